@@ -3,6 +3,8 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterator
+from itertools import chain, count
 
 
 def slug(name: str) -> str:
@@ -20,3 +22,8 @@ def file_stem(name: str) -> str:
 def printable(text: str) -> str:
     """Control characters steer a terminal and break an SVG file."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text)
+
+
+def numbered(name: str, separator: str = "_") -> Iterator[str]:
+    """The name, then the name with 2, 3 and so on: take the first that is free."""
+    return chain([name], (f"{name}{separator}{number}" for number in count(2)))
