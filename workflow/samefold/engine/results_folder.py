@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import count
 from os.path import lexists
 from pathlib import Path
 
 from samefold.engine.released_results import released_files
 from samefold.messages import UserError, listing
+from samefold.naming import numbered
 from samefold.steps import paths
 from samefold.steps.digests import content_digest
 from samefold.steps.files import read_json, write_json
@@ -141,8 +141,7 @@ class ResultsFolder:
         ]
 
     def _free_name(self) -> str:
-        now = f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
-        names = (f"{now}{f'_{number}' * (number > 1)}" for number in count(1))
+        names = numbered(f"{datetime.now():%Y-%m-%d_%H-%M-%S}")
         return next(name for name in names if not lexists(self.folder / paths.EARLIER / name))
 
 

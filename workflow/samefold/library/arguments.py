@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import count
 from os import PathLike, fspath
 from typing import Any
 
@@ -14,6 +13,7 @@ from samefold.config import CONFIG_VERSION, Config, DatasetSpec, ModelSpec
 from samefold.config.datasets import FrameSpec
 from samefold.engine.loading import load_config, validated
 from samefold.messages import UserError, counted, quoted, suggestion
+from samefold.naming import numbered
 
 TOP_LEVEL = Config.model_json_schema()["properties"].keys() - {"datasets"}
 OF_THE_TABLE = DatasetSpec.model_fields.keys() - TOP_LEVEL - {"path", "generator", "params"}
@@ -79,8 +79,7 @@ def _with_column(frame: pd.DataFrame | None, values: Any, role: str) -> tuple[pd
     # A copy under a second name would become a feature.
     if name in frame.columns and frame[name].equals(column):
         return frame, name
-    names = (f"{name}{f'_{number}' * (number > 1)}" for number in count(1))
-    name = next(item for item in names if item not in taken)
+    name = next(item for item in numbered(name) if item not in taken)
     return frame.set_axis(frame.columns.to_flat_index(), axis=1).assign(**{name: column}), name
 
 

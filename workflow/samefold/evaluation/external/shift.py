@@ -1,0 +1,89 @@
+"""The columns whose distribution differs between the development table and a cohort."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import sqrt
+from typing import NamedTuple
+
+from scipy.special import ndtr
+
+from samefold.datasets.dataset import Dataset
+from samefold.evaluation.external.profile import (
+    Distribution,
+    Profile,
+    distribution,
+    independent_units,
+)
+
+ALPHA = 0.05
+# In large tables every column differs beyond chance.
+LEAST_GAP = 0.1
+
+
+@dataclass(frozen=True)
+class Shift:
+    """A column's largest change in the share of rows with a gap, a level, or above a cut."""
+
+    column: str
+    part: str | float | None
+    """The level or the cut. None stands for the gaps."""
+    before: float
+    after: float
+    p_value: float
+    """Corrected by Bonferroni's method for all the shares of all columns."""
+    means: tuple[float, float]
+    sds: tuple[float, float]
+
+    @property
+    def gap(self) -> float:
+        return abs(self.after - self.before)
+
+    @property
+    def has_moved(self) -> bool:
+        return self.gap >= LEAST_GAP and self.p_value < ALPHA
+
+
+class _Share(NamedTuple):
+    part: str | float | None
+    before: float
+    after: float
+    p_value: float
+
+
+def shifts(development: Profile, cohort: Dataset) -> list[Shift]:
+    """Of every column that both have, those that moved first, and the largest change first."""
+    units = development.units, independent_units(cohort)
+    pairs = {
+        name: (before, distribution(cohort.features[name], like=before))
+        for name, before in development.columns.items()
+        if name in cohort.features
+    }
+    tests = sum(1 + len(before.shares) for before, _ in pairs.values())
+    found = []
+    for name, (before, after) in pairs.items():
+        moments = (before.mean, after.mean), (before.sd, after.sd)
+        candidates = [
+            Shift(name, *share[:3], min(1.0, tests * share.p_value), *moments)
+            for share in _shares(before, after, *units)
+        ]
+        found.append(max(candidates, key=_weight))
+    return sorted(found, key=_weight, reverse=True)
+
+
+def _weight(shift: Shift) -> tuple[bool, float]:
+    return shift.has_moved, shift.gap
+
+
+def _shares(before: Distribution, after: Distribution, n: float, m: float) -> Iterator[_Share]:
+    yield _Share(None, before.missing, after.missing, _p_value(before.missing, n, after.missing, m))
+    n, m = n * (1 - before.missing), m * (1 - after.missing)
+    parts: list[str | float] = [*before.cuts, *before.levels]
+    for part, first, second in zip(parts, before.shares, after.shares, strict=False):
+        yield _Share(part, first, second, _p_value(first, n, second, m))
+
+
+def _p_value(first: float, n: float, second: float, m: float) -> float:
+    """The z test of two proportions, with Yates's correction."""
+    pooled, scale = (first * n + second * m) / (n + m), 1 / n + 1 / m
+    excess = abs(first - second) - scale / 2
+    return float(2 * ndtr(-excess / sqrt(pooled * (1 - pooled) * scale))) if excess > 0 else 1.0
