@@ -9,6 +9,7 @@ from samefold.config.comparison import (
     Tracking,
 )
 from samefold.config.datasets import (
+    Cohort,
     Costs,
     DatasetSpec,
     FileLayout,
@@ -23,6 +24,7 @@ __all__ = [
     "CONFIG_VERSION",
     "DEFAULT_DATASETS",
     "DEFAULT_MODELS",
+    "Cohort",
     "Config",
     "Costs",
     "DatasetSpec",

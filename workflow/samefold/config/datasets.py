@@ -73,6 +73,11 @@ def _group_from_name(value: object) -> object:
     return {"column": value} if isinstance(value, str | int) else value
 
 
+GroupSetting = Annotated[
+    Group | None, BeforeValidator(_group_from_name, json_schema_input_type=Group | str | None)
+]
+
+
 class OperatingPoint(Section):
     """With two classes, the least that one rate must reach, or else the threshold itself."""
 
@@ -159,7 +164,50 @@ class FileLayout(Section):
 FRAME_LAYOUT = {"decimal", "missing", "not_missing"}
 
 
-class DatasetSpec(FileLayout):
+class WithPath(FileLayout):
+    """A layout beside the `path` of its file."""
+
+    @field_validator("path", check_fields=False)
+    @classmethod
+    def _with_home(cls, path: str | None) -> str | None:
+        return path and os.path.expanduser(path)  # noqa: PTH111  Path's raises on `~$book.xlsx`.
+
+
+class Cohort(WithPath):
+    """A second table with the same columns, on which the models are tested and never trained."""
+
+    name: Name
+    """Shown in the report. By default the file's name."""
+    path: str
+    """The table, relative to the working directory."""
+    target: Text | None = None
+    """The column that holds the classes, if its name is not the data set's."""
+    group: GroupSetting = None
+    """Replaces the data set's."""
+    id: Text | None = None
+    """Replaces the data set's."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _named(cls, value: Any) -> Any:
+        if isinstance(value, str | PurePath):
+            value = {"path": value}
+        if isinstance(value, dict) and isinstance(path := value.get("path"), str | PurePath):
+            return {"name": PurePath(path).stem, **value, "path": str(path)}
+        return value
+
+
+class FrameCohort(Cohort):
+    """The settings of a data frame, which is handed over beside them."""
+
+    path: str = ""
+
+
+def _as_cohorts(value: object) -> object:
+    return [value] if isinstance(value, dict | PurePath) else as_list(value)
+
+
+class DatasetSpec(WithPath):
     """A generated data set or a user's table."""
 
     name: Name = ""
@@ -173,9 +221,18 @@ class DatasetSpec(FileLayout):
     """The column that holds the classes."""
     positive: Text | None = None
     """With two classes, the one that tpr, ppv and f1 describe."""
-    group: Annotated[
-        Group | None, BeforeValidator(_group_from_name, json_schema_input_type=Group | str | None)
-    ] = None
+    group: GroupSetting = None
+    id: Text | None = None
+    """The column that identifies a row. It is copied to `predictions`, and is never a feature."""
+    subgroups: Texts = ()
+    """Columns by whose levels the scores are also given. They need not be features."""
+    external: Annotated[
+        tuple[Cohort, ...],
+        BeforeValidator(_as_cohorts, json_schema_input_type=list[Cohort | str] | Cohort | str),
+    ] = ()
+    """Tables from elsewhere, on which the models fitted to this one are tested."""
+    scores: Texts = ()
+    """Columns of existing predictions, read as numbers. A model's `score` adds its own."""
     features: Texts = ()
     """Use only these columns."""
     drop: Texts = ()
@@ -199,10 +256,13 @@ class DatasetSpec(FileLayout):
     surface_features: Texts = ()
     """The two numeric columns that decision surfaces are drawn over."""
 
-    @field_validator("path")
+    @field_validator("external")
     @classmethod
-    def _with_home(cls, path: str | None) -> str | None:
-        return path and os.path.expanduser(path)  # noqa: PTH111  Path's raises on `~$book.xlsx`.
+    def _distinct_names(cls, cohorts: tuple[Cohort, ...]) -> tuple[Cohort, ...]:
+        names = [cohort.name for cohort in cohorts]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"duplicate name {quoted(repeated[0])}. Give each its own `name`.")
+        return cohorts
 
     @model_validator(mode="before")
     @classmethod
@@ -222,7 +282,7 @@ class DatasetSpec(FileLayout):
             raise ValueError("a table needs `target`, the column that holds the classes.")
         if self.generator is None and self.params:
             raise ValueError("`params` are a generator's arguments. Remove them for a table.")
-        table_only = {*FileLayout.model_fields, "target", "group", "categorical", "numeric"}
+        table_only = {*FileLayout.model_fields, "target", "group", "id", "categorical", "numeric"}
         misplaced = sorted(table_only & self.model_dump(exclude_defaults=True).keys())
         if self.generator and misplaced:
             raise ValueError(f"remove {listing(misplaced)}: only a table with a `path` has them.")
@@ -243,14 +303,16 @@ class FrameSpec(DatasetSpec):
     def _named(cls, value: Any) -> Any:
         return {"name": "data", **value} if isinstance(value, dict) else value
 
-    @field_validator("target", "positive", "group", mode="before")
+    @field_validator("target", "positive", "group", "id", mode="before")
     @classmethod
     def _as_name(cls, value: object) -> object:
         """In a frame, any value can name a column or a class."""
         return value if isinstance(value, dict | Group | None) else str(value)
 
     @field_validator(
-        "features", "drop", "categorical", "numeric", "surface_features", "missing", mode="before"
+        *("features", "drop", "categorical", "numeric", "subgroups", "scores"),
+        *("surface_features", "missing"),
+        mode="before",
     )
     @classmethod
     def _as_names(cls, values: object) -> object:

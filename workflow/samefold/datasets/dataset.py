@@ -21,6 +21,10 @@ class Column:
     missing: int = 0
     note: str | None = None
     is_identifier: bool = False
+    label: str | None = None
+    """What the file calls the variable in words."""
+    is_score: bool = False
+    """Existing predictions: numeric, and for no model but the one whose `score` they are."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,10 @@ class Dataset:
     unused: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Dropped columns as text. No model sees them, but they may reveal subjects."""
     notes: tuple[str, ...] = ()
+    carried: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """As text, `id` and `group` where the settings name them: the user's words for each row."""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """How many of the table's data rows are not here, by the reason in words."""
 
     def names(self, role: Role) -> list[str]:
         return [column.name for column in self.columns if column.role == role]

@@ -22,12 +22,15 @@ def generate(spec: DatasetSpec, seed: int) -> Dataset:
     names = list(features.columns)
     wanted = find_columns(spec.features, names, "features") or names
     dropped = find_columns(spec.drop, names, "drop")
-    kept = [name for name in names if name in wanted and name not in dropped]
+    scores = find_columns(spec.scores, names, "score")
+    kept = [name for name in names if name in scores or (name in wanted and name not in dropped)]
     if not kept:
         raise UserError("`features` and `drop` leave no column to learn from.")
     target, classes = encode_classes(labels, "class")
     columns = [
-        Column(name, "numeric") if name in kept else Column(name, "dropped", note="by the config")
+        Column(name, "numeric", is_score=name in scores)
+        if name in kept
+        else Column(name, "dropped", note="by the config")
         for name in names
     ]
     return Dataset(

@@ -1,7 +1,7 @@
 """A data set and its folds in a few numbers, without its rows."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 
 import numpy as np
@@ -11,7 +11,7 @@ from samefold.config import DatasetSpec, Resampling
 from samefold.datasets.catalogue import GENERATORS
 from samefold.datasets.dataset import Column, Dataset, Role
 from samefold.datasets.labels import positive_class
-from samefold.datasets.splits import Folds
+from samefold.datasets.splits import NEVER_TESTED, Folds
 from samefold.messages import counted, quoted
 
 
@@ -30,6 +30,18 @@ class Summary:
     resampling: Resampling
     folds: int
     """Per repeat."""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """Rows that were read and not used, by the reason in words."""
+    tested_counts: tuple[int, ...] = ()
+    """By class, the rows that at least one fold tests."""
+
+    @property
+    def rows_read(self) -> int:
+        return self.rows + sum(self.left_out.values())
+
+    @property
+    def tested_rows(self) -> int:
+        return sum(self.tested_counts)
 
     @property
     def rows(self) -> int:
@@ -58,6 +70,7 @@ class Summary:
 def summarise(
     spec: DatasetSpec, resampling: Resampling, dataset: Dataset, folds: Folds, digest: str | None
 ) -> Summary:
+    tested = dataset.target[(folds.assignment != NEVER_TESTED).any(axis=0)]
     return Summary(
         name=spec.name,
         source=_source(spec),
@@ -70,6 +83,8 @@ def summarise(
         notes=dataset.notes,
         resampling=resampling,
         folds=folds.per_repeat,
+        left_out=dataset.left_out,
+        tested_counts=tuple(np.bincount(tested, minlength=len(dataset.classes)).tolist()),
     )
 
 

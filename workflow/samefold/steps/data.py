@@ -11,6 +11,7 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import find_columns, positive_class
 from samefold.datasets.reading import read_dataset
 from samefold.datasets.splits import Folds, make_folds
+from samefold.datasets.subgroups import subgroup_columns
 from samefold.messages import UserError, quoted
 from samefold.steps import store
 from samefold.steps.digests import content_digest
@@ -49,6 +50,7 @@ def checked_folds(data: Dataset, spec: DatasetSpec, resampling: Resampling, seed
     # These fail only later, but the user should hear of them before any training.
     positive_class(data.classes, data.target, spec.positive)
     find_columns(spec.surface_features, data.names("numeric"), "surface_features")
+    subgroup_columns(data, spec)
     folds = make_folds(data.target, resampling, seed, data.groups, data.blocks)
     if folds.per_repeat > MOST_FOLDS:
         raise UserError(

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from samefold.arrays import Ints
 from samefold.config import Group
@@ -46,7 +47,10 @@ def _refuse_measurements(cells: Cells) -> None:
         )
 
 
-def read_groups(cells: Cells, group: Group, letter_case: str | None) -> tuple[Ints, str]:
+def read_groups(
+    cells: Cells, group: Group, letter_case: str | None
+) -> tuple["pd.Series[str]", str]:
+    """The name of each row's group, and a note."""
     _refuse_gaps(cells, "group")
     names = cells.series()
     if group.pattern is not None:
@@ -59,8 +63,7 @@ def read_groups(cells: Cells, group: Group, letter_case: str | None) -> tuple[In
                 f"{cells.cite(unmatched)}, in which the group's `pattern` finds nothing."
             )
     names, note = unify(names, letter_case, cells, must_decide=True)
-    groups, distinct = numbered(names)
-    return groups, "; ".join(filter(None, [counted(len(distinct), "group"), note]))
+    return names, "; ".join(filter(None, [counted(names.nunique(), "group"), note]))
 
 
 def read_times(cells: Cells, date_format: str | None, mark: str | None) -> Ints:

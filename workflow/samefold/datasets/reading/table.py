@@ -34,6 +34,8 @@ class Table:
     columns: dict[str, Cells]
     separator: str | None
     notes: tuple[str, ...]
+    skipped: int = 0
+    """Rows below the header that `skip_rows` left out."""
 
 
 def read_table(
@@ -46,7 +48,7 @@ def read_table(
     if not len(grid.lines):
         raise UserError("The file is empty: it has no rows of data.")
     notes = list(grid.notes)
-    header = grid.names
+    header, header_line = grid.names, 0
     if header is None:
         start = find_header(grid, wanted) if layout.header else find_first_data_row(grid)
         if start is None:
@@ -54,6 +56,7 @@ def read_table(
         if start:
             notes.append(f"Skipped as a title above the table: {_rows(grid.lines[:start])}.")
         if layout.header:
+            header_line = grid.lines[start]
             header = [column[start].as_py() for column in grid.columns[: grid.widths[start]]]
         grid = grid.where(np.arange(len(grid.lines)) >= start + layout.header)
         if not len(grid.lines):
@@ -71,7 +74,8 @@ def read_table(
         refuse_stray_rows(list(columns.values()), header or (), layout, ExpectedNames(categorical))
     if header is not None and not layout.columns:
         _refuse_names_by_position(expected, columns)
-    return Table(columns, grid.separator, tuple(notes))
+    skipped = len({line for line in layout.skip_rows if line > header_line})
+    return Table(columns, grid.separator, tuple(notes), skipped)
 
 
 def _lined_up(header: Sequence[str], grid: Grid) -> Sequence[str]:

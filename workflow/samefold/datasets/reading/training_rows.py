@@ -10,7 +10,7 @@ import pandas as pd
 from samefold.arrays import Floats, Ints
 from samefold.config import DatasetSpec, Resampling
 from samefold.datasets.dataset import MOST_LEVELS, Column, Dataset, Role
-from samefold.datasets.labels import find_column, find_columns
+from samefold.datasets.labels import find_column, find_columns, numbered
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.design import read_folds, read_groups, read_target, read_times
 from samefold.datasets.reading.kinds import classify
@@ -43,10 +43,21 @@ def dataset_of(table: Table, spec: DatasetSpec, resampling: Resampling) -> Datas
     target, classes, note = read_target(cells[target_name], spec.letter_case, is_categorical)
     columns = {target_name: Column(target_name, "target", all_targets.missing, note)}
 
-    groups = None
+    groups, carried = None, {}
     if spec.group and group_name:
-        groups, note = read_groups(cells[group_name], spec.group, spec.letter_case)
+        carried["group"], note = read_groups(cells[group_name], spec.group, spec.letter_case)
+        groups = numbered(carried["group"])[0]
         columns[group_name] = Column(group_name, "group", note=note)
+    if spec.id:
+        name = _other_column(spec.id, names, "id", target_name)
+        carried["id"] = cells[name].series()
+        columns.setdefault(
+            name, Column(name, "dropped", cells[name].missing, "identifies the rows")
+        )
+    for score in spec.scores:
+        name = _other_column(score, names, "score", target_name)
+        note = "existing predictions, which no other model sees"
+        columns[name] = Column(name, "numeric", note=note, is_score=True)
     if block_name:
         note = "orders the rows in time" if resampling.method == "time" else "names the folds"
         columns.setdefault(block_name, Column(block_name, "dropped", note=note))
@@ -70,6 +81,7 @@ def dataset_of(table: Table, spec: DatasetSpec, resampling: Resampling) -> Datas
     unused = {name: cells[name].series() for name in names if columns[name].role == "dropped"}
     if group_name and groups is not None and groups.max() + 1 == len(groups):
         unused[group_name] = cells[group_name].series()  # It may need a pattern.
+    left_out = {"listed under `skip_rows`": table.skipped, "no target": all_targets.missing}
     return Dataset(
         features=pd.DataFrame(features),
         target=target,
@@ -80,6 +92,8 @@ def dataset_of(table: Table, spec: DatasetSpec, resampling: Resampling) -> Datas
         blocks=blocks,
         unused=pd.DataFrame(unused, index=pd.RangeIndex(len(target))),
         notes=(*table.notes, *notation.notes, *target_notes),
+        carried=pd.DataFrame(carried),
+        left_out={reason: count for reason, count in left_out.items() if count},
     )
 
 
