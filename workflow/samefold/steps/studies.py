@@ -10,10 +10,11 @@ import pandas as pd
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
+from samefold.evaluation.results import DatasetResult
 from samefold.evaluation.tables import with_names
 from samefold.messages import reason_for
 from samefold.steps import store
-from samefold.steps.files import mark_failure
+from samefold.steps.files import mark_failure, read_json
 from samefold.steps.time_limits import ending_after
 from samefold.studies.context import Findings, TaskContext
 from samefold.studies.task import Task
@@ -25,6 +26,7 @@ def run_task(
     task: Task,
     time_limit: float,
     crash: str | None = None,
+    result: Path | None = None,
 ) -> None:
     so_far = findings.with_suffix(".partial")
 
@@ -35,7 +37,9 @@ def run_task(
     if crash is None:
         so_far.unlink(missing_ok=True)
     keep = partial(store.write_findings, so_far)
-    found, failure = attempt_task(TaskContext(task, load, keep, ending_after, time_limit), crash)
+    verdict = read_json(result, DatasetResult).verdict if result else None
+    context = TaskContext(task, load, keep, ending_after, time_limit, verdict)
+    found, failure = attempt_task(context, crash)
     if failure and so_far.exists():
         found = replace(store.read_findings(so_far), failure=failure)
     mark_failure(findings, failure is not None, time_limit)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
+from samefold.evaluation.inference.verdict import Verdict
 from samefold.models.recipe import Recipe
 from samefold.studies.task import Task
 
@@ -38,6 +39,8 @@ class TaskContext:
     """End the task if a block takes more seconds than this. The task's own clock waits."""
     time_limit: float = 600
     """Seconds for one fit, and for all of the task that is outside `within`."""
+    verdict: Verdict | None = None
+    """The comparison's, for a task that awaits it."""
 
     @property
     def recipe(self) -> Recipe:

@@ -13,6 +13,7 @@ def by_panel(findings: Iterable[tuple[Task, T]]) -> list[tuple[str, list[tuple[T
     """Each panel's study, and its tasks with whatever stands for their findings."""
     panels: dict[tuple[str, str], list[tuple[Task, T]]] = {}
     for task, found in findings:
-        if task.study in STUDIES:
-            panels.setdefault((task.study, task.panel), []).append((task, found))
+        for study in (task.study, *task.also_drawn_in):
+            if study in STUDIES:
+                panels.setdefault((study, task.panel), []).append((task, found))
     return [(study, drawn) for (study, _), drawn in panels.items()]

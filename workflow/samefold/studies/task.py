@@ -24,6 +24,10 @@ class Task:
     """Tasks of one study with the same `panel` are drawn together, in one job."""
     runs_alone: bool = False
     """Take all cores, so that nothing disturbs a measured time."""
+    awaits_verdict: bool = False
+    """Run after the data set is judged, and again whenever it is judged anew."""
+    also_drawn_in: tuple[str, ...] = ()
+    """Other studies whose panels show these findings."""
 
     @property
     def study(self) -> str:
@@ -56,6 +60,11 @@ class Study:
 
 def learners(config: Config) -> list[ModelSpec]:
     return [model for model in config.models if model.kind != "baseline"]
+
+
+def is_demonstration(config: Config) -> bool:
+    """Whether no table is the user's own."""
+    return all(dataset.generator for dataset in config.datasets)
 
 
 def scoring(config: Config, dataset: DatasetSpec) -> dict[str, Any]:

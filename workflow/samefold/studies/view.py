@@ -1,6 +1,6 @@
 """What the function that draws a study's panel is given."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import Self
@@ -9,8 +9,10 @@ from samefold.config import Config
 from samefold.drawing.blocks import Panel, Paragraph
 from samefold.drawing.canvas import Canvas, themed
 from samefold.drawing.palette import model_styles
+from samefold.evaluation.inference.verdict import Verdict
+from samefold.evaluation.results import DatasetResult
 from samefold.studies.context import Findings
-from samefold.studies.task import Task
+from samefold.studies.task import Task, is_demonstration
 
 Found = Sequence[tuple[Task, Findings]]
 
@@ -20,6 +22,9 @@ class StudyView(Canvas):
     """Any other setting reaches a figure through a task, whose change redraws the panel."""
 
     findings: Found
+    verdicts: Mapping[str | None, Verdict]
+    """Of the tasks' data sets."""
+    is_demonstration: bool
 
     def where(self, applies: Callable[[Task, Findings], object]) -> Self:
         return replace(self, findings=[item for item in self.findings if applies(*item)])
@@ -49,8 +54,12 @@ def not_shown(subject: str, reason: str | None) -> Paragraph:
     return Paragraph(f"Not shown{subject and ' for '}{subject}. {reason}", "muted")
 
 
-def study_panel(config: Config, draw: str, findings: Found) -> Panel:
+def study_panel(
+    config: Config, draw: str, findings: Found, results: Sequence[DatasetResult] = ()
+) -> Panel:
     """`draw` is the path in the study's entry."""
-    view = StudyView(model_styles(config.models), config.figures, None, findings)
+    verdicts: dict[str | None, Verdict] = {item.summary.name: item.verdict for item in results}
+    styles = model_styles(config.models)
+    view = StudyView(styles, config.figures, None, findings, verdicts, is_demonstration(config))
     with themed():
-        return Panel(findings[0][0].study, None, resolve_name(draw)(view))
+        return Panel(draw.split(".")[2], None, resolve_name(draw)(view))
