@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Tone = Literal["", "good", "bad", "muted", "marked"]
+Tone = Literal["", "good", "bad", "muted", "marked", "warning"]
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,10 @@ class Cell:
     colour: str = ""
     """A model's colour, shown as a dot."""
     hint: str = ""
+    link: str = ""
+    """The anchor that the text leads to, without its #."""
+    bar: tuple[float, float, float] | None = None
+    """An interval's low end, its estimate and its high end, as shares of the cell's width."""
 
 
 Rows = Sequence[Sequence[Cell | str]]
@@ -86,7 +90,44 @@ class Slider:
     kind: Literal["slider"] = "slider"
 
 
-Leaf = Heading | Paragraph | Code | Figure | Gallery | Table | Slider
+@dataclass(frozen=True)
+class Line:
+    label: str
+    colour: str
+    x: Sequence[float]
+    y: Sequence[float]
+    dashes: str = "-"
+    """As matplotlib writes them."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Curves in the unit square, over a dotted diagonal. The page draws it, at next to no cost."""
+
+    title: str
+    x_label: str
+    y_label: str
+    lines: Sequence[Line]
+    caption: str = ""
+    kind: Literal["chart"] = "chart"
+
+
+@dataclass(frozen=True)
+class Fact:
+    label: str
+    value: str
+    below: str = ""
+
+
+@dataclass(frozen=True)
+class Facts:
+    """A few numbers in large print."""
+
+    facts: Sequence[Fact]
+    kind: Literal["facts"] = "facts"
+
+
+Leaf = Heading | Paragraph | Code | Figure | Gallery | Table | Slider | Chart | Facts
 
 
 @dataclass(frozen=True)
@@ -98,7 +139,32 @@ class Details:
     kind: Literal["details"] = "details"
 
 
-Block = Leaf | Details
+@dataclass(frozen=True)
+class Overview:
+    """What the page lifts out of a section into its short overview."""
+
+    blocks: Sequence[Leaf]
+    kind: Literal["overview"] = "overview"
+
+
+@dataclass(frozen=True)
+class Option:
+    model: str
+    title: str
+    colour: str
+    blocks: Sequence[Leaf]
+
+
+@dataclass(frozen=True)
+class Switch:
+    """One model's blocks at a time. A data set's switches move together."""
+
+    options: Sequence[Option]
+    chosen: str
+    kind: Literal["switch"] = "switch"
+
+
+Block = Leaf | Details | Overview | Switch
 
 
 @dataclass(frozen=True)
@@ -110,11 +176,14 @@ class Panel:
     blocks: Sequence[Block]
 
 
-def figures_in(container: Panel | Details) -> Iterator[Figure]:
+def figures_in(container: Panel | Details | Overview | Option) -> Iterator[Figure]:
     for block in container.blocks:
         if isinstance(block, Figure):
             yield block
         elif isinstance(block, Gallery):
             yield from block.figures
-        elif isinstance(block, Details):
+        elif isinstance(block, Details | Overview):
             yield from figures_in(block)
+        elif isinstance(block, Switch):
+            for option in block.options:
+                yield from figures_in(option)

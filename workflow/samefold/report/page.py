@@ -14,6 +14,8 @@ from samefold.report.dataset_section import corrected_sentence, dataset_blocks
 from samefold.report.html import render
 from samefold.report.methods import methods_paragraph
 from samefold.report.notices import notices
+from samefold.report.parts import PARTS
+from samefold.report.section_view import SectionView
 from samefold.studies.catalogue import ALL_STUDIES
 from samefold.studies.context import Findings
 from samefold.studies.task import Task
@@ -60,6 +62,12 @@ def render_page(contents: Contents) -> str:
     )
 
 
+def short_page(title: str, lead: Sequence[Block], sections: Sequence[Section], version: str) -> str:
+    """A page with nothing folded. `lead` is its answer."""
+    shown = [section for section in sections if section.blocks]
+    return render("short.html", title=title, lead=lead, sections=shown, version=version)
+
+
 def _sections(contents: Contents) -> list[Section]:
     sections = [_dataset(contents, number) for number in range(len(contents.results))]
     sections.append(Section("across", "Across the data sets", contents.blocks("ranks")))
@@ -82,10 +90,17 @@ def _dataset(contents: Contents, number: int) -> Section:
                 t.model: f for t, f in contents.findings if (t.study, t.dataset) == (key, name)
             }
             beside += resolve_name(study.beside_ranking)(result, styles, found)
+    spec, final, found_here = config.datasets[number], contents.finals[number], contents.findings
+    view = SectionView(
+        config, spec, result, final, styles, contents.versions, found_here, contents.in_python, {}
+    )
+    for key, part in PARTS.items():
+        written = resolve_name(part.write)(view) if part.write else []
+        beside += [*written, *contents.blocks(key, name)]
     blocks = dataset_blocks(
         result,
         styles,
-        [*beside, *contents.blocks(dataset=name)],
+        beside,
         contents.finals[number],
         methods_paragraph(result, config, config.datasets[number], contents.versions),
         config.final_model_of(config.datasets[number]),

@@ -1,16 +1,16 @@
 """Draw the panels of the data sets. Nothing here touches a file or pyplot."""
 
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
 from samefold.config import Config
 from samefold.drawing.blocks import Panel
 from samefold.drawing.canvas import Canvas, themed
 from samefold.drawing.palette import model_styles
 from samefold.evaluation.results import DatasetResult
-from samefold.report.panels import confusion, curves, ranking, ranks
+from samefold.report.panels import ranks
 from samefold.report.panels.view import DatasetView, PredictionsOf
-
-PARTS = {"ranking": ranking.draw, "curves": curves.draw, "confusion": confusion.draw}
+from samefold.report.parts import DRAWN_PARTS, PARTS
 
 
 def dataset_panel(
@@ -23,7 +23,7 @@ def dataset_panel(
     name, styles = result.summary.name, model_styles(config.models)
     view = DatasetView(styles, config.figures, name, result, predictions, in_python)
     with themed():
-        return Panel(part, name, PARTS[part](view) if view.complete else [])
+        return Panel(part, name, resolve_name(PARTS[part].draw)(view) if view.complete else [])
 
 
 def ranks_panel(config: Config, results: Sequence[DatasetResult]) -> Panel:
@@ -42,6 +42,6 @@ def comparison_panels(
     panels = [
         dataset_panel(config, part, *of_dataset, in_python)
         for of_dataset in zip(results, predictions, strict=True)
-        for part in PARTS
+        for part in DRAWN_PARTS
     ]
     return [*panels, ranks_panel(config, results)] if len(results) > 1 else panels

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from samefold.drawing.canvas import Canvas
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import DatasetResult, ModelResult
+from samefold.report.subject import complete_models, subject_of
 
 PredictionsOf = Callable[[str], Predictions]
 """Gives a model's by its name, so that only one need be in memory."""
@@ -20,4 +21,8 @@ class DatasetView(Canvas):
     @property
     def complete(self) -> list[ModelResult]:
         """The best first."""
-        return [model for model, _ in self.result.ranked() if model.is_complete]
+        return complete_models(self.result)
+
+    @property
+    def subject(self) -> ModelResult:
+        return subject_of(self.result)
