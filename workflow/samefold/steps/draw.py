@@ -24,7 +24,7 @@ def draw(
     judged = [read_json(path, DatasetResult) for path in results or []]
     if findings:
         found = list(zip(tasks, map(store.read_findings, findings), strict=True))
-        drawn = study_panel(config, str(figures), found)
+        drawn = study_panel(config, str(figures), found, judged)
     elif scores:
         files = {model.name: path for model, path in zip(config.models, scores, strict=True)}
         drawn = dataset_panel(
