@@ -152,3 +152,20 @@ def test_init_takes_the_flags_and_writes_nothing_for_an_unknown_model(used, caps
     assert main(["init", "--effort", "quick", "--final-model", "best"]) == 0
     written = read_config(Path("config/config.yaml"))
     assert (written["version"], written["effort"], written["final_model"]) == (2, "quick", "best")
+
+
+def test_cohorts_and_subgroups_are_added_to_the_last_comparison(used, capsys):
+    assert main(["run", "--external", "u.csv"]) == 1
+    assert "Name the table too" in capsys.readouterr().err
+    Path("more").mkdir()
+    patients(12).to_csv("more/u.csv", index=False)
+    command = "samefold run t.csv --target outcome --id age --external u.csv --external more/u.csv"
+    [table] = used(command)[0].datasets
+    assert [(item.name, item.path) for item in table.external] == [
+        ("u", "u.csv"),
+        ("u_2", "more/u.csv"),
+    ]
+    used("samefold run --subgroup ward --external u.csv")
+    [later] = used("samefold run --subgroup smoker")[0].datasets
+    assert (later.id, later.subgroups) == ("age", ("ward", "smoker"))
+    assert later.external == table.external

@@ -102,7 +102,10 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
         "--group-pattern", metavar="REGEX", help="the part of that column that names the subject"
     )
     table.add_argument("--positive", metavar="CLASS", help="the class that sensitivity describes")
+    table.add_argument("--id", metavar="COLUMN", help="names a row in `predictions`; no feature")
+    _add_subgroup_option(table)
     for flag, metavar, summary in (
+        ("--external", "TABLE", "also test every model on this cohort"),
         ("--drop", "COLUMN", "leave a column out"),
         ("--categorical", "COLUMN", "read a column's numbers as categories"),
         ("--numeric", "COLUMN", "use a column of numbers that looks like codes"),
@@ -122,6 +125,16 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
         "--final-model",
         metavar="NAME",
         help="the model to save, or `best`; default: the recommended one",
+    )
+
+
+def _add_subgroup_option(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--subgroup",
+        dest="subgroups",
+        action="append",
+        metavar="COLUMN",
+        help="also give the scores by its levels; repeatable",
     )
 
 

@@ -7,9 +7,11 @@ from typing import Any
 
 from samefold.config import FileLayout
 from samefold.messages import UserError
+from samefold.naming import numbered
 
 DATASET_OPTIONS = ("target", "positive", "group", "drop", "categorical", "numeric", "letter_case")
 TOP_LEVEL_OPTIONS = ("metric", "effort", "final_model")
+NEEDS_A_TABLE = "Name the table too: its file comes before these options."
 
 
 def top_level_options(options: Namespace) -> dict[str, Any]:
@@ -31,14 +33,28 @@ def dataset_entry(table: Path | None, options: Namespace, folder: Path) -> dict[
         given["group"] = {"column": options.group, "pattern": options.group_pattern}
     if table is None:
         if given:
-            raise UserError("Name the table too: its file comes before these options.")
+            raise UserError(NEEDS_A_TABLE)
         return None
     if "target" not in given:
         raise UserError(
             f"Add `--target COLUMN`: the column of {table.name} that holds the classes."
         )
+    return {**_named_file(table, folder), **given, **additions(options, folder)}
+
+
+def additions(options: Namespace, folder: Path) -> dict[str, Any]:
+    """The options that can also be added to a comparison whose table is named in its config."""
+    cohorts: dict[str, dict[str, str]] = {}
+    for table in dict.fromkeys(options.external or ()):
+        entry = _named_file(Path(table), folder)
+        name = next(name for name in numbered(entry["name"]) if name not in cohorts)
+        cohorts[name] = entry | {"name": name}
+    given = {"id": options.id, "subgroups": options.subgroups, "external": list(cohorts.values())}
+    return {key: value for key, value in given.items() if value}
+
+
+def _named_file(table: Path, folder: Path) -> dict[str, str]:
     # Symbolic links stay as they are, since a link's name may say what format the file has.
     path, folder = Path(os.path.normpath(table.absolute())), folder.absolute()
-    name = Path(table.name.removesuffix(".gz")).stem
     place = path.relative_to(folder) if path.is_relative_to(folder) else path
-    return {"name": name, "path": str(place), **given}
+    return {"name": Path(table.name.removesuffix(".gz")).stem, "path": str(place)}

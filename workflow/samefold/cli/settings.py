@@ -11,7 +11,7 @@ import yaml
 
 from samefold.cli import written
 from samefold.cli.config_files import earlier_config, free_path, write_config
-from samefold.cli.flags import dataset_entry, top_level_options
+from samefold.cli.flags import NEEDS_A_TABLE, additions, dataset_entry, top_level_options
 from samefold.cli.template import config_text, inline
 from samefold.config import Config
 from samefold.config.fields import as_list
@@ -60,6 +60,7 @@ class Settings:
 
 def choose_settings(table: Path | None, options: Namespace, folder: Path) -> Settings:
     entry, flags = dataset_entry(table, options, folder), top_level_options(options)
+    added = {} if entry else additions(options, folder)
     start: Settings | None
     if options.configfile:
         start, flags = (
@@ -67,7 +68,11 @@ def choose_settings(table: Path | None, options: Namespace, folder: Path) -> Set
             flags | ({"datasets": [entry]} if entry else {}),
         )
     elif entry or not (start := last_settings(folder) or _usual_settings(folder)):
+        if added:
+            raise UserError(NEEDS_A_TABLE)
         return _written_settings(entry, flags, folder)
+    if added:
+        flags |= {"datasets": [_on_top(_only_table(start), added)]}
     return _with_flags(start, flags, folder)
 
 
@@ -114,6 +119,16 @@ def _written_settings(
     return _with_flags(Settings(file, remark=remark), flags, folder)
 
 
+def _only_table(start: Settings) -> dict[str, Any]:
+    match ((read_config(start.file) if start.file else {}) | start.changes).get("datasets"):
+        case [dict() as table] if "path" in table:
+            return table
+    raise UserError(
+        f"--external, --subgroup and --id are about one table, and {start.file or paths.LAST_RUN} "
+        "does not have just one. Name the table too, or set the keys under its entry in `datasets`."
+    )
+
+
 def _of(settings: Mapping[str, Any], entry: Mapping[str, Any]) -> list[dict[str, Any]]:
     datasets = settings.get("datasets")
     tables = [item for item in datasets if isinstance(item, dict)] if type(datasets) is list else []
@@ -124,11 +139,19 @@ def _on_top(edited: dict[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:
     """A repeatable flag adds to the file's list: a column that was dropped there stays dropped."""
     merged = dict(edited)
     for key, value in flags.items():
-        if isinstance(value, list) and isinstance(held := as_list(edited.get(key)), list):
-            merged[key] = held + [item for item in value if str(item) not in map(str, held)]
+        held = edited.get(key)
+        held = [held] if isinstance(held, dict) else as_list(held)
+        if isinstance(value, list) and isinstance(held, list):
+            known = set(map(_identity, held))
+            merged[key] = held + [item for item in value if _identity(item) not in known]
         elif key not in ("name", "path"):
             merged[key] = value
     return merged
+
+
+def _identity(item: Any) -> str:
+    """A cohort is its file, whatever it is named."""
+    return str(item.get("path") if isinstance(item, dict) else item)
 
 
 def _with_flags(start: Settings, flags: Mapping[str, Any], folder: Path) -> Settings:

@@ -34,6 +34,9 @@ datasets:
   #   target: outcome          # the column that holds the classes
   #   group: patient           # rows that must stay on one side of every split
   #   positive: died           # the class that sensitivity, PPV and F1 describe
+  #   id: visit                # names a row in `predictions`
+  #   subgroups: [sex]         # also gives the scores by these columns' levels
+  #   external: [other.xlsx]   # cohorts that every model is tested on, and never trained on
   #   drop: [notes]            # or `features`, to list the columns to keep
   #   categorical: [site]      # numbers that are codes
   #   missing: [-999]          # besides NA, ?, empty cells and the like

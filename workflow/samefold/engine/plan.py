@@ -22,12 +22,15 @@ from samefold.steps import paths
 from samefold.steps.digests import content_digest, digest, key
 from samefold.studies.catalogue import STUDIES, planned_tasks
 from samefold.studies.grouping import by_panel
-from samefold.studies.task import Task
+from samefold.studies.task import Task, is_demonstration
 
 MOST_FITS = 100_000
 # The number of folds is then known only from the table, so each job takes every n-th.
 JOBS_FOR_UNKNOWN_FOLDS = 10
-NOT_ABOUT_READING = {"path", "positive", "resampling", "operating_point", "costs", "final_model"}
+NOT_ABOUT_READING = {
+    *("path", "positive", "resampling", "operating_point", "costs", "final_model"),
+    *("surface_features", "subgroups", "external"),
+}
 DATASET_PANELS = ("ranking", "curves", "confusion")
 READERS = tuple(form.reader for form in FORMATS.values())
 
@@ -109,7 +112,7 @@ class Plan:
         self._add(checks, CHECK, shared, **judged_by)
         source = spec.path and Path(spec.path).name
         threshold = config.operating_point_of(spec), config.costs_of(spec)
-        rules = config.margin, config.version, config.tuning, threshold
+        rules = config.margin, config.version, config.tuning, threshold, spec.subgroups
         judging = digest(scores, checks, rules, source, code_digest(JUDGE))
         result = paths.RESULT.format(**names, judging=judging)
         inputs: Inputs = {**shared, "scores": scores, "checks": checks}
@@ -150,12 +153,14 @@ class Plan:
 
     def _plan_task(self, task: Task) -> str:
         files = self.datasets[task.dataset] if task.dataset else None
-        data = [files.dataset, files.folds] if files else []
+        inputs: dict[str, str | list[str]] = {"data": [files.dataset, files.folds] if files else []}
+        if files and task.awaits_verdict:
+            inputs["result"] = files.result
         name = "_".join(filter(None, [task.study, task.dataset, task.model]))
         estimator = task.recipe and self._estimator_code(task.recipe)
         code = code_digest(STUDY, task.function), estimator
-        path = paths.FINDINGS.format(task=key(name, asdict(task), data, code))
-        return self._add(path, STUDY, {"data": data}, task=task)
+        path = paths.FINDINGS.format(task=key(name, asdict(task), inputs, code))
+        return self._add(path, STUDY, inputs, task=task)
 
     def _plan_dataset_panels(self) -> list[str]:
         panels = [
@@ -168,15 +173,19 @@ class Plan:
         return panels
 
     def _plan_study_panels(self) -> list[str]:
-        return [
-            self._plan_panel(study, None, {"findings": list(files)}, list(tasks))
-            for study, drawn in by_panel((task, path) for path, task in self.tasks.items())
-            for tasks, files in [zip(*drawn, strict=True)]
-        ]
+        panels = []
+        for study, drawn in by_panel((task, path) for path, task in self.tasks.items()):
+            tasks, findings = map(list, zip(*drawn, strict=True))
+            studied = {task.dataset for task in tasks}
+            results = [files.result for name, files in self.datasets.items() if name in studied]
+            inputs = {"findings": findings, "results": results}
+            panels.append(self._plan_panel(study, None, inputs, tasks))
+        return panels
 
     def _plan_panel(self, part: str, dataset: str | None, inputs: Inputs, tasks: list[Task]) -> str:
         config = self.config
-        style = config.figures, [(model.name, model.kind) for model in config.models]
+        models = [(model.name, model.kind) for model in config.models]
+        style = config.figures, models, is_demonstration(config)
         figures = STUDIES[part].draw if tasks else None
         code = code_digest(*filter(None, [DRAW, figures]))
         path = paths.PANEL.format(panel=key(f"{part}_{dataset or ''}", inputs, style, code))
@@ -184,7 +193,7 @@ class Plan:
 
 
 def _dataset_key(spec: DatasetSpec, resampling: Resampling, content: str | None, seed: int) -> str:
-    reading = spec.model_dump(exclude={*NOT_ABOUT_READING, "surface_features"})
+    reading = spec.model_dump(exclude=NOT_ABOUT_READING)
     blocks = resampling.column and (resampling.method, resampling.column, resampling.date_format)
     if spec.path is None:
         return key(spec.name, reading, seed, code_digest(GENERATE))

@@ -55,7 +55,7 @@ def run_comparison(frame: pd.DataFrame | None, config: Config, workers: Workers)
             data, folds, config.metric, config.attends_to_rare_classes, has_threshold
         )
         result = dataset_result(config, spec, data, folds, scored, checks, digest)
-        findings = _run_studies(config, data, folds, workers)
+        findings = _run_studies(config, data, folds, result, workers)
         labels = None if frame is None else class_labels(frame, data)
         record, model = _refit(config, data, result, labels)
     predictions = {item.result.name: item.predictions for item in scored}
@@ -95,13 +95,13 @@ def _cross_validate(
 
 
 def _run_studies(
-    config: Config, data: Dataset, folds: Folds, workers: Workers
+    config: Config, data: Dataset, folds: Folds, result: DatasetResult, workers: Workers
 ) -> list[tuple[Task, Findings]]:
     findings: list[tuple[Task, Findings]] = []
     for runs_alone, pool in ((False, workers), (True, replace(workers, cores=1))):
         tasks = [task for task in planned_tasks(config) if task.runs_alone == runs_alone]
         given = (
-            TaskContext(task, lambda: (data, folds), time_limit=config.time_limit) for task in tasks
+            TaskContext(task, lambda: (data, folds), time_limit=config.time_limit, verdict=result.verdict) for task in tasks
         )
         jobs = [(item.task.model, partial(studies.attempt_task, item)) for item in given]
         findings += zip(tasks, (found for found, _ in pool.run("Studies", jobs)), strict=True)
@@ -135,5 +135,5 @@ def _page(contents: Contents, predictions: dict[str, Any]) -> str:
     config = contents.config
     panels = comparison_panels(config, contents.results, [predictions.__getitem__], in_python=True)
     for study, findings in by_panel(contents.findings):
-        panels.append(study_panel(config, STUDIES[study].draw, findings))
+        panels.append(study_panel(config, STUDIES[study].draw, findings, contents.results))
     return render_page(replace(contents, panels=panels))

@@ -58,7 +58,7 @@ def profile_of(dataset: Dataset, spec: DatasetSpec) -> Profile:
         units=independent_units(dataset),
         columns={str(name): distribution(column) for name, column in dataset.features.items()},
         group_pattern=spec.group and spec.group.pattern,
-        id=getattr(spec, "id", None),
+        id=spec.id,
         letter_case=spec.letter_case,
     )
 
