@@ -18,6 +18,7 @@ from samefold.engine.user_code import estimator_paths, imported_code_digest
 from samefold.messages import UserError
 from samefold.models.catalogue import kind_of
 from samefold.models.recipe import Recipe
+from samefold.report.parts import DRAWN_PARTS
 from samefold.steps import paths
 from samefold.steps.digests import content_digest, digest, key
 from samefold.studies.catalogue import STUDIES, planned_tasks
@@ -31,7 +32,6 @@ NOT_ABOUT_READING = {
     *("path", "positive", "resampling", "operating_point", "costs", "final_model"),
     *("surface_features", "subgroups", "external"),
 }
-DATASET_PANELS = ("ranking", "curves", "confusion")
 READERS = tuple(form.reader for form in FORMATS.values())
 
 GENERATE = "samefold.steps.data:generate"
@@ -166,7 +166,7 @@ class Plan:
         panels = [
             self._plan_panel(part, name, {"results": [files.result], "scores": files.scores}, [])
             for name, files in self.datasets.items()
-            for part in DATASET_PANELS
+            for part in DRAWN_PARTS
         ]
         if len(self.datasets) > 1:
             panels.append(self._plan_panel("ranks", None, {"results": self.outputs_of(JUDGE)}, []))

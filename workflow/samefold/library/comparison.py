@@ -101,7 +101,10 @@ def _run_studies(
     for runs_alone, pool in ((False, workers), (True, replace(workers, cores=1))):
         tasks = [task for task in planned_tasks(config) if task.runs_alone == runs_alone]
         given = (
-            TaskContext(task, lambda: (data, folds), time_limit=config.time_limit, verdict=result.verdict) for task in tasks
+            TaskContext(
+                task, lambda: (data, folds), time_limit=config.time_limit, verdict=result.verdict
+            )
+            for task in tasks
         )
         jobs = [(item.task.model, partial(studies.attempt_task, item)) for item in given]
         findings += zip(tasks, (found for found, _ in pool.run("Studies", jobs)), strict=True)
