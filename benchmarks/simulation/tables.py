@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from samefold.arrays import Floats, Ints
+from samefold.arrays import Bools, Floats, Ints
 
 SIGNAL = range(18)
 NOISE = range(18, 42)
@@ -21,6 +21,14 @@ class Table:
     features: Floats
     target: Ints
     groups: Ints | None
+
+    def take(self, rows: Ints | Bools) -> "Table":
+        groups = None if self.groups is None else self.groups[rows]
+        return Table(self.features[rows], self.target[rows], groups)
+
+    def units_by_class(self, classes: int) -> Ints:
+        units = np.arange(len(self.target)) if self.groups is None else self.groups
+        return np.array([len(np.unique(units[self.target == code])) for code in range(classes)])
 
 
 @dataclass(frozen=True)
