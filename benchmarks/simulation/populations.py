@@ -58,7 +58,9 @@ def _encoded(population: Population) -> Table:
     target = pd.Categorical(labels, labels.value_counts().index).codes.astype(np.int64)
     groups = pd.factorize(frame.pop(population.group))[0] if population.group else None
     for name in frame.select_dtypes(exclude=["number", "bool"]):
-        frame[name] = frame[name].where(frame[name].isin(frame[name].value_counts().index[:MOST_LEVELS]))
+        frame[name] = frame[name].where(
+            frame[name].isin(frame[name].value_counts().index[:MOST_LEVELS])
+        )
     numbers = pd.get_dummies(frame, drop_first=True).astype(float)
     numbers = ((numbers - numbers.mean()) / numbers.std()).fillna(0)
     return Table(numbers.to_numpy(), target, groups)

@@ -60,9 +60,9 @@ def rank_with_levels(is_positive: Bools, scores: Floats) -> tuple[Ranking, Ints]
 
 def rankings_of(predictions: Predictions, classes: Sequence[int]) -> list[Ranking]:
     """One per curve. With several classes, each pair of a row and a class is ranked."""
-    if predictions.scores is None:
+    if (every := predictions.ranking_scores) is None:
         return []
-    truth, scores = predictions.actual[:, None] == classes, predictions.scores[:, classes]
+    truth, scores = predictions.actual[:, None] == classes, every[:, classes]
     curves = predictions.curve_slices()
     return [rank_scores(truth[curve].ravel(), scores[curve].ravel()) for curve in curves]
 

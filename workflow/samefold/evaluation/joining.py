@@ -1,6 +1,7 @@
 """Put the predictions of several fits together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -31,4 +32,15 @@ def join_predictions(
         positive=positive,
         is_pooled=is_pooled,
     )
-    return whole.take(np.lexsort((whole.position, whole.fold, whole.repeat)))
+    whole = whole.take(np.lexsort((whole.position, whole.fold, whole.repeat)))
+    return replace(whole, is_prior=_is_prior(whole)) if is_pooled else whole
+
+
+def _is_prior(left_out: Predictions) -> bool:
+    """Under leave-one-out, where all other folds are a fold's training rows."""
+    if left_out.scores is None:
+        return False
+    tested = np.zeros((left_out.fold.max() + 1, left_out.classes))
+    np.add.at(tested, (left_out.fold, left_out.actual), 1)
+    training = tested.sum(axis=0) - tested[left_out.fold]
+    return np.allclose(left_out.scores * training.sum(axis=1, keepdims=True), training)

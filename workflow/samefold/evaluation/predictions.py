@@ -32,6 +32,24 @@ class Predictions:
     """The positive class when there are two."""
     is_pooled: bool = False
     """Leave-one-out: a fold is too small for a curve, so a repeat's scores form one."""
+    is_prior: bool = False
+    """Each fit's scores are the classes' shares of its training rows, whatever the features."""
+
+    @property
+    def ranking_scores(self) -> Floats | None:
+        """Leaving a row out lowers its class's share, which a pooled curve would take for error."""
+        return np.zeros_like(self.scores) if self.is_prior else self.scores
+
+    def one_against_rest(self, code: int) -> Self:
+        own = None if self.scores is None else self.scores[:, code]
+        return replace(
+            self,
+            actual=(self.actual == code).astype(np.int64),
+            predicted=(self.predicted == code).astype(np.int64),
+            scores=None if own is None else np.column_stack([1 - own, own]),
+            classes=2,
+            positive=1,
+        )
 
     def take(self, entries: Ints | Bools | slice) -> Self:
         return replace(

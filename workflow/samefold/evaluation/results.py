@@ -50,6 +50,7 @@ class ModelResult:
     """For each metric, one value per entry of `fits`."""
     confusion: list[list[int]] = field(default_factory=list)
     """Actual classes in rows, summed over repeats."""
+    class_intervals: dict[str, dict[int, Interval]] = field(default_factory=dict)
 
     @property
     def failures(self) -> list[Fit]:

@@ -10,7 +10,8 @@ from samefold.datasets.labels import positive_class
 from samefold.datasets.splits import Folds
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.counts import mean_of_defined
-from samefold.evaluation.inference import intervals
+from samefold.evaluation.inference.bounds import class_intervals, intervals_under
+from samefold.evaluation.inference.design import Design
 from samefold.evaluation.joining import join_predictions
 from samefold.evaluation.metrics import Value, evaluate, no_values, overall_values
 from samefold.evaluation.metrics.from_probabilities import row_losses
@@ -49,11 +50,13 @@ def model_result(
             reason = "skipped: it is not expected to finish at this size"
         values = tuple(no_values(METRICS, reason, predictions.classes))
         return ModelResult(name, tuple(fits), values, by_fold=by_fold)
+    design = Design.of(predictions, folds)
     return ModelResult(
         name=name,
         fits=tuple(fits),
         values=(*evaluate(predictions), *_of_fits(fits, by_fold)),
-        intervals=intervals(predictions, folds, seed),
+        intervals=intervals_under(design, predictions),
+        class_intervals=class_intervals(predictions, design),
         by_fold=by_fold,
         confusion=predictions.confusion().tolist(),
     )

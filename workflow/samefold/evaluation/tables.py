@@ -38,6 +38,12 @@ COLUMNS = {
         **{**OF_MODEL, "rank": COUNT, "tied_with_best": FLAG},
         **dict.fromkeys((*COMPARED, *CHANCES, *CORRECTED), NUMBER),
         **{"metric": TEXT, "recommended": FLAG, "note": TEXT, "objection": TEXT},
+        "rows_to_settle": COUNT,
+        **dict.fromkeys(("expected_value", "expected_low", "expected_high"), NUMBER),
+    },
+    "pairs": {
+        **{**OF_MODEL, "other": TEXT, "metric": TEXT},
+        **dict.fromkeys(("difference", "ci_low", "ci_high", "p_value", "p_adjusted"), NUMBER),
     },
     "tuning": {**OF_FOLD, "parameter": TEXT, "value": TEXT},
     "thresholds": {**OF_MODEL, **dict.fromkeys(RATES, NUMBER)},
@@ -73,6 +79,7 @@ def published_tables(
         "columns": of_datasets(_columns),
         "checks": of_datasets(lambda result: map(asdict, result.checks)),
         "verdict": of_datasets(_verdict),
+        "pairs": of_datasets(_pairs),
         "metrics": of_models(_metrics),
         "folds": of_models(_folds),
         "confusion": of_models(_confusion),
@@ -106,7 +113,8 @@ def ranks_across(results: Sequence[DatasetResult], by: str = "name") -> Ranks | 
         result.summary.name: {getattr(item, by): item.value for item in result.verdict.standings}
         for result in results
     }
-    return across_datasets(values, METRICS[results[0].verdict.metric].higher_is_better)
+    tables = {result.summary.name: result.summary.digest for result in results}
+    return across_datasets(values, METRICS[results[0].verdict.metric].higher_is_better, tables)
 
 
 def _predictions(
@@ -170,7 +178,15 @@ def _verdict(result: DatasetResult) -> Iterator[Row]:
             row["note"] = "the best, which the others are compared with"
             if verdict.corrected:
                 row |= {f"corrected_{key}": item for key, item in asdict(verdict.corrected).items()}
+        if expected := verdict.expected.get(model.name):
+            row |= {f"expected_{key}": item for key, item in asdict(expected).items()}
         yield asdict(standing) | row
+
+
+def _pairs(result: DatasetResult) -> Iterator[Row]:
+    for pair in result.verdict.pairs:
+        for either in (pair, pair.reversed()):
+            yield {"metric": result.verdict.metric, **vars(either)}
 
 
 def _metrics(result: DatasetResult, model: ModelResult) -> Iterator[Row]:
@@ -179,6 +195,8 @@ def _metrics(result: DatasetResult, model: ModelResult) -> Iterator[Row]:
         row: Row = {"metric": item.metric, "value": item.value, "note": item.note}
         if item.of_class is not None:
             row["class"] = summary.classes[item.of_class]
+            if interval := model.class_intervals.get(item.metric, {}).get(item.of_class):
+                row |= {"ci_low": interval.low, "ci_high": interval.high}
         elif model.is_complete:
             if interval := model.intervals.get(item.metric):
                 row |= {"ci_low": interval.low, "ci_high": interval.high}

@@ -41,6 +41,7 @@ TABLE_NAMES = (
     "columns",
     "checks",
     "verdict",
+    "pairs",
     "tuning",
     "thresholds",
     "ranks",

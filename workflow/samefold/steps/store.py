@@ -117,7 +117,7 @@ def write_predictions(path: Path, predictions: Predictions, about: object) -> No
         columns |= {f"score_{code}": scores for code, scores in enumerate(predictions.scores.T)}
     shape = {
         name: getattr(predictions, name)
-        for name in ("are_probabilities", "classes", "positive", "is_pooled")
+        for name in ("are_probabilities", "classes", "positive", "is_pooled", "is_prior")
     }
     _write(path, columns, (shape, to_json(about)))
 

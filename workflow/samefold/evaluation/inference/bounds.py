@@ -7,6 +7,7 @@ from math import isinf, isnan, sqrt
 import numpy as np
 from scipy.special import stdtrit
 
+from samefold.arrays import Ints
 from samefold.datasets.splits import Folds
 from samefold.evaluation.catalogue import METRICS, RANKING_METRICS
 from samefold.evaluation.inference.design import Design, Estimate
@@ -16,6 +17,7 @@ from samefold.evaluation.predictions import Predictions
 ALPHA = 0.05
 # Agresti and Coull's two imagined errors.
 UNSEEN_UNITS = 2
+CLASS_METRICS = [name for name in RANKING_METRICS if METRICS[name].per_class]
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,34 @@ def intervals(
     predictions: Predictions, folds: Folds, seed: int, metrics: Collection[str] = RANKING_METRICS
 ) -> dict[str, Interval]:
     """An interval for each overall metric that has a value. No method draws on `seed`."""
-    design = Design.of(predictions, folds)
+    return intervals_under(Design.of(predictions, folds), predictions, metrics)
+
+
+def fixed_intervals(
+    predictions: Predictions, groups: Ints | None = None, metrics: Collection[str] = RANKING_METRICS
+) -> dict[str, Interval]:
+    """For one model, tested on rows that it never saw. `groups` is by position."""
+    return intervals_under(Design.of_fixed_model(predictions, groups), predictions, metrics)
+
+
+def class_intervals(predictions: Predictions, design: Design) -> dict[str, dict[int, Interval]]:
+    """By metric and class: each class against the rest, as if there were only two."""
+    found: dict[str, dict[int, Interval]] = {name: {} for name in CLASS_METRICS}
+    for code in np.unique(predictions.actual).tolist():
+        of_class = intervals_under(design, predictions.one_against_rest(code), CLASS_METRICS)
+        for name, interval in of_class.items():
+            found[name][code] = interval
+    return found
+
+
+def intervals_under(
+    design: Design, predictions: Predictions, metrics: Collection[str] = RANKING_METRICS
+) -> dict[str, Interval]:
     values = overall_values(predictions, metrics)
     values = {name: value for name, value in values.items() if not isnan(value)}
     found = _score_intervals(predictions, values, design)
     overstated = [name for name in values if METRICS[name].is_overstated_by_small_folds]
-    if overstated and not predictions.is_pooled and design.splits > len(folds.assignment):
+    if overstated and not predictions.is_pooled and design.splits > predictions.repeat.max() + 1:
         # Pooling the folds does not overstate them, so reach down to that.
         pooled = replace(predictions, is_pooled=True)
         values = overall_values(pooled, overstated)

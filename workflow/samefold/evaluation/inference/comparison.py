@@ -9,17 +9,17 @@ import numpy as np
 
 from samefold.datasets.splits import Folds
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference.bounds import ALPHA, interval_of
+from samefold.evaluation.inference.bounds import ALPHA
 from samefold.evaluation.inference.chance import p_of_guessing
 from samefold.evaluation.inference.design import Design, Estimate
 from samefold.evaluation.inference.differences import Difference, holm, last_level
 from samefold.evaluation.inference.methods import describe_methods
 from samefold.evaluation.inference.multiplicity import AdjustedTest, against_the_best
+from samefold.evaluation.inference.pairs import all_pairs
 from samefold.evaluation.inference.recommendation import Contest, with_recommendation
-from samefold.evaluation.inference.selection import corrected_value
-from samefold.evaluation.inference.verdict import DIGITS, Corrected, Entry, Standing, Verdict
+from samefold.evaluation.inference.selection import expected_scores
+from samefold.evaluation.inference.verdict import DIGITS, Entry, Standing, Verdict
 from samefold.evaluation.metrics import influences, overall
-from samefold.evaluation.predictions import Predictions
 
 
 def compare(
@@ -55,19 +55,23 @@ def compare(
         against_best = against_the_best([estimates[place] for place in models], design)
         tests |= dict(zip(models[1:], against_best, strict=True))
     limits = METRICS[metric].bounds_for(ranked[0].predictions.classes)
+    span, rows = limits[1] - limits[0], folds.assignment.shape[1]
     standings = tuple(
-        _standing(entry, place, estimates[place].value, tests.get(place), metric, margin)
+        _standing(entry, place, estimates[place].value, tests.get(place), metric, margin, rows)
         for place, entry in enumerate(ranked)
     )
+    expected = expected_scores(ranked, estimates, design, metric, seed)
     verdict = Verdict(
         metric,
         margin,
-        tuple(_within(standing, limits[1] - limits[0]) for standing in standings),
+        tuple(_within(standing, span) for standing in standings),
         unranked,
         None,
         bool(beat_baseline),
-        _corrected(estimates, design, metric, ranked[0].predictions, seed),
+        expected.get(ranked[0].name),
         describe_methods(folds, metric, margin, len(ranked)),
+        expected=expected,
+        pairs=all_pairs([entry.name for entry in ranked], estimates, design, span),
     )
     contest = Contest(ranked, estimates, design, _direction(metric), margin)
     return with_recommendation(verdict, contest, tests, beat_baseline, is_strict)
@@ -116,7 +120,13 @@ def _test_baseline(
 
 
 def _standing(
-    entry: Entry, place: int, value: float, test: AdjustedTest | None, metric: str, margin: float
+    entry: Entry,
+    place: int,
+    value: float,
+    test: AdjustedTest | None,
+    metric: str,
+    margin: float,
+    rows: int,
 ) -> Standing:
     model = (entry.name, entry.title, entry.is_baseline, value, place + 1)
     if test is None:
@@ -127,29 +137,21 @@ def _standing(
     if is_tied:  # The baseline also ties when the best is not shown to beat guessing.
         low, high = min(low, 0.0), max(high, 0.0)
     worse, equivalent, better = difference.probabilities(margin)[:: _direction(metric)]
+    needed = test.rows_to_settle(rows, margin) if is_tied else None
     return Standing(
-        *model, is_tied, test.p_value, difference.value, low, high, better, equivalent, worse
+        *model,
+        is_tied,
+        test.p_value,
+        difference.value,
+        low,
+        high,
+        better,
+        equivalent,
+        worse,
+        needed,
     )
 
 
 def _within(standing: Standing, span: float) -> Standing:
     low, high = max(standing.difference_low, -span), min(standing.difference_high, span)
     return replace(standing, difference_low=low, difference_high=high)
-
-
-def _corrected(
-    estimates: Sequence[Estimate],
-    design: Design,
-    metric: str,
-    best: Predictions,
-    seed: int,
-) -> Corrected | None:
-    if design.units < 2:
-        return None
-    value, wins = corrected_value(estimates, design, _direction(metric), seed)
-    value = float(np.clip(value, *METRICS[metric].bounds_for(best.classes)))
-    # Every model that can win adds its doubt. The best alone may be a constant, with hardly any.
-    around = [interval_of(metric, replace(item, value=value), design, best) for item in estimates]
-    below, above = wins @ [(value - item.low, item.high - value) for item in around]
-    low, high = np.clip([value - below, value + above], *METRICS[metric].bounds_for(best.classes))
-    return Corrected(value, float(low), float(high))

@@ -1,6 +1,7 @@
 """What the resampling means for the precision of a score."""
 
 from dataclasses import dataclass
+from math import inf
 from typing import Self
 
 import numpy as np
@@ -68,6 +69,13 @@ class Design:
             is_cross_validated=splits > 1 and folds.method != "time",
             uses_split_variance=uses_split_variance(folds),
         )
+
+    @classmethod
+    def of_fixed_model(cls, predictions: Predictions, groups: Ints | None = None) -> Self:
+        """One model, tested on rows that it never saw. `groups` is by position."""
+        unit = _numbered(predictions.position if groups is None else groups[predictions.position])
+        leverage = _leverage(unit, predictions.actual)
+        return cls(unit, np.zeros_like(unit), leverage, 1, len(unit), inf, False, False)
 
     @property
     def units(self) -> int:

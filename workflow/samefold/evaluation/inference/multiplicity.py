@@ -18,6 +18,8 @@ from samefold.evaluation.inference.bounds import ALPHA
 from samefold.evaluation.inference.design import Design, Estimate
 from samefold.evaluation.inference.differences import Difference
 
+POWER = 0.8
+
 
 @dataclass(frozen=True)
 class AdjustedTest:
@@ -32,6 +34,14 @@ class AdjustedTest:
     @property
     def is_tied(self) -> bool:
         return self.p_value >= ALPHA
+
+    def rows_to_settle(self, rows: int, margin: float) -> int | None:
+        """To two digits. The error is taken to shrink with the root of the table's `rows`."""
+        if not (gap := max(abs(self.difference.value), margin)):
+            return None
+        errors = float(ndtri(1 - self.level / 2) + ndtri(POWER))
+        needed = rows * (errors * self.difference.error / gap) ** 2
+        return int(float(f"{needed:.2g}")) if needed > rows else None
 
 
 def against_the_best(estimates: Sequence[Estimate], design: Design) -> list[AdjustedTest]:

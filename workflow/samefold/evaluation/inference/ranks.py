@@ -26,6 +26,8 @@ class Ranks:
     p_value: float
     critical_difference: float
     """Nemenyi's, at 5%."""
+    repeated: tuple[str, ...] = ()
+    """Data sets that do not count, as an earlier one has the same table."""
 
     @property
     def iman_davenport(self) -> float:
@@ -77,14 +79,27 @@ class Ranks:
             text += f" {self.datasets} data sets are too few to say much about models in general."
         if self.left_out:
             text += f" Left out for lack of a value: {listing(self.left_out, MOST_NAMED)}."
+        if self.repeated:
+            text += " Not counted, for sharing a table with an earlier data set: "
+            text += f"{listing(self.repeated, MOST_NAMED)}."
         return text
 
 
 def across_datasets(
-    values: Mapping[str, Mapping[str, float]], higher_is_better: bool
+    values: Mapping[str, Mapping[str, float]],
+    higher_is_better: bool,
+    tables: Mapping[str, str] | None = None,
 ) -> Ranks | None:
-    """`values` is by data set, then model. None without two models that share two data sets."""
-    scored = [row for row in values.values() if not all(map(isnan, row.values()))]
+    """`values` is by data set, then model. None without two models that share two data sets.
+
+    `tables` tells which data sets come from one table. They are not independent, so only the
+    first of them counts.
+    """
+    first: dict[str, str] = {}
+    usable = [name for name, row in values.items() if not all(map(isnan, row.values()))]
+    for name in usable:
+        first.setdefault(tables[name] if tables else name, name)
+    scored = [values[name] for name in first.values()]
     names = list(dict.fromkeys(name for row in scored for name in row))
     complete = [name for name in names if not any(isnan(row.get(name, nan)) for row in scored)]
     datasets, models = len(scored), len(complete)
@@ -101,4 +116,5 @@ def across_datasets(
         chi_square,
         float(chi2.sf(chi_square, models - 1)),
         float(studentized_range.ppf(1 - ALPHA, models, inf)) * sqrt(spread / 2),
+        tuple(name for name in usable if name not in first.values()),
     )

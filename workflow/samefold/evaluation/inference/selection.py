@@ -4,11 +4,15 @@ Each bootstrap draw chooses a winner on the units it holds, and scores it on the
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from samefold.arrays import Floats
+from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.inference.bounds import interval_of
 from samefold.evaluation.inference.design import Design, Estimate
+from samefold.evaluation.inference.verdict import Corrected, Entry
 
 DRAWS = 1000
 # More units than this are bundled at random, which leaves the variance of their sum as it is.
@@ -18,6 +22,28 @@ MOST_BUNDLES = 256
 CROSS_VALIDATION_VARIANCE = 1.6
 # No model is stable when it has only a few units of a class to learn from.
 SMALL_CLASS_VARIANCE = 2.0
+
+
+def expected_scores(
+    ranked: Sequence[Entry], estimates: Sequence[Estimate], design: Design, metric: str, seed: int
+) -> dict[str, Corrected]:
+    """By name. Whichever of the leaders is chosen, its lead is as much luck as the best's."""
+    if design.units < 2:
+        return {}
+    direction, best = 1 if METRICS[metric].higher_is_better else -1, ranked[0].predictions
+    limits = METRICS[metric].bounds_for(best.classes)
+    value, wins = corrected_value(estimates, design, direction, seed)
+    value = float(np.clip(value, *limits))
+    expected = {}
+    for entry, item in zip(ranked, estimates, strict=True):
+        own = direction * min(direction * item.value, direction * value)
+        interval = interval_of(metric, replace(item, value=own), design, best)
+        expected[entry.name] = Corrected(own, interval.low, interval.high)
+    # Every model that can win adds its doubt. The best alone may be a constant, with hardly any.
+    around = [interval_of(metric, replace(item, value=value), design, best) for item in estimates]
+    below, above = wins @ [(value - item.low, item.high - value) for item in around]
+    low, high = np.clip([value - below, value + above], *limits)
+    return expected | {ranked[0].name: Corrected(value, float(low), float(high))}
 
 
 def corrected_value(

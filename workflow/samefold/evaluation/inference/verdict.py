@@ -14,7 +14,7 @@ class Entry:
 
     name: str
     title: str
-    complexity: int
+    complexity: float
     predictions: Predictions
     is_baseline: bool = False
     can_be_simplest: bool = True
@@ -42,11 +42,31 @@ class Standing:
     """The probability that this model is truly better than the best by more than the margin."""
     p_equivalent: float
     p_worse: float
+    rows_to_settle: int | None = None
+    """For a tied model, the table that would show its gap, or else the margin, 4 times in 5."""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`model` minus `other`, with a 95% interval and a p-value for this one comparison."""
+
+    model: str
+    other: str
+    difference: float
+    ci_low: float
+    ci_high: float
+    p_value: float
+    p_adjusted: float
+    """By Holm's method, over all pairs."""
+
+    def reversed(self) -> "Pair":
+        negated = -self.difference, -self.ci_high, -self.ci_low
+        return Pair(self.other, self.model, *negated, self.p_value, self.p_adjusted)
 
 
 @dataclass(frozen=True)
 class Corrected:
-    """The best model's score without the luck of having been chosen, with a 95% interval."""
+    """A model's score without the luck of having been chosen, with a 95% interval."""
 
     value: float
     low: float
@@ -83,7 +103,19 @@ class Verdict:
     """Whether the recommended model's place in the order of simplicity is known."""
     ties_with_own: bool = False
     """Whether a user's estimator is among the tied models. It may be simpler than any of them."""
+    expected: dict[str, Corrected] = field(default_factory=dict)
+    """Each model's score on new rows. None is put above the best's corrected score."""
+    pairs: tuple[Pair, ...] = ()
+    """Each pair once, the better ranked as `model`."""
 
     @property
     def best(self) -> str | None:
         return self.standings[0].name if self.standings else None
+
+    @property
+    def tied(self) -> list[Standing]:
+        """The best and the models that cannot be told apart from it, without the baseline."""
+        return [one for one in self.standings if one.tied_with_best and not one.is_baseline]
+
+    def standing(self, name: str) -> Standing:
+        return next(standing for standing in self.standings if standing.name == name)

@@ -20,7 +20,7 @@ def sentence(verdict: Verdict) -> str:
     models = [standing for standing in verdict.standings if not standing.is_baseline]
     if not models:
         return f"Only the baseline has a value for {metric.title}, so there is nothing to compare."
-    extreme = f"the {'highest' if metric.higher_is_better else 'lowest'} {metric.title}"
+    extreme = extreme_of(verdict)
     if not verdict.beats_baseline:
         opening = "No model is shown to beat the baseline, which ignores the features"
         if best.is_baseline:
@@ -50,6 +50,11 @@ def sentence(verdict: Verdict) -> str:
     if chosen is best and not tied:
         return f"{lead}."
     return f"{lead}; {_advice(verdict, by_name, len(tied) + 1)}{_price(verdict, chosen)}"
+
+
+def extreme_of(verdict: Verdict) -> str:
+    metric = METRICS[verdict.metric]
+    return f"the {'highest' if metric.higher_is_better else 'lowest'} {metric.title}"
 
 
 def _advice(verdict: Verdict, by_name: Mapping[str, Standing], tied: int) -> str:
@@ -92,14 +97,14 @@ def _price(verdict: Verdict, chosen: Standing) -> str:
     gap = f"trails {best.title} by {_gap(chosen)}"
     if abs(chosen.difference) < 1e-12:
         gap = f"is level with {best.title}"
-    return f" {subject} {gap} here, and could truly be worse by up to {_amount(loss)}."
+    return f" {subject} {gap} here, and could truly be worse by up to {amount(loss)}."
 
 
 def _gap(standing: Standing) -> str:
-    return _amount(abs(standing.difference))
+    return amount(abs(standing.difference))
 
 
-def _amount(size: float) -> str:
+def amount(size: float) -> str:
     """Three decimals, or as many as it takes for a small size not to read as none."""
     return f"{size:.3f}" if size >= 0.001 else format_float_positional(size, 1, fractional=False)
 

@@ -56,6 +56,8 @@ def _over_folds(
     note = f"mean of {span} of {counted(curves, 'fold')}"
     if predictions.is_pooled:
         note = "pooled over the folds, which understates it for a weak model"
+    if predictions.is_prior:
+        note = "that of guessing, as each fit gives all rows the same score"
     if classes > 1:
         tested = "the" if len(covered) == classes else f"{len(covered)} of {classes}"
         note += f"; macro average over {tested} classes"
@@ -63,13 +65,14 @@ def _over_folds(
 
 
 def influences(predictions: Predictions, metrics: Sequence[str]) -> Iterator[Influence]:
-    assert predictions.scores is not None
+    scores = predictions.ranking_scores
+    assert scores is not None
     areas = [area for area in AREAS if any(name.startswith(area) for name in metrics)]
     curves = predictions.curve_slices()
     is_class = predictions.actual[:, None] == np.arange(predictions.classes)
     parts: dict[str, Floats] = {}
     if any(name.endswith("_micro") for name in metrics):
-        micro = _over_curves(areas, is_class, predictions.scores, curves)
+        micro = _over_curves(areas, is_class, scores, curves)
         parts |= {f"{area}_micro": part for area, part in micro.items()}
     is_macro = predictions.positive is None or any(name.endswith("_macro") for name in metrics)
     covered = 0
@@ -77,7 +80,7 @@ def influences(predictions: Predictions, metrics: Sequence[str]) -> Iterator[Inf
         if not (is_macro or code == predictions.positive):
             continue
         column = np.s_[:, code : code + 1]
-        of_class = _over_curves(areas, is_class[column], predictions.scores[column], curves)
+        of_class = _over_curves(areas, is_class[column], scores[column], curves)
         covered += bool(of_class)
         for area, part in of_class.items():
             parts[f"{area}_macro"] = parts.get(f"{area}_macro", 0) + part
