@@ -196,6 +196,17 @@ class Config(_WithStudies):
         require_one_threshold(self.operating_point, self.costs)
         return self
 
+    @model_validator(mode="after")
+    def _with_score_columns(self) -> Self:
+        """The reader must know them, to keep them as numbers whatever else the settings say."""
+        if scores := [name for model in self.models for name in model.score_columns]:
+            datasets = tuple(
+                each.model_copy(update={"scores": tuple(sorted({*each.scores, *scores}))})
+                for each in self.datasets
+            )
+            object.__setattr__(self, "datasets", datasets)
+        return self
+
     @property
     def attends_to_rare_classes(self) -> bool:
         return self.version > 1 or self.class_weights == "balanced"

@@ -1,7 +1,7 @@
 """The settings of a model."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import takewhile
 from typing import Annotated, Any, Literal, Self
 
@@ -11,13 +11,18 @@ from pydantic import (
     Field,
     Tag,
     WithJsonSchema,
+    field_validator,
     model_serializer,
     model_validator,
 )
 
-from samefold.config.fields import Grid, Name, Params, Section, as_list, as_text
+from samefold.config.fields import Grid, Name, Params, Section, Text, Texts, as_list, as_text
 
 IMPORT_PATH = re.compile(r"\w+(\.\w+)+")
+ABOUT_LEARNING = (
+    *("kind", "estimator", "features", "select", "params"),
+    *("scale", "preprocess", "tune", "class_weights"),
+)
 # In Python it may be the estimator itself, which a config file cannot hold.
 Estimator = Annotated[Any, WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "null"}]})]
 
@@ -56,6 +61,12 @@ class Member(Section):
     kind: str | None = None
     estimator: Estimator = None
     """The import path of a classifier's class, or of a function that returns a classifier."""
+    score: Text | Annotated[dict[Text, Text], Field(min_length=1)] | None = None
+    """A column of existing predictions, in place of a classifier. Or a column for each class."""
+    features: Texts = ()
+    """The model sees only these of the data set's features."""
+    select: int | None = Field(default=None, ge=1, strict=True)
+    """Keep this many features, chosen inside each training fold."""
     params: Params = Field(default_factory=dict)
     """Arguments of the estimator."""
     scale: bool | None = None
@@ -82,14 +93,31 @@ class Member(Section):
             value = {"estimator": value}
         if not isinstance(value, dict):
             return value
+        if (score := value.get("score")) is not None:
+            return {"name": score if isinstance(score, str) else "score", **value}
         if "kind" not in value and "estimator" not in value:
             return {"kind": as_text(value.get("name")), **value}
         return {"name": value.get("kind") or _class_name(value.get("estimator")), **value}
 
+    @field_validator("features", mode="before")
+    @classmethod
+    def _as_names(cls, names: object) -> object:
+        """In Python they may be a frame's `columns`, which need not be text."""
+        is_plain = isinstance(names, str | dict) or not isinstance(names, Iterable)
+        return names if is_plain else list(map(str, names))  # type: ignore[call-overload]
+
+    @property
+    def score_columns(self) -> tuple[str, ...]:
+        if isinstance(self.score, dict):
+            return tuple(self.score.values())
+        return () if self.score is None else (self.score,)
+
     @model_validator(mode="after")
     def _one_source(self) -> Self:
+        if self.score is not None:
+            return self._only_a_score()
         if (self.kind is None) == (self.estimator is None):
-            raise ValueError("give either `kind` or `estimator`.")
+            raise ValueError("give either `kind` or `estimator`, or else a `score` column.")
         if isinstance(self.estimator, type):
             raise ValueError(f"give an instance, as in {self.estimator.__name__}().")
         is_path = isinstance(self.estimator, str) and IMPORT_PATH.fullmatch(self.estimator)
@@ -99,9 +127,19 @@ class Member(Section):
             raise ValueError("`preprocess: false` is for an `estimator`, without `scale`.")
         return self
 
+    def _only_a_score(self) -> Self:
+        for key in ABOUT_LEARNING:
+            if getattr(self, key) != type(self).model_fields[key].get_default(
+                call_default_factory=True
+            ):
+                raise ValueError(f"a `score` is used as it is, so it has no `{key}`.")
+        if not all(self.score_columns) or len(set(self.score_columns)) < len(self.score_columns):
+            raise ValueError("`score` names a column, or a different one for each class.")
+        return self
+
     @model_serializer(mode="wrap")
     def _printable(self, serialize: Callable[[Self], Any]) -> Any:
-        settings = {key: value for key, value in self if key != "members"}
+        settings = {key: value for key, value in self if key not in ("members", "features")}
         return serialize(self.model_copy(update=printable(settings)))
 
 
@@ -113,10 +151,10 @@ NameOrMember = Annotated[
 
 
 class ModelSpec(Member):
-    """A kind from the catalogue, or any scikit-learn-compatible estimator."""
+    """A kind from the catalogue, any scikit-learn-compatible estimator, or an existing score."""
 
     members: Annotated[tuple[NameOrMember, ...], BeforeValidator(as_list)] = ()
-    """An ensemble's: names of models, kinds or whole entries. By default all other models."""
+    """An ensemble's: names of models, kinds or whole entries. By default all that learn."""
 
     @model_validator(mode="after")
     def _members_make_an_ensemble(self) -> Self:

@@ -16,6 +16,7 @@ from samefold.evaluation.metrics import overall_value
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import Fit
 from samefold.models.classifier import Classifier
+from samefold.models.columns import with_columns
 from samefold.models.estimators import reproducibly
 from samefold.models.feasibility import reason_to_skip, slow_members
 from samefold.models.prediction import Response
@@ -41,6 +42,7 @@ def fit_classifier(
     """Of the other rows, it knows only the classes and which of them is the positive one."""
     if (positive := positive_class(data.classes, data.target, recipe.positive)) is not None:
         recipe = recipe.model_copy(update={"positive": data.classes[positive]})
+    recipe = with_columns(recipe, data)
     if recipe.members:  # By the whole table, so that all folds and the final model agree.
         recipe = recipe.model_copy(update={"too_slow": slow_members(recipe, *data.features.shape)})
     scoring = search_scoring(recipe.metric) if recipe.is_tuned else ()

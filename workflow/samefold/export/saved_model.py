@@ -1,16 +1,17 @@
 """Save a fitted model with all that new rows need, and load it to predict frames of text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from samefold.config import FileLayout
+from samefold.config import DatasetSpec, FileLayout
 from samefold.datasets.dataset import Dataset, Role
 from samefold.datasets.labels import in_order
 from samefold.datasets.reading.cells import GAPS
+from samefold.evaluation.external.profile import profile_of
 from samefold.export.model_file import installed_versions, read_contents, write_contents
 from samefold.export.predictor import Predictor
 from samefold.export.probe import make_probe
@@ -53,6 +54,7 @@ def contents_of(
     dataset_name: str,
 ) -> dict[str, Any]:
     """What a model file holds. Files of every release must open, so keys are only ever added."""
+    dataset = _as_seen_by(fitted, dataset)
     features = dataset.features
     contents = {
         "name": recipe.model.name,
@@ -78,7 +80,21 @@ def contents_of(
         "notes": list(fitted.notes_),
         "versions": installed_versions(),
     }
+    if isinstance(layout, DatasetSpec):
+        contents["development"] = asdict(profile_of(dataset, layout))
     return contents | {"probe": make_probe(contents, features)}
+
+
+def _as_seen_by(fitted: FittedClassifier, dataset: Dataset) -> Dataset:
+    """New rows need only the columns that the model takes."""
+    if fitted.columns_ is None:
+        return dataset
+    others = set(dataset.features.columns).difference(fitted.columns_)
+    columns = tuple(
+        replace(column, role="dropped") if column.name in others else column
+        for column in dataset.columns
+    )
+    return replace(dataset, features=dataset.features[fitted.columns_], columns=columns)
 
 
 def save_model(

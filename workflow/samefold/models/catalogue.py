@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any, Literal
 
 from samefold.config.models import ModelSpec, class_path
@@ -348,13 +349,18 @@ KINDS = {
         since=2,
     ),
 }
+EXISTING_SCORE = Kind(
+    "Existing score", "samefold.models.existing_score.ExistingScore", complexity=0, since=2
+)
 # The preprocessing holds the first two.
-TRUSTED_TYPES = frozenset({"numpy.asarray", "numpy.dtype"}).union(
+TRUSTED_TYPES = frozenset({"numpy.asarray", "numpy.dtype", EXISTING_SCORE.estimator}).union(
     *(kind.trusted_types for kind in KINDS.values())
 )
 
 
 def kind_of(spec: ModelSpec) -> Kind:
+    if spec.score:
+        return EXISTING_SCORE
     if spec.estimator is None:
         kind = KINDS[str(spec.kind)]
         if (spec.version or 1) == 1:
@@ -363,6 +369,12 @@ def kind_of(spec: ModelSpec) -> Kind:
         return replace(kind, defaults=kind.defaults | kind.in_version_2, scaling=scaling)
     path = spec.estimator if isinstance(spec.estimator, str) else class_path(spec.estimator)
     return Kind(path.split(".")[-1], path)
+
+
+def complexity_of(spec: ModelSpec) -> float:
+    """The kind's, and a little less the fewer columns the model needs."""
+    columns = min(len(set(spec.features)) or inf, spec.select or inf)
+    return kind_of(spec).complexity - 1 / (1 + columns)
 
 
 def keeps_first_release(spec: ModelSpec) -> bool:

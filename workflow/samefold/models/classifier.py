@@ -27,9 +27,16 @@ from samefold.models.estimators import (
     ignored_params_in,
     reproducibly,
 )
+from samefold.models.existing_score import ExistingScore
 from samefold.models.inner_folds import Training
 from samefold.models.libraries import Renumbered
-from samefold.models.prediction import FittedClassifier, as_array, score_method, transform
+from samefold.models.prediction import (
+    FittedClassifier,
+    as_array,
+    own_columns,
+    score_method,
+    transform,
+)
 from samefold.models.preprocessing import (
     Memory,
     categorical_arguments,
@@ -39,12 +46,13 @@ from samefold.models.preprocessing import (
 )
 from samefold.models.recipe import Recipe
 from samefold.models.search import Choice, Scorer, search
+from samefold.models.selection import strongest_columns
 
 ONE_CLASS = "A training fold held only one class, so the model always predicted it there."
 
 
 class Classifier(FittedClassifier):
-    """Search, preprocessing, weights, estimator, calibration and threshold, on the same rows.
+    """Search, selection, preprocessing, weights, estimator, calibration and threshold.
 
     `classes` are all labels in their order, of which the training rows may lack some. Tuning
     optimises the first of `scoring` that is defined. Fits with one `memory` share preprocessing.
@@ -80,11 +88,13 @@ class Classifier(FittedClassifier):
         labels = self._labels()
         self.positive_ = positive_class(labels, y, recipe.positive) if len(labels) == 2 else None
         rows = Training(pd.DataFrame(X), y, _ranks(groups), _ranks(times))
-        if np.ptp(y) == 0 and recipe.model.kind != "baseline":
+        if np.ptp(y) == 0 and recipe.model.kind != "baseline" and not recipe.model.score:
             return self._fit_one_class(rows)
         if recipe.model.kind == "ensemble":
             mean, choice, has_converged = fit_ensemble(self, rows)
-            return self._keep(FunctionTransformer().fit(rows.X), mean, choice, has_converged)
+            self.columns_ = mean.columns_among(rows.X.columns)
+            unchanged = FunctionTransformer().fit(own_columns(rows.X, self.columns_))
+            return self._keep(unchanged, mean, choice, has_converged)
         return self.fit_chosen(rows, search(self, rows))
 
     def fit_chosen(self, rows: Training, choice: Choice) -> Self:
@@ -108,6 +118,8 @@ class Classifier(FittedClassifier):
                 model = Renumbered(build())
                 notes += _fit_estimator(model, matrix, y, recipe.is_weighted, arguments)
             seconds = choice.seconds + preparing + perf_counter() - start
+        if isinstance(model, ExistingScore):
+            notes += model.notes()
         choice = replace(choice, notes=(*choice.notes, *notes), seconds=seconds)
         return self._keep(transformer, model, choice, has_converged(caught))
 
@@ -128,9 +140,15 @@ class Classifier(FittedClassifier):
         return self._keep(transformer, model.fit(matrix, rows.y), choice, True)
 
     def _prepare(self, rows: Training) -> tuple[Any, ...]:
-        spec = self.recipe.model
-        settings = scaling_of(spec), self.recipe.seed, rows.X, rows.y, encodes_targets(spec)
-        return self._shared(fit_preprocessing, *settings)
+        spec, start = self.recipe.model, perf_counter()
+        self.columns_ = list(spec.features) or None
+        if spec.select:
+            X = own_columns(rows.X, self.columns_)
+            self.columns_ = strongest_columns(X, rows.y, spec.select)
+        X, selecting = own_columns(rows.X, self.columns_), perf_counter() - start
+        settings = scaling_of(spec), self.recipe.seed, X, rows.y, encodes_targets(spec)
+        matrix, seconds, transformer = self._shared(fit_preprocessing, *settings)
+        return matrix, selecting + seconds, transformer
 
     def _keep(self, transformer: Any, model: Any, choice: Choice, has_converged: bool) -> Self:
         self.pipeline_ = Pipeline([("prepare", transformer), ("model", model)])
@@ -150,7 +168,7 @@ class Classifier(FittedClassifier):
     def preprocess(self, X: Any) -> tuple[Any, float]:
         if not hasattr(self, "pipeline_"):
             raise NotFittedError("This classifier is not fitted yet.")
-        return self._shared(transform, self.pipeline_["prepare"], X)
+        return self._shared(transform, self.pipeline_["prepare"], own_columns(X, self.columns_))
 
     def _shared(self, function: Callable[..., tuple[Any, ...]], *arguments: Any) -> tuple[Any, ...]:
         return self.memory.call(function, *arguments) if self.memory else function(*arguments)

@@ -46,6 +46,7 @@ def _expected_seconds(recipe: Recipe, rows: int, columns: int, is_member: bool =
     """0 where there is no reason to expect a long fit."""
     spec, tuning, cost = recipe.model, recipe.tuning, kind_of(recipe.model).cost
     is_limited = LIMITING_PARAMS & {key.split("__")[-1] for key in spec.params}
+    columns = min(columns, len(spec.features) or columns, spec.select or columns)
     if cost is None or is_limited or columns <= cost.cheap_up_to_columns:
         return 0.0
     members = params_of(spec).get("n_estimators")

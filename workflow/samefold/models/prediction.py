@@ -60,6 +60,8 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     calibration_: Calibration | None = None
     priors_: Floats | None = None
     """With more than two classes, a row gets the one whose probability most exceeds its prior."""
+    columns_: list[Any] | None = None
+    """The columns that it takes from a table, unless it takes them all."""
     _is_one_pass = False
     """Whether the predicted class can be read from the scores, which spares a slow second pass."""
 
@@ -74,12 +76,13 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         notes: Sequence[str] = (),
         calibration: Calibration | None = None,
         priors: Floats | None = None,
+        columns: list[Any] | None = None,
     ) -> Self:
         fitted = cls()
         fitted.pipeline_, fitted.classes_ = pipeline, as_array(classes)
         fitted.threshold_, fitted.positive_ = threshold, positive
         fitted.chosen_, fitted.notes_ = dict(chosen or {}), tuple(notes)
-        fitted.calibration_, fitted.priors_ = calibration, priors
+        fitted.calibration_, fitted.priors_, fitted.columns_ = calibration, priors, columns
         return fitted
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -88,7 +91,7 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def preprocess(self, X: Any) -> tuple[Any, float]:
         """The rows as the estimator takes them, and the seconds that this took."""
-        return transform(self.pipeline_["prepare"], X)
+        return transform(self.pipeline_["prepare"], own_columns(X, self.columns_))
 
     def respond(self, X: Any, needs_scores: bool = True) -> Response:
         model, (matrix, seconds) = self._estimator(), self.preprocess(X)
@@ -188,6 +191,10 @@ def as_array(labels: Any) -> NDArray[Any]:
     """Text stays Python's, as numpy's own would drop a final NUL and turn numbers into text."""
     is_text = any(isinstance(label, str) for label in labels)
     return np.array(labels, dtype=object if is_text else None)
+
+
+def own_columns(X: Any, columns: list[Any] | None) -> Any:
+    return X if columns is None else pd.DataFrame(X)[columns]
 
 
 def transform(transformer: Any, X: Any) -> tuple[Any, float]:

@@ -102,7 +102,7 @@ def categorical_arguments(spec: ModelSpec, transformer: Any) -> dict[str, Any]:
 
 
 def _takes_frame(spec: ModelSpec) -> bool:
-    if spec.kind == "ensemble":
+    if spec.kind == "ensemble" or spec.score:
         return True
     if spec.preprocess is not None or spec.kind is not None:
         return spec.preprocess is False

@@ -38,20 +38,22 @@ class Recipe(Section):
         if model.kind == "baseline":
             return cls(model=plain, seed=config.seed)
         version = model.version or config.version
+        is_weighted = (model.class_weights or config.class_weights) == "balanced"
         recipe = cls(
             model=plain.model_copy(update={"version": version, "members": ()}),
             seed=config.seed,
-            is_weighted=(model.class_weights or config.class_weights) == "balanced",
+            is_weighted=is_weighted and not model.score,
             operating_point=config.operating_point_of(dataset),
-            # Finding more of a rare class costs accuracy.
-            finds_rare_classes=version > 1 and config.metric != "accuracy",
+            # Finding more of a rare class costs accuracy. A score has no fit that could be weighed.
+            finds_rare_classes=(version > 1 and config.metric != "accuracy")
+            or bool(is_weighted and model.score),
             members=tuple(
-                _member(config, dataset, each, model.insist) for each in members_of(config, model)
+                _member(config, dataset, each, model) for each in members_of(config, model)
             ),
             member_time_limit=config.time_limit if model.kind == "ensemble" else None,
         )
         has_inner_folds = recipe.is_tuned or recipe.operating_point or recipe.may_calibrate
-        if not (has_inner_folds or recipe.members or kind_of(model).own_search):
+        if not (has_inner_folds or recipe.members or model.score or kind_of(model).own_search):
             return recipe
         searching = {
             "metric": config.metric if recipe.is_tuned else recipe.metric,
@@ -69,8 +71,8 @@ class Recipe(Section):
     @property
     def may_calibrate(self) -> bool:
         """Whether the model is calibrated, always or where that helps."""
-        if self.model.calibrate is not None:
-            return self.model.calibrate
+        if self.model.calibrate is not None or self.model.score:
+            return bool(self.model.calibrate)
         return (self.model.version or 1) > 1 or bool(self.members and self.is_weighted)
 
     def seconds_allowed(self, time_limit: float) -> float:
@@ -83,6 +85,11 @@ class Recipe(Section):
         fixed = {aliases.get(key, key): value for key, value in given}
         return self.with_model(params=fixed, tune=False)
 
+    def on_any_columns(self) -> Self:
+        """For a table that is not the user's, or is only two of its columns."""
+        members = tuple(member.on_any_columns() for member in self.members)
+        return self.with_model(features=(), select=None).model_copy(update={"members": members})
+
     def with_model(self, **settings: Any) -> Self:
         return self.model_copy(update={"model": self.model.model_copy(update=settings)})
 
@@ -92,7 +99,7 @@ def members_of(config: Config, model: ModelSpec) -> list[ModelSpec]:
     if model.kind != "ensemble":
         return []
     if not model.members:
-        return [other for other in config.models if other.kind not in NO_MEMBERS]
+        return [other for other in config.models if not (other.kind in NO_MEMBERS or other.score)]
     by_name = {other.name: other for other in config.models}
 
     def entry(member: str | Member) -> ModelSpec:
@@ -111,6 +118,8 @@ def member_problems(config: Config, model: ModelSpec) -> Iterator[str]:
     for index, member in enumerate(members):
         if member.kind in NO_MEMBERS:
             yield f"{quoted(member.name)} cannot be a member, as it is of the kind {member.kind}."
+        elif member.score:
+            yield f"{quoted(member.name)} cannot be a member: no model sees an existing score."
         elif member.kind and member.kind not in KINDS and member not in config.models:
             known = [*(other.name for other in config.models), *KINDS]
             yield f"unknown member {quoted(member.kind)}. {suggestion(member.kind, known)}"
@@ -118,6 +127,10 @@ def member_problems(config: Config, model: ModelSpec) -> Iterator[str]:
             yield f"the member {quoted(member.name)} is there twice. Give each its own `name`."
 
 
-def _member(config: Config, dataset: DatasetSpec, model: ModelSpec, insist: bool) -> Recipe:
+def _member(config: Config, dataset: DatasetSpec, model: ModelSpec, ensemble: ModelSpec) -> Recipe:
     """Here `insist` decides what is fitted, so it belongs to the recipe."""
-    return Recipe.of(config, dataset, model).with_model(insist=insist or model.insist)
+    return Recipe.of(config, dataset, model).with_model(
+        insist=ensemble.insist or model.insist,
+        # Each member selects for itself, so that the inner folds that weigh it stay unseen.
+        select=model.select or ensemble.select,
+    )

@@ -1,6 +1,6 @@
 """The estimator of a fitted ensemble. It is saved, and copied into MLflow models."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -25,7 +25,10 @@ class WeightedMean(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # Without their recipes, which hold the user's settings and cannot be saved.
         mean.members_ = [
             FittedClassifier.from_parts(
-                each.pipeline_, range(len(each.classes_)), calibration=each.calibration_
+                each.pipeline_,
+                range(len(each.classes_)),
+                calibration=each.calibration_,
+                columns=each.columns_,
             )
             for each in map(members.__getitem__, weights)
         ]
@@ -34,6 +37,13 @@ class WeightedMean(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         raise TypeError("An ensemble is fitted from its members' recipes.")
+
+    def columns_among(self, columns: Iterable[Any]) -> list[Any] | None:
+        """Those that any member takes, or None if one takes all."""
+        if any(member.columns_ is None for member in self.members_):
+            return None
+        taken = {name for member in self.members_ for name in member.columns_ or ()}
+        return [name for name in columns if name in taken]
 
     def predict_proba(self, X: Any) -> Floats:
         # A member may write into its input.

@@ -1,7 +1,9 @@
 """Check the parts of a config that need scikit-learn, before any job starts."""
 
-from samefold.config import Config
+from samefold.config import Config, DatasetSpec
+from samefold.datasets.dataset import Dataset
 from samefold.messages import UserError, quoted
+from samefold.models import columns
 from samefold.models.preflight import check_recipe
 from samefold.models.recipe import Recipe
 from samefold.studies.catalogue import study_recipes
@@ -17,3 +19,9 @@ def check_models(config: Config) -> None:
         except UserError as error:
             fault = str(error).removeprefix("params: ") if place in swept else error
             raise UserError(f"The config needs a fix:\n  {place}: {fault}") from None
+
+
+def check_columns(config: Config, spec: DatasetSpec, data: Dataset) -> None:
+    """The part that must wait for the table."""
+    for model in config.models:
+        columns.check_columns(Recipe.of(config, spec, model), data)

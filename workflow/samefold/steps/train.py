@@ -9,6 +9,7 @@ from samefold.evaluation.joining import join_predictions
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import Fit
 from samefold.messages import reason_for
+from samefold.models.columns import check_columns
 from samefold.models.preprocessing import Memory
 from samefold.models.recipe import Recipe
 from samefold.steps import store
@@ -31,6 +32,7 @@ def fit(
     crash: str | None = None,
 ) -> None:
     data, made = store.read_dataset(dataset), store.read_folds(folds)
+    check_columns(recipe, data)  # A misspelt name is the user's to fix, not a model's failure.
     fitted = [
         fit_fold(recipe, data, made, number, insist, time_limit, crash, ending_after)
         for number in range(job, len(made), jobs)

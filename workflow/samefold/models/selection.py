@@ -1,0 +1,53 @@
+"""Keep the columns that, each alone, are most clearly related to the class."""
+
+import numpy as np
+import pandas as pd
+
+from samefold.arrays import Floats, Ints
+
+METHOD = (
+    "the strongest association with the class, each tested alone (numeric ones by the "
+    "Kruskal-Wallis test on the rows with a value, and categorical ones by Pearson's chi-squared "
+    "test)"
+)
+
+
+def strongest_columns(X: pd.DataFrame, y: Ints, count: int) -> list[str]:
+    """In the table's order. Ties go to the earlier column."""
+    statistics, degrees = association(X, y)
+    # Wilson and Hilferty's normal deviate orders them as p-values do, which underflow to 0.
+    spread = 2 / (9 * np.maximum(degrees, 1))
+    deviates = (np.cbrt(statistics / np.maximum(degrees, 1)) - 1 + spread) / np.sqrt(spread)
+    order = np.argsort(np.where(degrees > 0, -deviates.round(10), np.inf), kind="stable")
+    return list(X.columns[np.sort(order[:count])])
+
+
+def association(X: pd.DataFrame, y: Ints) -> tuple[Floats, Floats]:
+    """Each column's chi-squared statistic and its degrees of freedom, 0 for a constant one."""
+    is_numeric = X.dtypes.map(pd.api.types.is_numeric_dtype).to_numpy(dtype=bool)
+    found = np.zeros((2, X.shape[1]))
+    found[:, is_numeric] = _kruskal_wallis(X.loc[:, is_numeric], y)
+    for place in np.flatnonzero(~is_numeric).tolist():
+        found[:, place] = _pearson(X.iloc[:, place], y)
+    return found[0], found[1]
+
+
+def _kruskal_wallis(X: pd.DataFrame, y: Ints) -> tuple[Floats, Floats]:
+    """The share of the ranks' variance that lies between the classes, which allows for ties."""
+    ranks = X.rank()
+    ranks -= ranks.mean()
+    by_class, total = ranks.groupby(y), (ranks**2).sum().to_numpy()
+    sizes = by_class.count().to_numpy()
+    between = (by_class.sum().to_numpy() ** 2 / np.maximum(sizes, 1)).sum(axis=0)
+    statistics = np.maximum(sizes.sum(axis=0) - 1, 0) * between / np.where(total > 0, total, 1)
+    return statistics, np.where(total > 0, (sizes > 0).sum(axis=0) - 1, 0)
+
+
+def _pearson(column: "pd.Series[str]", y: Ints) -> tuple[float, int]:
+    """A gap is a level, as it is for the models."""
+    levels, classes = pd.factorize(column, use_na_sentinel=False)[0], pd.factorize(y)[0]
+    width = int(classes.max()) + 1
+    cells = np.bincount(levels * width + classes, minlength=(levels.max() + 1) * width)
+    seen = cells.reshape(-1, width)
+    expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / len(y)
+    return float(((seen - expected) ** 2 / expected).sum()), (len(seen) - 1) * (width - 1)
