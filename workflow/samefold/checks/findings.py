@@ -22,6 +22,11 @@ class Setup:
     has_threshold: bool = False
     """The user has set one, which needs two classes."""
 
+    @property
+    def scores(self) -> list[str]:
+        """Columns of existing predictions, which no model learns from."""
+        return [column.name for column in self.dataset.columns if column.is_score]
+
     @cached_property
     def subjects(self) -> Subjects | None:
         return find_subjects(self.dataset, self.folds)

@@ -22,8 +22,10 @@ def check_identifiers(setup: Setup) -> list[Finding]:
             message = (
                 f"{name} names the rows ({evidence}), so no model sees it. Confirm with {fix}."
             )
-        elif column.name in dataset.features and (
-            evidence := _identifies(dataset.features[column.name]) or ""
+        elif (
+            column.name in dataset.features
+            and not column.is_score
+            and (evidence := _identifies(dataset.features[column.name]) or "")
         ):
             message = (
                 f"{name} seems to identify the rows ({evidence}), yet it is a feature. Models can "

@@ -34,7 +34,7 @@ def check_leaks(setup: Setup) -> list[Finding]:
         message = "The classes are too small to tell a leak from luck."
         return [("skipped", None, message)]
     found = []
-    for name, column in dataset.features.iloc[rows].items():
+    for name, column in dataset.features.iloc[rows].drop(columns=setup.scores).items():
         recalls = _recalls(column, target, units)
         # Half a miss is added to each class, as a small one is easily hit by luck.
         cautious = (recalls * sizes + 0.5) / (sizes + 1)

@@ -10,7 +10,7 @@ from typing import Literal
 class Family:
     """Metrics that are computed together. Both functions take predictions and metrics' names."""
 
-    needs: Literal["counts", "scores", "probabilities", "fits"]
+    needs: Literal["counts", "scores", "probabilities", "fits", "calibration"]
     values: str | None = None
     """Yields each `Value`, and those of the classes if its third argument is true."""
     influences: str | None = None
@@ -58,10 +58,13 @@ LOSSES = Family(
 )
 # Each fit records these itself.
 FITS = Family("fits")
+# They come with their intervals from calibration.py. Neither higher nor lower is better.
+CALIBRATION = Family("calibration")
 
 _rate = partial(Metric, family=COUNTS, per_class=True)
 _error_rate = partial(_rate, higher_is_better=False, is_logged_per_fold=False)
 _cost = partial(Metric, higher_is_better=False, bounds=(0.0, inf))
+_calibration = partial(Metric, family=CALIBRATION, bounds=(-inf, inf), is_logged_per_fold=False)
 
 PLAIN_METRICS = {
     "accuracy": Metric(
@@ -84,6 +87,9 @@ PLAIN_METRICS = {
     ),
     "log_loss": _cost("log loss", LOSSES),
     "brier": _cost("Brier score", LOSSES, bounds=(0.0, 2.0), binary_bounds=(0.0, 1.0)),
+    "calibration_intercept": _calibration("calibration intercept"),
+    "calibration_slope": _calibration("calibration slope"),
+    "observed_to_expected": _calibration("observed to expected ratio", bounds=(0.0, inf)),
     "train_accuracy": Metric("training accuracy", FITS),
     "train_balanced_accuracy": Metric("training balanced accuracy", FITS, is_logged_per_fold=False),
     "fit_seconds": _cost("fit time", FITS),
@@ -105,3 +111,4 @@ METRICS = PLAIN_METRICS | {
 }
 
 RANKING_METRICS = [name for name, metric in METRICS.items() if metric.family.influences]
+CALIBRATION_METRICS = [name for name, metric in METRICS.items() if metric.family == CALIBRATION]

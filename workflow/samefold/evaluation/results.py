@@ -10,8 +10,10 @@ import numpy as np
 from samefold.config import Costs, ModelSpec, OperatingPoint
 from samefold.config.comparison import BEST
 from samefold.datasets.summary import Summary
+from samefold.evaluation.calibration import Calibration
 from samefold.evaluation.inference import Interval, Standing, Verdict
 from samefold.evaluation.metrics import Value
+from samefold.evaluation.net_benefit import DecisionCurve
 from samefold.evaluation.predictions import Predictions
 from samefold.models.catalogue import kind_of
 
@@ -38,6 +40,8 @@ class Fit:
     """The method, if one was applied."""
     threshold_source: str | None = None
     """A key of `THRESHOLD_SOURCES`, also for more than two classes, which have no threshold."""
+    selected: tuple[str, ...] = ()
+    """The columns that `select` chose."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,9 @@ class ModelResult:
     confusion: list[list[int]] = field(default_factory=list)
     """Actual classes in rows, summed over repeats."""
     class_intervals: dict[str, dict[int, Interval]] = field(default_factory=dict)
+    """By metric and class."""
+    calibration: tuple[Calibration, ...] = ()
+    decision_curve: DecisionCurve | None = None
 
     @property
     def failures(self) -> list[Fit]:
@@ -65,6 +72,11 @@ class ModelResult:
 
     def value(self, metric: str) -> float:
         return self.overall(metric).value
+
+    def interval(self, item: Value) -> Interval | None:
+        if item.of_class is None:
+            return self.intervals.get(item.metric)
+        return self.class_intervals.get(item.metric, {}).get(item.of_class)
 
     def spread(self, metric: str) -> float:
         """The sample standard deviation over the folds that define the metric."""
@@ -125,6 +137,8 @@ class FinalModel:
     weights: dict[str, float] = field(default_factory=dict)
     calibration: str | None = None
     threshold_source: str | None = None
+    selected: tuple[str, ...] = ()
+    """The columns that `select` chose."""
 
 
 def titles_of(models: Sequence[ModelSpec]) -> dict[str, str]:

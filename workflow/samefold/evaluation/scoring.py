@@ -1,6 +1,7 @@
 """Score one model from its predictions and the records of its fits."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from math import nan
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import positive_class
 from samefold.datasets.splits import Folds
+from samefold.evaluation.calibration import calibration_metrics, calibration_of
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.counts import mean_of_defined
 from samefold.evaluation.inference.bounds import class_intervals, intervals_under
@@ -15,6 +17,7 @@ from samefold.evaluation.inference.design import Design
 from samefold.evaluation.joining import join_predictions
 from samefold.evaluation.metrics import Value, evaluate, no_values, overall_values
 from samefold.evaluation.metrics.from_probabilities import row_losses
+from samefold.evaluation.net_benefit import decision_curve
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import Fit, ModelResult, ScoredModel
 from samefold.messages import counted
@@ -51,7 +54,7 @@ def model_result(
         values = tuple(no_values(METRICS, reason, predictions.classes))
         return ModelResult(name, tuple(fits), values, by_fold=by_fold)
     design = Design.of(predictions, folds)
-    return ModelResult(
+    result = ModelResult(
         name=name,
         fits=tuple(fits),
         values=(*evaluate(predictions), *_of_fits(fits, by_fold)),
@@ -59,6 +62,28 @@ def model_result(
         class_intervals=class_intervals(predictions, design),
         by_fold=by_fold,
         confusion=predictions.confusion().tolist(),
+    )
+    return with_calibration(result, predictions, design)
+
+
+def with_calibration(result: ModelResult, predictions: Predictions, design: Design) -> ModelResult:
+    """Add what takes the probabilities at face value: their calibration, and the decision curve."""
+    calibration = calibration_of(predictions, design)
+    values, overall = list(result.values), dict(result.intervals)
+    by_class = dict(result.class_intervals)
+    for item, interval in calibration_metrics(calibration):
+        values.append(item)
+        if interval and item.of_class is None:
+            overall[item.metric] = interval
+        elif interval and item.of_class is not None:
+            by_class.setdefault(item.metric, {})[item.of_class] = interval
+    return replace(
+        result,
+        values=tuple(values),
+        intervals=overall,
+        class_intervals=by_class,
+        calibration=calibration,
+        decision_curve=decision_curve(predictions, design),
     )
 
 

@@ -13,6 +13,7 @@ import pandas as pd
 from samefold.arrays import Ints
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.inference import Ranks, across_datasets
+from samefold.evaluation.net_benefit import Band, DecisionCurve
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import DatasetResult, Fit, ModelResult
 from samefold.evaluation.thresholds import threshold_table
@@ -23,6 +24,8 @@ OF_FOLD = {**OF_MODEL, "repeat": COUNT, "fold": COUNT}
 COMPARED = ("p_value", "value", "difference", "difference_low", "difference_high")
 CHANCES = ("p_better", "p_equivalent", "p_worse")
 CORRECTED = ("corrected_value", "corrected_low", "corrected_high")
+ESTIMATE = ("value", "ci_low", "ci_high")
+OVER_ALL = ("over_all", "over_all_low", "over_all_high")
 RATES = ("threshold", "tp", "fp", "fn", "tn", "sensitivity", "specificity", "ppv", "npv")
 COLUMNS = {
     "metrics": {
@@ -32,7 +35,10 @@ COLUMNS = {
     "folds": {**OF_FOLD, "metric": TEXT, "value": NUMBER, "note": TEXT},
     "confusion": {**OF_MODEL, "actual": TEXT, "predicted": TEXT, "count": COUNT},
     "failures": {**OF_FOLD, "reason": TEXT},
-    "columns": {"dataset": TEXT, "column": TEXT, "role": TEXT, "missing": COUNT, "note": TEXT},
+    "columns": {
+        **{"dataset": TEXT, "column": TEXT, "role": TEXT, "missing": COUNT},
+        **{"note": TEXT, "label": TEXT},
+    },
     "checks": dict.fromkeys(("dataset", "check", "status", "column", "message"), TEXT),
     "verdict": {
         **{**OF_MODEL, "rank": COUNT, "tied_with_best": FLAG},
@@ -48,6 +54,7 @@ COLUMNS = {
     "tuning": {**OF_FOLD, "parameter": TEXT, "value": TEXT},
     "thresholds": {**OF_MODEL, **dict.fromkeys(RATES, NUMBER)},
     "ranks": {"model": TEXT, "mean_rank": NUMBER},
+    "net_benefit": OF_MODEL | dict.fromkeys(("threshold", *ESTIMATE, *OVER_ALL), NUMBER),
 }
 CELLS_PER_PART = 5_000_000
 Row = dict[Any, Any]
@@ -86,6 +93,7 @@ def published_tables(
         "failures": of_models(_failures),
         "tuning": of_models(_tuning),
         "thresholds": of_models(partial(_thresholds, predictions_of)),
+        "net_benefit": of_datasets(_net_benefit),
         "ranks": ({"model": model, "mean_rank": rank} for model, rank in mean_ranks),
     }
     whole = {name: [_typed(name, of_table)] for name, of_table in tables.items()}
@@ -165,6 +173,20 @@ def _thresholds(
         yield from () if table is None else table.to_dict("records")
 
 
+def _net_benefit(result: DatasetResult) -> Iterator[Row]:
+    curves = {model.name: model.decision_curve for model in result.models if model.decision_curve}
+    lines: list[tuple[str, DecisionCurve, tuple[Band, ...]]]
+    lines = [(name, curve, (curve.model, curve.over_all)) for name, curve in curves.items()]
+    for curve in list(curves.values())[:1]:
+        nothing = Band(*[[0.0] * len(curve.thresholds)] * 3)
+        lines += [("treat_all", curve, (curve.treat_all,)), ("treat_none", curve, (nothing,))]
+    for name, curve, bands in lines:
+        columns = (column for band in bands for column in (band.value, band.low, band.high))
+        for threshold, *cells in zip(curve.thresholds, *columns, strict=True):
+            named = zip((*ESTIMATE, *OVER_ALL), cells, strict=False)
+            yield {"model": name, "threshold": threshold, **dict(named)}
+
+
 def _verdict(result: DatasetResult) -> Iterator[Row]:
     verdict = result.verdict
     for model, standing in result.ranked():
@@ -195,13 +217,10 @@ def _metrics(result: DatasetResult, model: ModelResult) -> Iterator[Row]:
         row: Row = {"metric": item.metric, "value": item.value, "note": item.note}
         if item.of_class is not None:
             row["class"] = summary.classes[item.of_class]
-            if interval := model.class_intervals.get(item.metric, {}).get(item.of_class):
-                row |= {"ci_low": interval.low, "ci_high": interval.high}
-        elif model.is_complete:
-            if interval := model.intervals.get(item.metric):
-                row |= {"ci_low": interval.low, "ci_high": interval.high}
-            if summary.resampling.method != "leave_one_out":
-                row["fold_sd"] = model.spread(item.metric)
+        elif model.is_complete and summary.resampling.method != "leave_one_out":
+            row["fold_sd"] = model.spread(item.metric)
+        if interval := model.interval(item):
+            row |= {"ci_low": interval.low, "ci_high": interval.high}
         yield row
 
 

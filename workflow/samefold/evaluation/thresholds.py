@@ -31,11 +31,14 @@ def default_threshold(predictions: Predictions) -> float:
     return 0.5 if predictions.are_probabilities else 0.0
 
 
-def threshold_table(predictions: Predictions) -> pd.DataFrame | None:
+def threshold_table(
+    predictions: Predictions, thresholds: Floats | None = None
+) -> pd.DataFrame | None:
     """Rising thresholds. A row is called positive when its score is at least the threshold."""
     if not _has_scores(predictions):
         return None
-    thresholds = _thresholds(_positive_scores(predictions)[1], default_threshold(predictions))
+    if thresholds is None:
+        thresholds = _thresholds(_positive_scores(predictions)[1], default_threshold(predictions))
     # Each has the shape (repeats, thresholds).
     tp, fp, fn, tn = np.stack(
         [_counts_at(thresholds, *_positive_scores(repeat)) for repeat in predictions.by_repeat()],

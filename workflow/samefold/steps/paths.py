@@ -5,6 +5,7 @@ DERIVED = "data/derived"
 LOCK = "data/derived/lock"
 
 DATASET = "data/derived/{dataset}/dataset.parquet"
+COHORT = "data/derived/{dataset}/cohort_{reading}.parquet"
 FOLDS = "data/derived/{dataset}/{split}/folds.parquet"
 CHECKS = "data/derived/{dataset}/{split}/checks_{checking}.json"
 FITS = "data/derived/{dataset}/{split}/{model}/fit_{job}_of_{jobs}.parquet"
@@ -12,6 +13,7 @@ SCORES = "data/derived/{dataset}/{split}/{model}/scores_{scoring}.parquet"
 RESULT = "data/derived/{dataset}/{split}/result_{judging}.json"
 FINAL = "data/derived/{dataset}/{split}/final_{choice}.json"
 SAVED = "data/derived/{dataset}/{split}/{model}/final_{key}.skops"
+EXTERNAL = "data/derived/{dataset}/{split}/{model}/external_{key}.json"
 FINDINGS = "data/derived/studies/{task}.parquet"
 PANEL = "data/derived/panels/{panel}.json"
 STAMP = "data/derived/current/{stage}/{key}"
@@ -32,6 +34,7 @@ SUMMARY = "summary.txt"
 CONFIG_USED = "config.yaml"
 EARLIER = "earlier"
 NEW_PREDICTIONS = "predictions"
+VALIDATION = "validation"
 TABLE_NAMES = (
     "predictions",
     "metrics",
@@ -45,6 +48,7 @@ TABLE_NAMES = (
     "tuning",
     "thresholds",
     "ranks",
+    "net_benefit",
 )
 TABLE_FILES = [f"{TABLES}/{name}.{form}" for name in TABLE_NAMES for form in ("parquet", "csv")]
 

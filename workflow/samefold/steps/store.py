@@ -41,11 +41,13 @@ class _AboutDataset:
     classes: tuple[str, ...]
     columns: tuple[Column, ...]
     notes: tuple[str, ...]
+    carried: list[str]
+    left_out: dict[str, int]
 
 
 def write_dataset(path: Path, dataset: Dataset) -> None:
     # Columns are stored by number, so that no name of the user's can clash with ours.
-    frames = {"feature": dataset.features, "unused": dataset.unused}
+    frames = {"feature": dataset.features, "unused": dataset.unused, "carried": dataset.carried}
     columns = {
         f"{part}_{number}": pa.array(values, from_pandas=True)
         for part, frame in frames.items()
@@ -53,8 +55,11 @@ def write_dataset(path: Path, dataset: Dataset) -> None:
     }
     arrays = {name: getattr(dataset, name) for name in ("target", "rows", "groups", "blocks")}
     columns |= {name: values for name, values in arrays.items() if values is not None}
-    names = list(dataset.features.columns), list(dataset.unused.columns)
-    _write(path, columns, _AboutDataset(*names, dataset.classes, dataset.columns, dataset.notes))
+    features, unused, carried = (list(frame.columns) for frame in frames.values())
+    about = _AboutDataset(
+        features, unused, dataset.classes, dataset.columns, dataset.notes, carried, dataset.left_out
+    )
+    _write(path, columns, about)
 
 
 def read_dataset(path: Path) -> Dataset:
@@ -90,6 +95,8 @@ def _read_dataset(path: Path, written: int) -> Dataset:
         blocks=array("blocks"),
         unused=frame("unused", about.unused),
         notes=about.notes,
+        carried=frame("carried", about.carried),
+        left_out=about.left_out,
     )
     return _kept[path, written]
 

@@ -1,0 +1,103 @@
+"""Decision curves (Vickers and Elkin, 2006): what acting on a model gains at each threshold.
+
+Net benefit is (TP - FP × t / (1 - t)) / rows, where a row is treated if its probability is at
+least t. Treating none has 0.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from samefold.arrays import Bools, Floats, Ints
+from samefold.evaluation.inference.bounds import ALPHA, UNSEEN_UNITS
+from samefold.evaluation.inference.design import Design
+from samefold.evaluation.predictions import Predictions
+
+THRESHOLDS = np.arange(1, 100) / 100
+# For a class this rare, decisions are taken below 1%.
+RARE = 0.05
+LOW_THRESHOLDS = np.arange(1, 10) / 1000
+
+
+@dataclass(frozen=True)
+class Band:
+    """Values with pointwise 95% intervals, one for each threshold."""
+
+    value: list[float]
+    low: list[float]
+    high: list[float]
+
+
+@dataclass(frozen=True)
+class DecisionCurve:
+    thresholds: list[float]
+    model: Band
+    treat_all: Band
+    over_all: Band
+    """The model's net benefit minus that of treating all, paired on the same rows."""
+
+    def useful_thresholds(self) -> list[tuple[float, float]]:
+        """The stretches in which the model is shown to beat both treating all and none."""
+        is_useful = np.minimum(self.model.low, self.over_all.low) > 0
+        edges = np.flatnonzero(np.diff(np.r_[False, is_useful, False])).reshape(-1, 2)
+        return [(self.thresholds[start], self.thresholds[end - 1]) for start, end in edges]
+
+
+def decision_curve(predictions: Predictions, design: Design) -> DecisionCurve | None:
+    """None unless the model gives probabilities of two classes."""
+    scores, positive = predictions.scores, predictions.positive
+    if scores is None or positive is None or not predictions.are_probabilities:
+        return None
+    is_event, entries = predictions.actual == positive, len(scores)
+    thresholds = np.r_[LOW_THRESHOLDS, THRESHOLDS] if is_event.mean() < RARE else THRESHOLDS
+    reached = np.searchsorted(thresholds, scores[:, positive], side="right")
+    totals, products = _moments(design.unit, reached, is_event, len(thresholds))
+    odds, units = thresholds / (1 - thresholds), design.units
+    gains, none = np.stack([np.ones_like(odds), -odds]), np.zeros((2, len(odds)))
+
+    def band(weights: Floats) -> Band:
+        value = (weights * totals).sum(axis=0) / entries
+        centred = weights - np.outer([0, 0, 1, 1], value)
+        squares = np.einsum("it,ijt,jt->t", centred, products, centred) / entries**2
+        # Where few rows are treated, luck may show no error. A row at the threshold has this.
+        variance = np.maximum(squares, 0) + UNSEEN_UNITS * odds / units**2
+        half = stdtrit(units - 1, 1 - ALPHA / 2) * np.sqrt(variance)
+        return Band(value.tolist(), (value - half).tolist(), (value + half).tolist())
+
+    weights = np.vstack([gains, none]), np.vstack([none, gains]), np.vstack([gains, -gains])
+    return DecisionCurve(thresholds.tolist(), *map(band, weights))
+
+
+def _moments(unit: Ints, reached: Ints, is_event: Bools, thresholds: int) -> tuple[Floats, Floats]:
+    """Of each unit's TP, FP, events and others: the sums, and those of their products.
+
+    The shapes are (4, thresholds) and (4, 4, thresholds). A matrix of units by thresholds would
+    not fit, so each unit's rows are added from the likeliest down, with what each adds to a sum.
+    """
+    keys = np.sort((unit << 9) + ((thresholds - reached) << 1) + is_event)
+    unit, event = keys >> 9, keys & 1
+    sizes = np.bincount(unit)
+    first = (sizes.cumsum() - sizes)[unit]
+    before = event.cumsum() - event
+    events_before, events = before - before[first], np.bincount(unit, event)
+    others_before, others = np.arange(len(keys)) - first - events_before, sizes - events
+    cells = keys & 511
+
+    def summed(weights: Floats | Ints | None) -> Floats:
+        """Over the treated others, and over the treated events."""
+        sums = np.bincount(cells, weights, 512).reshape(-1, 2)[:thresholds]
+        return sums.cumsum(axis=0, dtype=float)[::-1].T
+
+    fp, tp = summed(None)
+    by_events, by_others = summed(events_before), summed(others_before)
+    (fp_p, tp_p), (fp_n, tp_n) = summed(events[unit]), summed(others[unit])
+    tp_fp, ones = by_events[0] + by_others[1], np.ones(thresholds)
+    p_n = ones * (events @ others)
+    products = [
+        [2 * by_events[1] + tp, tp_fp, tp_p, tp_n],
+        [tp_fp, 2 * by_others[0] + fp, fp_p, fp_n],
+        [tp_p, fp_p, ones * (events @ events), p_n],
+        [tp_n, fp_n, p_n, ones * (others @ others)],
+    ]
+    return np.array([tp, fp, ones * events.sum(), ones * others.sum()]), np.array(products)
