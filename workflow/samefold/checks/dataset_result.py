@@ -10,7 +10,7 @@ from samefold.datasets.splits import Folds
 from samefold.datasets.summary import summarise
 from samefold.evaluation.inference import Entry, compare
 from samefold.evaluation.results import Check, DatasetResult, ScoredModel, titles_of
-from samefold.models.catalogue import kind_of
+from samefold.models.catalogue import complexity_of
 
 
 def dataset_result(
@@ -28,10 +28,10 @@ def dataset_result(
         Entry(
             name=model.name,
             title=titles[model.name],
-            complexity=kind_of(model).complexity,
+            complexity=complexity_of(model),
             predictions=predictions,
             is_baseline=model.kind == "baseline",
-            can_be_simplest=model.kind not in (None, "ensemble"),
+            can_be_simplest=model.estimator is None and model.kind != "ensemble",
             is_ensemble=model.kind == "ensemble",
         )
         for model, (result, predictions) in zip(config.models, scored, strict=True)

@@ -1,5 +1,6 @@
 """What is known about a model and a data set once they are scored. Tables and page read these."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import nan
@@ -11,6 +12,7 @@ from samefold.config import Costs, ModelSpec, OperatingPoint
 from samefold.config.comparison import BEST
 from samefold.datasets.summary import Summary
 from samefold.evaluation.calibration import Calibration
+from samefold.evaluation.external.description import Description
 from samefold.evaluation.inference import Interval, Standing, Verdict
 from samefold.evaluation.metrics import Value
 from samefold.evaluation.net_benefit import DecisionCurve
@@ -42,6 +44,8 @@ class Fit:
     """A key of `THRESHOLD_SOURCES`, also for more than two classes, which have no threshold."""
     selected: tuple[str, ...] = ()
     """The columns that `select` chose."""
+    ended: float = field(default_factory=time.time, compare=False)
+    """When, in seconds since 1970."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,14 @@ class Check:
 
 
 @dataclass(frozen=True)
+class CohortResult:
+    """The models that were fitted on the whole table, tested on an external cohort."""
+
+    about: Description
+    models: tuple[ModelResult, ...]
+
+
+@dataclass(frozen=True)
 class DatasetResult:
     summary: Summary
     models: tuple[ModelResult, ...]
@@ -109,6 +121,7 @@ class DatasetResult:
     checks: tuple[Check, ...]
     operating_point: OperatingPoint | None = None
     costs: Costs | None = None
+    external: tuple[CohortResult, ...] = ()
 
     def ranked(self) -> list[tuple[ModelResult, Standing | None]]:
         """The best first, and at the end those that have no rank."""

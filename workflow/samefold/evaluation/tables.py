@@ -54,6 +54,10 @@ COLUMNS = {
     "tuning": {**OF_FOLD, "parameter": TEXT, "value": TEXT},
     "thresholds": {**OF_MODEL, **dict.fromkeys(RATES, NUMBER)},
     "ranks": {"model": TEXT, "mean_rank": NUMBER},
+    "external": {
+        **{"dataset": TEXT, "cohort": TEXT, "model": TEXT, "metric": TEXT, "class": TEXT},
+        **{**dict.fromkeys(ESTIMATE, NUMBER), "note": TEXT},
+    },
     "net_benefit": OF_MODEL | dict.fromkeys(("threshold", *ESTIMATE, *OVER_ALL), NUMBER),
 }
 CELLS_PER_PART = 5_000_000
@@ -93,14 +97,15 @@ def published_tables(
         "failures": of_models(_failures),
         "tuning": of_models(_tuning),
         "thresholds": of_models(partial(_thresholds, predictions_of)),
-        "net_benefit": of_datasets(_net_benefit),
+        "net_benefit": of_datasets(lambda result: net_benefit_rows(result.models)),
+        "external": of_datasets(_external),
         "ranks": ({"model": model, "mean_rank": rank} for model, rank in mean_ranks),
     }
-    whole = {name: [_typed(name, of_table)] for name, of_table in tables.items()}
+    whole = {name: [typed(name, of_table)] for name, of_table in tables.items()}
     return {**whole, "predictions": _predictions(results, rows, predictions_of)}
 
 
-def _typed(name: str, rows: Iterable[Row]) -> pd.DataFrame:
+def typed(name: str, rows: Iterable[Row]) -> pd.DataFrame:
     """A table has the same columns and types whether or not it has rows."""
     return pd.DataFrame(list(rows), columns=list(COLUMNS[name])).astype(COLUMNS[name])
 
@@ -173,8 +178,8 @@ def _thresholds(
         yield from () if table is None else table.to_dict("records")
 
 
-def _net_benefit(result: DatasetResult) -> Iterator[Row]:
-    curves = {model.name: model.decision_curve for model in result.models if model.decision_curve}
+def net_benefit_rows(models: Sequence[ModelResult]) -> Iterator[Row]:
+    curves = {model.name: model.decision_curve for model in models if model.decision_curve}
     lines: list[tuple[str, DecisionCurve, tuple[Band, ...]]]
     lines = [(name, curve, (curve.model, curve.over_all)) for name, curve in curves.items()]
     for curve in list(curves.values())[:1]:
@@ -211,17 +216,29 @@ def _pairs(result: DatasetResult) -> Iterator[Row]:
             yield {"metric": result.verdict.metric, **vars(either)}
 
 
-def _metrics(result: DatasetResult, model: ModelResult) -> Iterator[Row]:
-    summary = result.summary
+def metric_rows(model: ModelResult, classes: Sequence[str]) -> Iterator[Row]:
     for item in model.values:
         row: Row = {"metric": item.metric, "value": item.value, "note": item.note}
         if item.of_class is not None:
-            row["class"] = summary.classes[item.of_class]
-        elif model.is_complete and summary.resampling.method != "leave_one_out":
-            row["fold_sd"] = model.spread(item.metric)
+            row["class"] = classes[item.of_class]
         if interval := model.interval(item):
             row |= {"ci_low": interval.low, "ci_high": interval.high}
         yield row
+
+
+def _metrics(result: DatasetResult, model: ModelResult) -> Iterator[Row]:
+    has_spread = model.is_complete and result.summary.resampling.method != "leave_one_out"
+    for row in metric_rows(model, result.summary.classes):
+        if has_spread and "class" not in row:
+            row["fold_sd"] = model.spread(row["metric"])
+        yield row
+
+
+def _external(result: DatasetResult) -> Iterator[Row]:
+    for cohort in result.external:
+        for model in cohort.models:
+            for row in metric_rows(model, result.summary.classes):
+                yield {"cohort": cohort.about.name, "model": model.name, **row}
 
 
 def _folds(result: DatasetResult, model: ModelResult) -> Iterator[Row]:

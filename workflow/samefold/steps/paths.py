@@ -13,7 +13,7 @@ SCORES = "data/derived/{dataset}/{split}/{model}/scores_{scoring}.parquet"
 RESULT = "data/derived/{dataset}/{split}/result_{judging}.json"
 FINAL = "data/derived/{dataset}/{split}/final_{choice}.json"
 SAVED = "data/derived/{dataset}/{split}/{model}/final_{key}.skops"
-EXTERNAL = "data/derived/{dataset}/{split}/{model}/external_{key}.json"
+EXTERNAL = "data/derived/{dataset}/{split}/{model}/external_{key}.parquet"
 FINDINGS = "data/derived/studies/{task}.parquet"
 PANEL = "data/derived/panels/{panel}.json"
 STAMP = "data/derived/current/{stage}/{key}"
@@ -49,6 +49,7 @@ TABLE_NAMES = (
     "thresholds",
     "ranks",
     "net_benefit",
+    "external",
 )
 TABLE_FILES = [f"{TABLES}/{name}.{form}" for name in TABLE_NAMES for form in ("parquet", "csv")]
 
