@@ -18,24 +18,19 @@ MOST_COARSE_VALUES = 100
 
 def check_duplicates(setup: Setup) -> list[Finding]:
     dataset, folds = setup.dataset, setup.folds
-    keys = _keys(dataset.features, dataset.target)
+    keys = example_keys(dataset.features, dataset.target)
     met = met_in_training(keys, folds)
-    copies = int(met.sum())
-    if not copies:
+    if not met.any():
         return [("passed", None, "No test row equals a training row.")]
     evidence = (
-        f"For {counted(copies, 'test row')} ({percent(met.mean())}), a training row has the same "
-        "features and class"
+        f"For {counted(int(met.sum()), 'test row')} ({percent(met.mean())}), a training row has "
+        "the same features and class"
     )
-    if copies < LEAST_ROWS or met.mean() < LEAST_SHARE:
+    if met.sum() < LEAST_ROWS or met.mean() < LEAST_SHARE:
         return [("passed", None, f"{evidence}: too few to matter.")]
-    by_chance = met_in_training(_keys(_shuffled(dataset), dataset.target), folds).sum()
-    is_copy = pd.Series(keys).duplicated().to_numpy()
-    is_suspect = is_copy & ~_has_near_twin(dataset.features)
-    if copies <= TIMES_CHANCE * by_chance or 2 * is_suspect.sum() <= is_copy.sum():
+    if (copy := suspect_copy(dataset, folds, keys)) is None:
         message = f"{evidence}, as is to be expected of features with so few values."
         return [("passed", None, message)]
-    copy = int(is_suspect.argmax())
     first, second = dataset.rows[[int((keys == keys[copy]).argmax()), copy]] + 1
     message = (
         f"{evidence}, so a model can score by remembering. Data rows {first} and {second}, counted "
@@ -45,7 +40,16 @@ def check_duplicates(setup: Setup) -> list[Finding]:
     return [("warning", None, message)]
 
 
-def _keys(features: pd.DataFrame, target: Ints) -> Ints:
+def suspect_copy(dataset: Dataset, folds: Folds, keys: Ints) -> int | None:
+    """A copy's position, unless features with few values explain the rows that are equal."""
+    by_chance = met_in_training(example_keys(_shuffled(dataset), dataset.target), folds).sum()
+    is_copy = pd.Series(keys).duplicated().to_numpy()
+    is_suspect = is_copy & ~_has_near_twin(dataset.features)
+    is_rare = met_in_training(keys, folds).sum() <= TIMES_CHANCE * by_chance
+    return None if is_rare or 2 * is_suspect.sum() <= is_copy.sum() else int(is_suspect.argmax())
+
+
+def example_keys(features: pd.DataFrame, target: Ints) -> Ints:
     keys: Ints = pd.factorize(row_keys(features) * (target.max() + 1) + target)[0]
     return keys
 

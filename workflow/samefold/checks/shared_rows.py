@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from samefold.checks.duplicates import check_duplicates
-from samefold.checks.findings import Setup
-from samefold.checks.overlap import met_in_training, row_keys
+from samefold.checks.duplicates import LEAST_ROWS, example_keys, suspect_copy
+from samefold.checks.overlap import met_in_training
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import folded
 from samefold.datasets.splits import NEVER_TESTED, Folds
@@ -28,14 +27,15 @@ def overlap_of(development: Dataset, cohort: Dataset) -> Overlap:
     )
     sizes = [len(development.target), len(cohort.target)]
     folds = Folds(np.repeat([[NEVER_TESTED, 0]], sizes, axis=1), "predefined")
-    keys = row_keys(joined.features) * len(cohort.classes) + joined.target
-    [(status, _, _)] = check_duplicates(Setup(joined, folds, "", False))
+    keys = example_keys(joined.features, joined.target)
+    equal = int(met_in_training(keys, folds).sum())
+    are_copies = equal >= LEAST_ROWS and suspect_copy(joined, folds, keys) is not None
     names = tuple(
         _shared(str(role), development.carried[role], own)
         for role, own in cohort.carried.items()
         if role in development.carried
     )
-    return Overlap(int(met_in_training(keys, folds).sum()), status == "warning", names)
+    return Overlap(equal, are_copies, names)
 
 
 def _shared(role: str, first: "pd.Series[str]", second: "pd.Series[str]") -> SharedNames:

@@ -111,13 +111,13 @@ class Plan:
         checks = paths.CHECKS.format(**names, checking=digest(judged_by, code_digest(CHECK)))
         self._add(checks, CHECK, shared, **judged_by)
         source = spec.path and Path(spec.path).name
+        named = config.final_model_of(spec)
         threshold = config.operating_point_of(spec), config.costs_of(spec)
-        rules = config.margin, config.version, config.tuning, threshold, spec.subgroups
+        rules = config.margin, config.version, config.tuning, threshold, spec.subgroups, named
         judging = digest(scores, checks, rules, source, code_digest(JUDGE))
         result = paths.RESULT.format(**names, judging=judging)
         inputs: Inputs = {**shared, "scores": scores, "checks": checks}
         self._add(result, JUDGE, inputs, config=config, spec=spec, content=content)
-        named = config.final_model_of(spec)
         final = paths.FINAL.format(**names, choice=digest(result, named, saved))
         recipes = [Recipe.of(config, spec, model) for model in config.models]
         inputs = {"dataset": dataset, "result": result}

@@ -29,7 +29,7 @@ from samefold.report.plain import plain_summary
 from samefold.steps import final, studies, train
 from samefold.steps.data import checked_folds
 from samefold.steps.digests import content_digest
-from samefold.steps.preflight import check_models
+from samefold.steps.preflight import check_columns, check_models
 from samefold.steps.table_files import as_arrow
 from samefold.steps.tables import nothing_fitted
 from samefold.steps.versions import library_versions
@@ -49,6 +49,7 @@ def run_comparison(frame: pd.DataFrame | None, config: Config, workers: Workers)
         )
         digest = content_digest(Path(spec.path)) if spec.path else None
         folds = checked_folds(data, spec, resampling, config.seed)
+        check_columns(config, spec, data)
         scored = _cross_validate(config, data, folds, workers)
         has_threshold = config.operating_point_of(spec) is not None
         checks = check_data(
