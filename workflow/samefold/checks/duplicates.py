@@ -7,6 +7,7 @@ from samefold.arrays import Bools, Ints
 from samefold.checks.findings import Finding, Setup, percent
 from samefold.checks.overlap import met_in_training, row_keys
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.splits import Folds
 from samefold.messages import counted
 
 # Fewer copies than this cannot move a score visibly.
