@@ -6,37 +6,43 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
+from samefold.drawing.labels import LONGEST_LABEL
+from samefold.drawing.labels import label as label
+from samefold.drawing.labels import labels as labels
 from samefold.drawing.numbers import number
 from samefold.drawing.palette import class_colour, class_marker
-from samefold.naming import printable
 
 # Inches. At the first width the text is still readable on a phone.
 HALF, THIRD = 4.9, 4.1
-LONGEST_LABEL = 28
 MOST_IN_KEY = 12
+LONGEST_CLASS = 22
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """Without a layout engine. Its canvas lets all measurements of text share one renderer."""
+    return FigureCanvasAgg(Figure((width, height), dpi=72)).figure
 
 
 def new_axes(height: float, width: float = HALF) -> Axes:
-    return Figure((width, height), layout="constrained").add_subplot()
+    figure = new_figure(width, height)
+    figure.set_layout_engine("constrained")
+    return figure.add_subplot()
 
 
-def row_axes(names: Sequence[str], row: float = 0.22, width: float = HALF) -> Axes:
+def row_axes(
+    names: Sequence[str], row: float = 0.22, width: float = HALF, longest: int = LONGEST_LABEL
+) -> Axes:
     """A named row of this height for each, from the top down."""
-    axes = new_axes(1.05 + row * len(names), width)
-    axes.set_yticks(range(len(names)), names)
+    axes = new_axes(0.75 + row * len(names), width)
+    axes.set_yticks(range(len(names)), labels(names, longest))
     axes.set_ylim(len(names) - 0.4, -0.6)
     return axes
-
-
-def label(text: str, longest: int = LONGEST_LABEL) -> str:
-    """A user's text for a figure. A long one loses its middle, where labels differ least."""
-    text = printable(text)
-    return text if len(text) <= longest else f"{text[: longest - 9]}…{text[-8:]}"
 
 
 def plain_log_ticks(axis: Axis) -> None:
@@ -49,10 +55,16 @@ def plain_log_ticks(axis: Axis) -> None:
 
 
 def legend_below(
-    figure: FigureBase, handles: Iterable[Any], labels: Iterable[str], columns: int = 2, **more: Any
+    figure: FigureBase, handles: Iterable[Any], names: Iterable[str], columns: int = 2, **more: Any
 ) -> None:
-    place: Any = "outside lower center"
-    figure.legend(handles, labels, loc=place, ncols=columns, **{"handlelength": 2.6, **more})
+    """In up to so many columns. It hangs under the figure, which grows to hold it when saved."""
+    entries = list(handles), list(names)
+    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 0}
+    for fewer in range(columns, 0, -1):
+        legend = figure.legend(*entries, ncols=fewer, **place, **{"handlelength": 2.6, **more})
+        if fewer == 1 or legend.get_window_extent().width <= figure.bbox.width:
+            return
+        legend.remove()
 
 
 def legend_height(entries: int, columns: int = 2) -> float:
@@ -71,10 +83,12 @@ def class_dots(code: int) -> dict[str, Any]:
 
 
 def class_key(figure: FigureBase, classes: Sequence[str], columns: int = 3, **style: Any) -> None:
-    names = [label(name, 14) for name in classes[:MOST_IN_KEY]]
+    names = labels(classes, LONGEST_CLASS)[:MOST_IN_KEY]
     dots = [Line2D([], [], markersize=6, **class_dots(code) | style) for code in range(len(names))]
-    tight = {"handlelength": 2, "handletextpad": 0, "columnspacing": 0.6, "borderaxespad": 0}
-    legend_below(figure, dots, names, columns, **tight)
+    if len(classes) > MOST_IN_KEY:
+        dots.append(Line2D([], [], linestyle=""))
+        names.append(f"and {len(classes) - MOST_IN_KEY} more, in these colours")
+    legend_below(figure, dots, names, columns, handlelength=2, handletextpad=0, columnspacing=0.6)
 
 
 def key_height(classes: Sequence[str], columns: int = 3) -> float:

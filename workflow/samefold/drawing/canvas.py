@@ -3,7 +3,8 @@
 import base64
 import io
 import warnings
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ import matplotlib.figure
 import matplotlib.style
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
 
 from samefold.config import Figures
 from samefold.drawing.blocks import Figure
@@ -26,6 +28,8 @@ THEME = {
     # The browser then draws the text, in any script, and `$10_$20` is no formula.
     "svg.fonttype": "none",
     "text.parse_math": False,
+    # Text is measured as wide as a browser draws it.
+    "text.hinting": "no_hinting",
     "svg.hashsalt": "samefold",
     "font.sans-serif": ["DejaVu Sans"],
     "grid.color": "#e6e6e6",
@@ -36,9 +40,12 @@ THEME = {
 }
 
 
-def themed() -> AbstractContextManager[None]:
+@contextmanager
+def themed() -> Iterator[None]:
     """A notebook's own settings neither reach the figures nor are changed by them."""
-    return matplotlib.style.context(["default", THEME])
+    with matplotlib.style.context(["default", THEME]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
 
 
 @dataclass(frozen=True)
@@ -71,18 +78,26 @@ class Canvas:
         figure = drawing.get_figure(root=True)
         assert figure is not None
         name = ".".join(file_stem(part) for part in (self.dataset, what, model) if part)
-        svg = _saved(figure, "svg", RASTER_DPI).decode()
+        box = _laid_out(figure)
+        svg = _saved(figure, box, "svg", RASTER_DPI).decode()
         files = {
-            str(form): base64.b64encode(_saved(figure, form, FILE_DPI)).decode()
+            str(form): base64.b64encode(_saved(figure, box, form, FILE_DPI)).decode()
             for form in self.settings.formats
             if form != "svg"
         }
         return Figure(name, svg, alt or title, title, caption, self.dataset, model, files)
 
 
-def _saved(figure: matplotlib.figure.Figure, form: str, dpi: int) -> bytes:
+def _laid_out(figure: matplotlib.figure.Figure) -> Bbox:
+    """The inches to save: the figure and its legends. Left to `savefig`, this would draw twice."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        figure.set_layout_engine(None)
+    boxes = [figure.bbox, *(legend.get_window_extent() for legend in figure.legends)]
+    return Bbox.union(boxes).transformed(figure.dpi_scale_trans.inverted()).frozen()
+
+
+def _saved(figure: matplotlib.figure.Figure, box: Bbox, form: str, dpi: int) -> bytes:
     buffer = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure.savefig(buffer, format=form, dpi=dpi, metadata=UNDATED[form])
+    figure.savefig(buffer, format=form, dpi=dpi, metadata=UNDATED[form], bbox_inches=box)
     return buffer.getvalue()

@@ -41,6 +41,7 @@ def with_rows(dataset: Dataset, rows: Ints) -> Dataset:
         rows=dataset.rows[rows],
         groups=None if dataset.groups is None else dataset.groups[rows],
         blocks=None if dataset.blocks is None else dataset.blocks[rows],
+        carried=dataset.carried.iloc[:0],
         unused=dataset.unused.iloc[:0],
     )
 

@@ -50,6 +50,8 @@ class Study:
     """What is wrong with the settings, beyond what their types can tell."""
     recipes: Callable[[Config, Any], Iterable[tuple[str, Recipe]]] = lambda config, settings: ()
     """Models to check before any job starts, each after its place in the config."""
+    about: str = ""
+    """What the reader finds in its section, in a few words."""
     is_optional: bool = True
     """Whether it runs only when `studies` names it."""
     beside_ranking: str = ""
@@ -59,7 +61,7 @@ class Study:
 
 
 def learners(config: Config) -> list[ModelSpec]:
-    return [model for model in config.models if model.kind != "baseline"]
+    return [model for model in config.models if model.kind != "baseline" and not model.score]
 
 
 def is_demonstration(config: Config) -> bool:

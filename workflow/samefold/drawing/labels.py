@@ -1,0 +1,49 @@
+"""Shorten users' names for a figure, so that they can still be told apart."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from samefold.naming import printable
+
+LONGEST_LABEL = 28
+
+
+def labels(texts: Iterable[str], longest: int = LONGEST_LABEL) -> list[str]:
+    """For names that stand together. Different names get different labels."""
+    texts = list(texts)
+    short = {text: label(text, longest) for text in texts}
+    for alike in _alike(short):
+        for text in alike:
+            shared = max(_shared_letters(text, other) for other in alike if other != text)
+            short[text] = label(_from_difference(text, shared, longest), longest)
+    for alike in _alike(short):
+        for number, text in enumerate(alike, 1):
+            short[text] = f"{label(short[text], longest - 4)} ({number})"
+    return [short[text] for text in texts]
+
+
+def label(text: str, longest: int = LONGEST_LABEL) -> str:
+    """For a name that stands alone. A long one loses its middle, where names differ least."""
+    text, tail = printable(text), longest // 3
+    return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
+
+
+def _alike(short: dict[str, str]) -> list[list[str]]:
+    repeated = [stub for stub, count in Counter(short.values()).items() if count > 1]
+    return [[text for text in short if short[text] == stub] for stub in repeated]
+
+
+def _shared_letters(one: str, other: str) -> int:
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def _from_difference(text: str, shared: int, longest: int) -> str:
+    """The name's start, and the word in which it parts from the names that are most like it."""
+    if len(text) <= longest:
+        return text
+    head = longest // 4
+    start = max(len(re.sub(r"[^\W_]*\Z", "", text[:shared])), shared - head)
+    kept = text if start <= head else f"{text[:head]}…{text[start:]}"
+    return kept if len(kept) <= longest else f"{kept[: longest - 1]}…"
