@@ -98,17 +98,23 @@ class Line:
     y: Sequence[float]
     dashes: str = "-"
     """As matplotlib writes them."""
+    low: Sequence[float] = ()
+    """With `high`, a band around the line."""
+    high: Sequence[float] = ()
 
 
 @dataclass(frozen=True)
 class Chart:
-    """Curves in the unit square, over a dotted diagonal. The page draws it, at next to no cost."""
+    """Curves that the page draws itself, at next to no cost. They end at its frame."""
 
     title: str
     x_label: str
     y_label: str
     lines: Sequence[Line]
     caption: str = ""
+    x_range: tuple[float, float] = (0, 1)
+    y_range: tuple[float, float] = (0, 1)
+    has_diagonal: bool = True
     kind: Literal["chart"] = "chart"
 
 
