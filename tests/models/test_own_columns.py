@@ -10,6 +10,7 @@ from scipy.stats import chi2_contingency, kruskal
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
+import samefold
 from example_tables import dataset_of, recipes_of, untidy
 from samefold.config import Config, DatasetSpec, ModelSpec, Resampling
 from samefold.datasets.dataset import Column
@@ -234,3 +235,26 @@ def test_probabilities_that_arrive_in_percent_are_refused(table):
     model = fitted(table, {"name": "m", "score": "risk"})
     with pytest.raises(UserError, match="divide it by 100"):
         model.predict(table.features * 100)
+
+
+def test_added_value_from_a_frame_to_the_tables_and_the_page(table, tmp_path):
+    models = [
+        {"name": "old", "score": "Risk"},
+        LOGISTIC | {"name": "age", "features": ["age"]},
+        LOGISTIC | {"name": "few", "select": 2},
+    ]
+    frame, usual = table.features.assign(y=table.target), {"cores": 1, "progress": False}
+    results = samefold.compare(frame, target="y", models=models, final_model="few", **usual)
+    chosen = results.tables["selection"]
+    assert chosen.iloc[0].tolist() == ["data", "few", "marker", 5, 5, 1.0]
+    assert chosen["chosen"].sum() == 2 * 5
+    pairs = results.tables["pairs"].set_index(["model", "other"])
+    assert pairs.loc[("few", "age"), "ci_low"] > 0
+    assert results.tables["verdict"].query("recommended")["model"].tolist() == ["old"]
+    page = results.report(tmp_path / "report.html").read_text(encoding="utf-8")
+    assert f"5 training folds chose {len(chosen)} features in all" in page
+
+    alone = samefold.compare(frame[["risk", "y"]], target="y", models=models[:1], **usual)
+    np.testing.assert_array_equal(alone.model.predict_proba(frame)[:, 1], frame["risk"])
+    with pytest.raises(UserError, match="Did you mean 'age'"):
+        samefold.compare(frame, target="y", models=[LOGISTIC | {"features": "aeg"}], **usual)

@@ -1,19 +1,31 @@
 """What is done once to save time gives what doing it twice would."""
 
-import numpy as np
-import pytest
-from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
-from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import SVC
+import pickle
 
-from example_tables import clouds, recipe_of, untidy
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import (
+    BaggingClassifier,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+)
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from example_tables import clouds, dataset_of, recipe_of, untidy
 from samefold.config import DatasetSpec, ModelSpec, Resampling
 from samefold.datasets.generators import generate
 from samefold.datasets.splits import make_folds
+from samefold.evaluation import cross_validation
 from samefold.evaluation.cross_validation import fit_and_test, fit_classifier
 from samefold.evaluation.results import Fit
-from samefold.models import preprocessing
+from samefold.models import prediction, preprocessing
 from samefold.models.classifier import Classifier
 from samefold.models.preprocessing import Memory
 from samefold.models.recipe import Recipe
@@ -31,6 +43,13 @@ from samefold.steps import store, train
         KNeighborsClassifier(2, algorithm="brute", p=1),
         RandomForestClassifier(2, random_state=0),
         BaggingClassifier(n_estimators=2, random_state=0),
+        KNeighborsClassifier(4, weights="distance"),
+        HistGradientBoostingClassifier(max_iter=2),
+        DecisionTreeClassifier(),
+        DummyClassifier(),
+        LogisticRegression(),
+        MultinomialNB(),
+        MLPClassifier(2, max_iter=2),
     ],
     ids=str,
 )
@@ -41,6 +60,50 @@ def test_classes_taken_from_the_scores_are_those_of_predict_even_in_ties(model, 
     assert fitted._is_one_pass == (not isinstance(model, SVC) or len(codes) == 2)
     expected = fitted.pipeline_["model"].predict(features)
     np.testing.assert_array_equal(fitted.respond(features).predicted, expected)
+
+
+def test_probabilities_that_round_to_a_tie_leave_the_class_to_the_estimator():
+    data = clouds(20)
+    fitted = fit_classifier(recipe_of("logistic_regression"), data, data.rows)
+    model = fitted.pipeline_["model"]
+    model.coef_[:], model.intercept_[:] = 0, 1e-20
+    response = fitted.respond(data.features)
+    assert (response.scores == 0.5).all()
+    assert response.predicted.all()
+
+
+@pytest.mark.parametrize("scaling", ["standard", "none", "quantiles", "splines", "gaps", "bins"])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_the_short_way_through_the_preprocessing_gives_the_same_array(scaling, order):
+    data = clouds(30)
+    X = pd.DataFrame(data.features.to_numpy().copy(order), columns=list("abc"), copy=False)
+    transformer = preprocessing.fit_preprocessing(scaling, 0, X, data.target)[2]
+    for rows in (X, X.iloc[[3, 1, 2]], X[["c", "a", "b"]], X.mask(X > 1)):
+        short, whole = preprocessing.preprocessed(transformer, rows)[0], transformer.transform(rows)
+        # The layout decides the last digits of an estimator's sums.
+        assert pickle.dumps(short, 4) == pickle.dumps(whole, 4)
+        assert not np.shares_memory(short, rows.to_numpy())
+
+
+@pytest.mark.parametrize("kind", ["logistic_regression", "multinomial_nb", "lightgbm_rotated"])
+@pytest.mark.parametrize("columns", [["colour"], ["colour", "size"]])
+def test_sparing_memory_on_a_large_table_changes_no_prediction(monkeypatch, kind, columns):
+    data = dataset_of(untidy().features[columns], untidy().target, untidy().classes)
+    usual = fit_classifier(recipe_of(kind), data, data.rows).predict_proba(data.features)
+    monkeypatch.setattr(prediction, "MANY_ROWS", 1)
+    monkeypatch.setattr(cross_validation, "MANY_ROWS", 1)
+    monkeypatch.setattr(preprocessing, "BYTES_FROM_ROWS", 1)
+    spared = fit_classifier(recipe_of(kind), data, data.rows).predict_proba(data.features)
+    np.testing.assert_array_equal(spared, usual)
+
+
+@pytest.mark.parametrize(("version", "width"), [(1, 2 + 30 + 5), (2, 2 + 1 + 5)])
+def test_under_version_2_the_widest_columns_make_room_on_a_huge_table(monkeypatch, version, width):
+    monkeypatch.setattr(preprocessing, "MOST_ONE_HOT_CELLS", 90 * 10)
+    text = {levels: pd.Series(np.arange(90) % levels).astype("str") for levels in (2, 30, 5)}
+    data = dataset_of(text, np.arange(90) % 2)
+    fitted = fit_classifier(recipe_of("gaussian_nb", version=version), data, data.rows)
+    assert fitted.pipeline_["model"].n_features_in_ == width
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from samefold.arrays import Ints
 from samefold.config.models import printable
@@ -19,8 +20,8 @@ from samefold.models.classifier import Classifier
 from samefold.models.columns import with_columns
 from samefold.models.estimators import reproducibly
 from samefold.models.feasibility import reason_to_skip, slow_members
-from samefold.models.prediction import Response
-from samefold.models.preprocessing import Memory
+from samefold.models.prediction import MANY_ROWS, Response
+from samefold.models.preprocessing import Memory, scaling_of
 from samefold.models.recipe import Recipe
 from samefold.models.search import Scorer
 from samefold.models.weighted_mean import weights_of
@@ -48,11 +49,19 @@ def fit_classifier(
     scoring = search_scoring(recipe.metric) if recipe.is_tuned else ()
     times = rows if data.blocks is None else data.blocks[rows]
     return Classifier(recipe, data.classes, scoring, memory).fit(
-        data.features.iloc[rows],
+        _training_rows(recipe, data.features, rows),
         np.array(data.classes, dtype=object)[data.target[rows]],
         groups=None if data.groups is None else data.groups[rows],
         times=times if recipe.is_time_ordered else None,
     )
+
+
+def _training_rows(recipe: Recipe, features: pd.DataFrame, rows: Ints) -> pd.DataFrame:
+    """Of a large table, text as categories, as each inner fold copies the rows again."""
+    takes_text = any(scaling_of(each.model) is None for each in recipe.members or [recipe])
+    if len(rows) >= MANY_ROWS and not takes_text:
+        features = features.astype(dict.fromkeys(features.select_dtypes("str"), "category"))
+    return features.iloc[rows]
 
 
 def fit_and_test(
@@ -89,6 +98,7 @@ def decisions_of(classifier: Classifier) -> dict[str, Any]:
         "weights": weights_of(classifier),
         "calibration": "logistic" if classifier.is_calibrated_ else None,
         "threshold_source": classifier.threshold_source_,
+        "selected": tuple(classifier.columns_ or ()) if classifier.recipe.model.select else (),
     }
 
 

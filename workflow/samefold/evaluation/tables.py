@@ -16,6 +16,7 @@ from samefold.evaluation.inference import Ranks, across_datasets
 from samefold.evaluation.net_benefit import Band, DecisionCurve
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import DatasetResult, Fit, ModelResult
+from samefold.evaluation.selection_counts import selection_rows
 from samefold.evaluation.thresholds import threshold_table
 
 TEXT, NUMBER, COUNT, FLAG = "str", "float64", "Int64", "boolean"
@@ -51,6 +52,7 @@ COLUMNS = {
         **{**OF_MODEL, "other": TEXT, "metric": TEXT},
         **dict.fromkeys(("difference", "ci_low", "ci_high", "p_value", "p_adjusted"), NUMBER),
     },
+    "selection": {**OF_MODEL, "column": TEXT, "chosen": COUNT, "folds": COUNT, "share": NUMBER},
     "tuning": {**OF_FOLD, "parameter": TEXT, "value": TEXT},
     "thresholds": {**OF_MODEL, **dict.fromkeys(RATES, NUMBER)},
     "ranks": {"model": TEXT, "mean_rank": NUMBER},
@@ -96,6 +98,7 @@ def published_tables(
         "confusion": of_models(_confusion),
         "failures": of_models(_failures),
         "tuning": of_models(_tuning),
+        "selection": of_models(selection_rows),
         "thresholds": of_models(partial(_thresholds, predictions_of)),
         "net_benefit": of_datasets(lambda result: net_benefit_rows(result.models)),
         "external": of_datasets(_external),

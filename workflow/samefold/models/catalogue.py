@@ -62,8 +62,10 @@ class Kind:
     """What it searches without being asked, for the lowest log loss."""
     cost: Cost | None = None
     """None where there is no reason to expect a long fit."""
-    one_pass: Callable[[Any], bool] = lambda model: False
-    """Whether the fitted model predicts the class of its highest score, ties included."""
+    one_pass: Callable[[Any], bool] = lambda model: True
+    """Whether the fitted model predicts the class of its highest score."""
+    keeps_ties: Callable[[Any], bool] = lambda model: False
+    """Whether that holds for ties too, which otherwise cost a second pass."""
     trusted_types: tuple[str, ...] = ()
     """What the fitted model holds, beyond the estimators and arrays that skops trusts."""
     words: str | None = None
@@ -86,7 +88,9 @@ def _svm(title: str, **entry: Any) -> Kind:
 
     # Unweighted, it gives up on a rare class, and its scores are too flat to calibrate.
     entry["in_version_2"] = {"class_weight": "balanced"}
-    return Kind(title, "sklearn.svm.SVC", family="svm", one_pass=one_pass, **entry)
+    return Kind(
+        title, "sklearn.svm.SVC", family="svm", one_pass=one_pass, keeps_ties=one_pass, **entry
+    )
 
 
 LIGHTGBM = Kind(
@@ -130,6 +134,7 @@ LIGHTGBM = Kind(
     },
     cost=Cost(4.0, 100_000, 1.0, 0.8, members=500),
     one_pass=lambda model: not callable(model.objective),
+    keeps_ties=lambda model: True,
     trusted_types=(
         "collections.OrderedDict",
         "lightgbm.basic.Booster",
@@ -144,6 +149,8 @@ KINDS = {
         "sklearn.dummy.DummyClassifier",
         complexity=0,
         scaling="none",
+        one_pass=lambda model: model.strategy in ("prior", "most_frequent"),
+        keeps_ties=lambda model: True,
         words="a baseline that predicts the most frequent class",
     ),
     "knn": Kind(
@@ -155,7 +162,7 @@ KINDS = {
         in_version_2={"n_neighbors": ByRows(25, 0.5, 1, 100)},
         # With few columns, a tree finds the neighbours without comparing all pairs of rows.
         cost=Cost(1.5, 40_000, 2.0, 0.4, cheap_up_to_columns=8),
-        one_pass=lambda model: model.weights == "uniform",
+        keeps_ties=lambda model: model.weights == "uniform",
         trusted_types=(
             "sklearn.neighbors._ball_tree.BallTree",
             "sklearn.neighbors._kd_tree.KDTree",
@@ -172,6 +179,7 @@ KINDS = {
         search_space={"max_depth": [2, 3, 5, 8, None], "min_samples_leaf": [20, 5, 1]},
         in_version_2={"min_samples_leaf": ByRows(20, 0.6, 1, 100)},
         cost=Cost(5.4, 100_000, 1.2, 1.0),
+        keeps_ties=lambda model: True,
         trusted_types=TREE_TYPES,
     ),
     "random_forest": Kind(
@@ -183,7 +191,7 @@ KINDS = {
         search_space={"max_features": ["sqrt", 0.7], "min_samples_leaf": [10, 3, 1]},
         in_version_2={"criterion": "entropy", "min_samples_leaf": ByRows(3, 0.5, 1, 3)},
         cost=Cost(7.3, 20_000, 1.2, 0.5, members=100),
-        one_pass=lambda model: True,
+        keeps_ties=lambda model: True,
         trusted_types=TREE_TYPES,
     ),
     "extra_trees": Kind(
@@ -200,7 +208,7 @@ KINDS = {
         },
         search_space={"max_features": ["sqrt", 0.5, 1.0], "min_samples_leaf": [10, 5, 2, 1]},
         cost=Cost(4.0, 20_000, 1.2, 1.0, members=100),
-        one_pass=lambda model: True,
+        keeps_ties=lambda model: True,
         trusted_types=TREE_TYPES,
         since=2,
     ),
@@ -218,7 +226,7 @@ KINDS = {
             "estimator__min_samples_leaf": ByRows(5, 0.5, 1, 5),
         },
         cost=Cost(6.7, 9_000, 1.2, 1.0, members=50),
-        one_pass=lambda model: True,
+        keeps_ties=lambda model: True,
         trusted_types=TREE_TYPES,
     ),
     "adaboost": Kind(
@@ -341,7 +349,7 @@ KINDS = {
         "Ensemble",
         "samefold.models.weighted_mean.WeightedMean",
         complexity=50,
-        one_pass=lambda model: True,
+        keeps_ties=lambda model: True,
         trusted_types=(
             "samefold.models.prediction.FittedClassifier",
             "samefold.models.weighted_mean.WeightedMean",

@@ -35,13 +35,13 @@ from samefold.models.prediction import (
     as_array,
     own_columns,
     score_method,
-    transform,
 )
 from samefold.models.preprocessing import (
     Memory,
     categorical_arguments,
     encodes_targets,
     fit_preprocessing,
+    preprocessed,
     scaling_of,
 )
 from samefold.models.recipe import Recipe
@@ -157,9 +157,9 @@ class Classifier(FittedClassifier):
         self.threshold_, self.priors_ = choice.decision.threshold, choice.decision.priors
         self.threshold_source_, self.fit_seconds_ = choice.decision.source, choice.seconds
         path = class_path(model)
-        self._is_one_pass = any(
-            kind.estimator == path and kind.one_pass(model) for kind in KINDS.values()
-        )
+        kinds = [kind for kind in KINDS.values() if kind.estimator == path]
+        self._is_one_pass = any(kind.one_pass(model) for kind in kinds)
+        self._keeps_ties = any(kind.keeps_ties(model) for kind in kinds)
         return self
 
     def _labels(self) -> list[str]:
@@ -168,7 +168,7 @@ class Classifier(FittedClassifier):
     def preprocess(self, X: Any) -> tuple[Any, float]:
         if not hasattr(self, "pipeline_"):
             raise NotFittedError("This classifier is not fitted yet.")
-        return self._shared(transform, self.pipeline_["prepare"], own_columns(X, self.columns_))
+        return self._shared(preprocessed, self.pipeline_["prepare"], own_columns(X, self.columns_))
 
     def _shared(self, function: Callable[..., tuple[Any, ...]], *arguments: Any) -> tuple[Any, ...]:
         return self.memory.call(function, *arguments) if self.memory else function(*arguments)

@@ -17,7 +17,13 @@ from samefold.config import ModelSpec
 from samefold.datasets.labels import find_class
 from samefold.messages import UserError, quoted, suggestion
 from samefold.models.catalogue import ByRows, keeps_first_release, kind_of, params_of
-from samefold.models.libraries import ignored_params, settable_params, takes_any_keyword, tame
+from samefold.models.libraries import (
+    ignored_params,
+    remember_signatures,
+    settable_params,
+    takes_any_keyword,
+    tame,
+)
 
 # Binning a column with few distinct values is harmless, and no fault of the model.
 BINNING_WARNINGS = "Number of distinct clusters|Bins whose width|Feature .* is constant"
@@ -33,6 +39,7 @@ def reproducibly(seed: int) -> Iterator[list[warnings.WarningMessage]]:
     np.random.seed(seed)
     try:
         with parallel_config(backend="sequential"), warnings.catch_warnings(record=True) as caught:
+            warnings.resetwarnings()  # A forest sets every filter again for each tree.
             warnings.simplefilter("always")
             warnings.filterwarnings("ignore", BINNING_WARNINGS)
             yield caught
@@ -64,6 +71,8 @@ def build_estimator(
         except (TypeError, AttributeError, RuntimeError) as error:
             raise UserError(f"estimator: scikit-learn cannot clone {path}: {error}") from None
         estimator = _with_params(estimator, spec.params, path)
+    # A forest keeps its tree under `estimator`, though not as a parameter.
+    remember_signatures(type(estimator), type(getattr(estimator, "estimator", None)))
     changes: dict[str, Any] = {}
     for key, value in estimator.get_params().items():
         name = key.split("__")[-1]

@@ -30,6 +30,14 @@ def libraries_of(estimator: Any) -> set[str]:
     return {base.__module__.partition(".")[0] for base in type(estimator).__mro__}
 
 
+@cache
+def remember_signatures(*classes: Any) -> None:
+    """scikit-learn works one out at each `get_params`, which a forest calls five times a tree."""
+    for each in classes:
+        if inspect.isfunction(init := each.__init__) and init.__module__.startswith("sklearn."):
+            init.__signature__ = inspect.signature(init)  # type: ignore[attr-defined]
+
+
 def takes_any_keyword(estimator: Any) -> bool:
     return bool(libraries_of(estimator) & {"lightgbm", "xgboost"})
 

@@ -16,10 +16,13 @@ from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.metaestimators import available_if
 
 from samefold.arrays import Floats, Ints
 from samefold.models.calibration import Calibration, calibrated
+
+MANY_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """The columns that it takes from a table, unless it takes them all."""
     _is_one_pass = False
     """Whether the predicted class can be read from the scores, which spares a slow second pass."""
+    _keeps_ties = False
+    """Whether it can even where two scores tie."""
 
     @classmethod
     def from_parts(
@@ -102,11 +107,12 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             method = None
         # An estimator may write into its input, which a second pass needs as it was.
         rows = deepcopy(matrix) if method and not self._is_one_pass else matrix
-        start, raw = perf_counter(), None
-        if method and self._is_one_pass:
-            raw = _ask(model, method, rows)
+        start = perf_counter()
+        raw = _ask(model, method, rows) if method and self._is_one_pass else None
+        if raw is not None and (self._keeps_ties or not _has_ties(raw)):
             answers = model.classes_[raw.argmax(axis=1) if are_probabilities else (raw >= 0) * 1]
         else:
+            start = perf_counter()
             answers = _ask(model, "predict", rows)
         seconds += perf_counter() - start
         predicted = class_indices(answers, matrix.shape[0], len(self.classes_))
@@ -178,6 +184,12 @@ def adjusted(
     return response
 
 
+def _has_ties(probabilities: Floats) -> bool:
+    """Rounding can level two classes that the estimator's own `predict` tells apart."""
+    is_top = probabilities > probabilities.max(axis=1, keepdims=True) - 1e-9
+    return bool(np.count_nonzero(is_top) != len(probabilities))
+
+
 def _ask(model: Any, method: str, rows: Any) -> Any:
     """CatBoost predicts on all cores, whatever it was fitted with, unless each call says no."""
     function = getattr(model, method)
@@ -201,7 +213,18 @@ def transform(transformer: Any, X: Any) -> tuple[Any, float]:
     # The user's program may have asked all transformers for frames, which cannot be sparse.
     with config_context(transform_output="default"):
         start = perf_counter()
-        return transformer.transform(pd.DataFrame(X)), perf_counter() - start
+        return through(transformer, "transform", pd.DataFrame(X)), perf_counter() - start
+
+
+def through(transformer: Any, method: str, X: pd.DataFrame, *others: Any) -> Any:
+    """Call a transformer's method, sparing memory on a large table. The result is the same."""
+    if isinstance(transformer, FunctionTransformer):
+        return getattr(transformer, method)(X, *others)
+    if len(X) >= MANY_ROWS:
+        # An encoder would make a Python string of every cell. Categories give it one for a level.
+        X = X.astype(dict.fromkeys(X.select_dtypes("str"), "category"))
+    matrix = getattr(transformer, method)(X, *others)
+    return matrix.astype(float) if matrix.dtype == np.uint8 else matrix
 
 
 def score_method(model: Any) -> str | None:

@@ -4,6 +4,7 @@ import hashlib
 import pickle
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from math import inf
 from time import perf_counter
 from typing import Any, Literal, Self
 
@@ -30,6 +31,8 @@ from samefold.datasets.dataset import MOST_LEVELS
 from samefold.messages import UserError
 from samefold.models.catalogue import FOR_TREES, Scaling, keeps_first_release, kind_of
 from samefold.models.estimators import build_estimator, is_estimator, reproducibly
+from samefold.models.libraries import remember_signatures
+from samefold.models.prediction import through, transform
 from samefold.models.splines import QuantileSplines
 
 BINS = 8
@@ -39,6 +42,17 @@ MOST_ROTATED_COLUMNS = 1000
 LONG_TAIL = 0.25
 # A level's own rate counts for half once it has this many rows.
 TARGET_SMOOTHING = 10.0
+BYTES_FROM_ROWS = 100_000
+# 200 MB, of which an estimator may make several copies.
+MOST_ONE_HOT_CELLS = 25_000_000
+STEPS = (
+    ColumnTransformer,
+    FunctionTransformer,
+    OneHotEncoder,
+    Pipeline,
+    SimpleImputer,
+    StandardScaler,
+)
 
 
 @dataclass
@@ -150,21 +164,45 @@ def fit_preprocessing(
     scaling: Scaling | None, seed: int, X: pd.DataFrame, y: Ints, encodes_targets: bool = False
 ) -> tuple[Any, float, Any]:
     """The transformed rows, the seconds that they took, and the fitted transformer."""
-    transformer = build_preprocessing(scaling, X, seed, encodes_targets)
-    with reproducibly(seed), config_context(transform_output="default"):
+    transformer = build_preprocessing(scaling, X, seed, encodes_targets, int(y.max()) + 1)
+    remember_signatures(*STEPS)
+    settings = config_context(transform_output="default", skip_parameter_validation=True)
+    with reproducibly(seed), settings:
         start = perf_counter()
-        return transformer.fit_transform(X, y), perf_counter() - start, transformer
+        return through(transformer, "fit_transform", X, y), perf_counter() - start, transformer
+
+
+def preprocessed(transformer: Any, X: Any) -> tuple[Any, float]:
+    """As `transform`. On a small table of numbers, most of its time goes to repeated checks."""
+    is_dense = isinstance(transformer, ColumnTransformer) and not transformer.sparse_output_
+    if not is_dense or any(names for _, _, names in transformer.transformers_[1:]):
+        return transform(transformer, X)
+    start, (_, steps, names) = perf_counter(), transformer.transformers_[0]
+    if not (names and isinstance(X, pd.DataFrame) and names == list(X.columns)):
+        return transform(transformer, X)
+    values, imputer = np.asarray(X.loc[:, names]), steps["impute"]
+    has_flags = getattr(imputer, "add_indicator", False)
+    if values.dtype != float or has_flags or not (values.size and np.isfinite(values).all()):
+        return transform(transformer, X)
+    with config_context(transform_output="default"):
+        for _, step in steps.steps[2:]:
+            values = step.transform(values)
+    return np.hstack([values]), perf_counter() - start
 
 
 def build_preprocessing(
-    scaling: Scaling | None, X: pd.DataFrame, seed: int, encodes_targets: bool = False
+    scaling: Scaling | None,
+    X: pd.DataFrame,
+    seed: int,
+    encodes_targets: bool = False,
+    classes: int = 2,
 ) -> Any:
     """An unfitted transformer for the training rows `X`."""
     if scaling is None:
         return FunctionTransformer()
     is_numeric = X.dtypes.map(pd.api.types.is_numeric_dtype).astype(bool)
     numeric, categorical = list(X.columns[is_numeric]), list(X.columns[~is_numeric])
-    many = [name for name in categorical if encodes_targets and _has_long_tail(X[name])]
+    many = _with_many_levels(X, categorical, scaling, classes) if encodes_targets else []
     few = [name for name in categorical if name not in many]
     # A column that is empty in one training fold must keep its place.
     imputer = SimpleImputer(
@@ -185,8 +223,8 @@ def build_preprocessing(
         handle_unknown="infrequent_if_exist",
         max_categories=MOST_LEVELS,
         sparse_output=is_sparse,
-        # Bytes save memory until they are joined to the numeric columns, which makes them floats.
-        dtype=np.uint8 if numeric else np.float64,
+        # Bytes save memory, until the numeric columns beside them or `through` make them floats.
+        dtype=np.uint8 if numeric or len(X) > BYTES_FROM_ROWS else np.float64,
     )
     if scaling == "native":
         encoder = OrdinalEncoder(
@@ -209,8 +247,24 @@ def build_preprocessing(
     return Pipeline([("columns", columns), ("rotate", both)])
 
 
-def _has_long_tail(column: "pd.Series[Any]") -> bool:
-    return bool(column.value_counts().iloc[MOST_LEVELS:].sum() > LONG_TAIL * len(column))
+def _with_many_levels(
+    X: pd.DataFrame, names: list[Any], scaling: Scaling, classes: int
+) -> list[Any]:
+    """Those with a long tail, and then the widest, until a column for each level fits in memory."""
+    counts = {name: X[name].value_counts().to_numpy() for name in names}
+    widths = {
+        name: min(np.count_nonzero(rows), MOST_LEVELS)
+        for name, rows in counts.items()
+        if rows[MOST_LEVELS:].sum() <= LONG_TAIL * len(X)
+    }
+    # Principal components hold the matrix four times, and two scalings make no dense one at all.
+    share = {"rotated": 1 / 4, "native": inf, "bins": inf}.get(scaling, 1)
+    room, few = share * MOST_ONE_HOT_CELLS / len(X), set()
+    for name in sorted(widths, key=widths.__getitem__):
+        room -= widths[name]
+        if room >= 0 or widths[name] <= classes:  # Target encoding takes a column for each class.
+            few.add(name)
+    return [name for name in names if name not in few]
 
 
 def _scaling_steps(scaling: Scaling, rows: int, seed: int) -> list[tuple[str, Any]]:

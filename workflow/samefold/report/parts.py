@@ -54,6 +54,7 @@ PARTS = {
     "selection": Part(
         "Selected features",
         "How often each feature was chosen",
+        write="samefold.report.selected_features:blocks",
     ),
     "flow": Part(
         "Flow of rows",

@@ -46,6 +46,7 @@ TABLE_NAMES = (
     "verdict",
     "pairs",
     "tuning",
+    "selection",
     "thresholds",
     "ranks",
     "net_benefit",
