@@ -244,7 +244,8 @@ def test_added_value_from_a_frame_to_the_tables_and_the_page(table, tmp_path):
         LOGISTIC | {"name": "few", "select": 2},
     ]
     frame, usual = table.features.assign(y=table.target), {"cores": 1, "progress": False}
-    results = samefold.compare(frame, target="y", models=models, final_model="few", **usual)
+    settings = {"final_model": "few", "margin": 0.05}
+    results = samefold.compare(frame, target="y", models=models, **usual | settings)
     chosen = results.tables["selection"]
     assert chosen.iloc[0].tolist() == ["data", "few", "marker", 5, 5, 1.0]
     assert chosen["chosen"].sum() == 2 * 5

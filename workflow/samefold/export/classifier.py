@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
@@ -87,6 +88,11 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         final.feature_names_in_ = np.array(contents["features"], dtype=object)
         final.n_features_in_ = len(contents["features"])
         return final
+
+    @property
+    def contents_(self) -> Mapping[str, Any]:
+        """All that its file holds."""
+        return MappingProxyType(self._contents)
 
     def fit(self, X: Any, y: Any) -> Self:
         # Ignoring the call would let cross-validation score the model on its own training rows.
