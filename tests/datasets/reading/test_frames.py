@@ -22,7 +22,7 @@ from samefold.datasets.summary import summarise
 from samefold.messages import UserError
 
 NAN = np.nan
-DOUBLES = [0.1 + 0.2, 5e-324, -1.7976931348623157e308, 1.234]
+DOUBLES = [0.1 + 0.2, 5e-324, -3.4e38, 1.234]
 
 
 def from_frame(frame, resampling=None, **settings):
@@ -79,8 +79,8 @@ def test_a_frame_and_its_files_give_one_data_set(tmp_path, values, expected):
         (pd.to_timedelta([0.5, None, 200, 1], unit="D"), [43200, NAN, 17280000, 86400]),
         (pd.arrays.SparseArray([0, 0, 1.5, 0], fill_value=0), [0, 0, 1.5, 0]),
         (pd.Series([1.234, "2", None, 10**30], dtype=object), [1.234, 2, NAN, 1e30]),
-        (pd.Series(["u", True, b"\xff", 7], dtype=object), ["u", "True", "\\xff", "7"]),
-        (pd.array([b"\xff", b"u"] * 2, "binary[pyarrow]"), ["\\xff", "u"] * 2),
+        (pd.Series(["u", True, b"\xff", 7], dtype=object), ["u", "True", "0xff", "7"]),
+        (pd.array([b"\xff", b"u"] * 2, "binary[pyarrow]"), ["0xff", "u"] * 2),
         (np.array([1.5, 2, 3, 4], ">f8"), [1.5, 2, 3, 4]),
     ],
 )
@@ -176,7 +176,11 @@ def test_labels_come_back_in_their_own_type(labels, dtype):
         (with_x(["$1", "€2", "1", "2"]), {}, "units differ"),
         (with_x([1, None, 2, 2]), {"group": "x"}, "a gap in the row at position 1"),
         (with_x(["p", "p", "P", "q"]), {"group": "x"}, "'P' in the row at position 2"),
-        (with_x(DOUBLES).set_axis([1, "1", "outcome"], axis=1), {}, "both named '1'"),
+        (
+            with_x(DOUBLES).set_axis([1, "1", "outcome"], axis=1),
+            {"drop": 1},
+            "2 columns are named '1'",
+        ),
         (with_x(DOUBLES)[:0], {}, "empty"),
         (with_x(DOUBLES), {"target": "column_3"}, "there is no column 'column_3'"),
     ],

@@ -89,7 +89,7 @@ def test_total_may_be_a_level(tmp_path):
         (CLEAN, {"drop": HEADER[:4]}, "No column is left"),
         (CLEAN, {"columns": ["a", "outcome"]}, "2 names for a table of 5 columns"),
         (CLEAN, {"path": "nowhere.csv"}, "'nowhere.csv' cannot be read"),
-        (CLEAN.replace("income", "weight"), {}, "Columns 1 and 2 are both named 'weight'"),
+        (CLEAN.replace("income", "weight"), {"drop": "weight"}, "2 columns are named 'weight'"),
         (CLEAN.replace("well", "ill"), {}, "only one class"),
         (CLEAN.replace("weight,", ""), {}, "`columns`"),
         (CLEAN.replace("False,well", 'False,"well', 1), {}, "Row 3 opens a quotation mark"),
@@ -132,7 +132,7 @@ def test_a_mark_before_three_digits_needs_evidence(tmp_path, mark, separator):
     assert read(tmp_path, content, decimal=other).features["x"][1] == 1234
 
 
-@pytest.mark.parametrize("words", [["unknown"], ["<0.1", "no"], ["None"], ["-"] * 30])
+@pytest.mark.parametrize("words", [["unknown"], ["low", "no"], ["None"], ["-"] * 30])
 def test_words_among_numbers(tmp_path, words):
     content = with_column([number / 4 for number in range(12)] + words)
     message = refusal(tmp_path, content)

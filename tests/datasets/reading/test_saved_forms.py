@@ -236,7 +236,7 @@ def test_parquet_types(tmp_path):
     )
     dataset = read(tmp_path, frame.to_parquet())
     expected = {"exact": [1.234, 2.345], "ward": ["1", "2"], "stay": [60.0, 120.0]}
-    assert dataset.features.to_dict("list") == expected
+    assert dataset.features.to_dict("list") == expected | {"raw": ["0xff", "0xfe"]}
     assert dataset.classes == ("False", "True")
 
 
@@ -258,7 +258,7 @@ def test_arff_with_dates_codes_and_sparse_rows(tmp_path):
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 @given(
-    numbers=st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2, max_size=8),
+    numbers=st.lists(st.floats(-3.4e38, 3.4e38), min_size=2, max_size=8),
     word=st.text("ab ,;|\t\n\"'é糖<=$", max_size=8),
     separator=st.sampled_from(",;|\t"),
     decimal=st.sampled_from(".,"),

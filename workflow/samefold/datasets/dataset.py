@@ -25,6 +25,10 @@ class Column:
     """What the file calls the variable in words."""
     is_score: bool = False
     """Existing predictions: numeric, and for no model but the one whose `score` they are."""
+    unit: str | None = None
+    """The sign that its numbers were written with, such as % or $."""
+    codes: tuple[tuple[str, str], ...] = ()
+    """Each code of the file, with the level or class that it stands for."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,16 @@
 """Users' words for columns and classes: finding them, ordering them, picking the positive one."""
 
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 import numpy as np
 import pandas as pd
 
 from samefold.arrays import Ints
-from samefold.messages import UserError, quoted, suggestion
+from samefold.messages import UserError, listing, quoted, suggestion
 
 MOST_CLASSES = 500
 # YAML turns all of these into booleans, so the config cannot tell which one was typed.
@@ -24,6 +27,27 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def tidy_name(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+def column_names(headings: Iterable[object]) -> list[str]:
+    """A name of its own for each. A repeated one is numbered every time, so it names no column."""
+    names = [tidy_name(str(name)) or f"column_{at}" for at, name in enumerate(headings, 1)]
+    uses = Counter(names)
+    numbers = {name: count(1) for name in uses}
+
+    def told_apart(name: str) -> str:
+        return next(new for number in numbers[name] if (new := f"{name} ({number})") not in uses)
+
+    return [told_apart(name) if uses[name] > 1 else name for name in names]
+
+
+def without_number(name: str) -> str:
+    """The heading that `column_names` may have made this name of."""
+    return re.sub(r" \(\d+\)$", "", name)
+
+
 def matches(name: str, known: Sequence[str]) -> list[str]:
     """The entries that `name` may mean: itself, or else those that differ only in spelling."""
     if name in known:
@@ -32,8 +56,17 @@ def matches(name: str, known: Sequence[str]) -> list[str]:
     return [entry for entry in known if folded(entry) in spellings]
 
 
+def namesakes(name: str, columns: Sequence[str]) -> list[str]:
+    return [column for column in columns if matches(name, [without_number(column)])]
+
+
 def find_column(name: str, columns: Sequence[str], key: str) -> str:
     found = matches(name, columns)
+    if not found and len(same := namesakes(name, columns)) > 1:
+        raise UserError(
+            f"{key}: {len(same)} columns are named {quoted(name)}. They are told apart from left "
+            f"to right as {listing(map(quoted, same), 5)}: write the one that you mean."
+        )
     if len(found) > 1:
         raise UserError(
             f"{key}: {quoted(name)} could be the column {quoted(found[0])} or {quoted(found[1])}. "
@@ -59,8 +92,9 @@ def in_order(labels: Iterable[str]) -> list[str]:
 
 def numbered(names: "pd.Series[str]") -> tuple[Ints, list[str]]:
     """Each name's place among the distinct names, and those in order."""
-    distinct = in_order(names.unique().tolist())
-    return pd.Index(distinct).get_indexer(pd.Index(names)).astype(np.int64), distinct
+    codes, as_met = pd.factorize(names)
+    distinct = in_order(as_met.tolist())
+    return pd.Index(distinct).get_indexer(pd.Index(as_met)).astype(np.int64)[codes], distinct
 
 
 def encode_classes(labels: "pd.Series[str]", column: str) -> tuple[Ints, tuple[str, ...]]:

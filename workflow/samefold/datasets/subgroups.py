@@ -1,22 +1,30 @@
 """The columns that `subgroups` names. They are looked up late, so naming one refits nothing."""
 
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
 from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.labels import find_columns
+from samefold.datasets.labels import find_columns, matches
+from samefold.datasets.reading.cells import GAPS
+from samefold.datasets.reading.kinds import classify
+from samefold.datasets.reading.levels import unify
+from samefold.datasets.reading.numbers import read_columns
+from samefold.datasets.reading.table import read_table
 from samefold.messages import UserError, quoted
 
 
-def subgroup_columns(dataset: Dataset, spec: DatasetSpec) -> pd.DataFrame:
+def subgroup_columns(dataset: Dataset, spec: DatasetSpec, absent_ok: bool = False) -> pd.DataFrame:
     """By position and under the table's names: float64 or str, with NaN for a gap."""
-    names = find_columns(spec.subgroups, [column.name for column in dataset.columns], "subgroups")
-    return pd.DataFrame({name: _values(dataset, name) for name in names})
+    known = [column.name for column in dataset.columns]
+    wanted = [name for name in spec.subgroups if not absent_ok or matches(name, known)]
+    names = find_columns(wanted, known, "subgroups")
+    return pd.DataFrame({name: _values(dataset, name, spec) for name in names})
 
 
-def _values(dataset: Dataset, name: str) -> "pd.Series[Any]":
+def _values(dataset: Dataset, name: str, spec: DatasetSpec) -> "pd.Series[Any]":
     if name in dataset.names("target"):
         raise UserError(f"subgroups: {quoted(name)} is the target. Name another column.")
     if name in dataset.names("group"):
@@ -25,4 +33,17 @@ def _values(dataset: Dataset, name: str) -> "pd.Series[Any]":
         return dataset.features[name]
     if name not in dataset.unused:
         raise UserError(f"subgroups: {quoted(name)} is left out of the generated data.")
-    return dataset.unused[name]
+    return _as_a_feature(dataset.unused[name], spec)
+
+
+def _as_a_feature(text: "pd.Series[str]", spec: DatasetSpec) -> "pd.Series[Any]":
+    """Typed as it would be if it were one. What is no number stays text."""
+    name = str(text.name)
+    # Its gaps are known, so what is left of the usual markers is a level.
+    layout = spec.model_copy(update={"not_missing": tuple(GAPS)})
+    [cells] = read_table(text.to_frame(), layout, ()).columns.values()
+    is_named = any(matches(given, [name]) for given in spec.categorical)
+    if not is_named and classify(cells, None).role == "numeric":
+        with suppress(UserError):
+            return pd.Series(read_columns([cells], spec.decimal, None)[0][cells.name].values)
+    return unify(cells.series(), spec.letter_case, cells)[0]

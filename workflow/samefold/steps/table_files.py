@@ -4,6 +4,7 @@ import codecs
 import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack
+from operator import is_not
 from pathlib import Path
 
 import pandas as pd
@@ -16,7 +17,8 @@ from samefold.steps.files import replacing
 
 TABLES_VERSION = 1
 FORMULA = r"^[=+\-@\t\r]"
-PLAIN_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+# A signed number or amount, or signs alone, as in a test's result.
+HARMLESS = r"^([+-][$€£]?[\d.,]+([eE][+-]?\d+)? ?[%$€£]?|[+-]+)$"
 
 
 def write_table(folder: Path, name: str, parts: Iterable[pd.DataFrame]) -> None:
@@ -42,19 +44,24 @@ def as_arrow(frame: pd.DataFrame) -> pa.Table:
     return table.replace_schema_metadata({"samefold_format": str(TABLES_VERSION)})
 
 
-def write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
+def write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> bool:
+    """Returns whether any text needed an apostrophe."""
     names = _defused(pa.array(schema.names)).to_pylist()
+    is_defused = names != schema.names
     header = pa.schema([field.with_name(name) for field, name in zip(schema, names, strict=True)])
     is_ascii = "".join(names).isascii()
     with replacing(path) as temporary:
         with temporary.open("wb") as file, pyarrow.csv.CSVWriter(file, header) as writer:
             for part in parts:
-                texts = [column for column in part.columns if _is_text(column)]
+                originals = part.columns
+                texts = [column for column in originals if _is_text(column)]
                 is_ascii &= all(pc.all(pc.string_is_ascii(text), min_count=0) for text in texts)
-                columns = [_defused(item) if _is_text(item) else item for item in part.columns]
+                columns = [_defused(item) if _is_text(item) else item for item in originals]
+                is_defused |= any(map(is_not, columns, originals))
                 writer.write_table(pa.table(columns, schema=header))
         if not is_ascii:
             _prepend_bom(temporary)
+    return bool(is_defused)
 
 
 def _is_text(column: pa.ChunkedArray) -> bool:
@@ -64,8 +71,8 @@ def _is_text(column: pa.ChunkedArray) -> bool:
 def _defused(texts: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     """A leading apostrophe keeps a spreadsheet from running the text as a formula."""
     distinct = pc.unique(texts).drop_null()
-    is_number = pc.match_substring_regex(distinct, PLAIN_NUMBER)
-    risky = distinct.filter(pc.and_not(pc.match_substring_regex(distinct, FORMULA), is_number))
+    is_harmless = pc.match_substring_regex(distinct, HARMLESS)
+    risky = distinct.filter(pc.and_not(pc.match_substring_regex(distinct, FORMULA), is_harmless))
     if not len(risky):
         return texts
     return pc.if_else(pc.is_in(texts, risky), pc.utf8_replace_slice(texts, 0, 0, "'"), texts)

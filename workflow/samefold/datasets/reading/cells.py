@@ -1,7 +1,9 @@
 """One column's cells, and what they look like."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -15,6 +17,7 @@ from samefold.config import FileLayout
 from samefold.datasets.labels import YAML_BOOLEANS
 from samefold.datasets.reading.grid import (
     Array,
+    Declared,
     Hint,
     Strings,
     as_mask,
@@ -23,6 +26,7 @@ from samefold.datasets.reading.grid import (
     is_text,
     select,
 )
+from samefold.datasets.reading.settings import setting
 from samefold.messages import quoted
 
 # Letter case counts: Na is sodium.
@@ -54,7 +58,8 @@ def number_pattern(digits: str) -> str:
 NUMBER = number_pattern(f"{digits_pattern('.')}|{digits_pattern(',')}")
 is_number = re.compile(NUMBER, re.IGNORECASE).fullmatch
 PLAIN_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
-
+# A laboratory writes what lies beyond its range as <0.5 or >1000.
+BEYOND = f"(?:[<>]=?|[≤≥])[{SPACES}]*"
 FULL_WIDTH_NUMBER = r"[-+\x{ff0b}\x{ff0d}]?[\d.,\x{ff0c}\x{ff0e}\x{ff10}-\x{ff19}]+"
 
 
@@ -66,16 +71,27 @@ class Cells:
     present: Bools
     """False for an empty cell and for a missing marker."""
     lines: Ints
-    hint: Hint | None = None
-    is_unnamed: bool = False
+    declared: Declared = field(default_factory=Declared)
+    heading: str = ""
+    """The name in the file, which may be empty or shared with another column."""
     gap_numbers: tuple[float, ...] = ()
     """Values that mean 'missing', however they are written."""
     is_in_frame: bool = False
+    has_fixed_role: bool = False
+    """New rows take their roles from training, so no message may advise another."""
+
+    @property
+    def hint(self) -> Hint | None:
+        return self.declared.hint
 
     @cached_property
     def written(self) -> Strings:
         """Typed numbers are written out only to serve as names: of levels, classes or groups."""
-        return as_strings(self.stored)
+        text, levels = as_strings(self.stored), self.declared.levels
+        if not levels:
+            return text
+        codes, names = (pa.array(each, text.type) for each in zip(*levels.items(), strict=True))
+        return pc.coalesce(names.take(pc.index_in(text, codes)), text)
 
     @property
     def numbers(self) -> Floats | None:
@@ -83,9 +99,20 @@ class Cells:
         return None if is_text(self.stored) else np.asarray(self.stored, dtype=np.float64)
 
     @cached_property
+    def plain_numbers(self) -> Floats | None:
+        """With NaN for a gap, if a cast gives them. That spares matching each cell."""
+        if (numbers := self.numbers) is not None:
+            return np.where(self.present, numbers, np.nan)
+        with suppress(pa.ArrowInvalid):
+            if fits(self.written[:100].filter(self.present[:100]), PLAIN_NUMBER).all():
+                numbers = np.array(self._with_nulls().cast(pa.float64()))
+                return numbers if np.isfinite(numbers[self.present]).all() else None
+        return None
+
+    @cached_property
     def is_plain(self) -> Bools:
         """Which cells are numbers as a program writes them."""
-        if (numbers := self.numbers) is not None:
+        if (numbers := self.plain_numbers) is not None:
             return np.isfinite(numbers) & self.present
         return fits(self.written, PLAIN_NUMBER) & self.present
 
@@ -97,6 +124,13 @@ class Cells:
         if others.any():
             found[others] = fits(self.written.filter(others), NUMBER)
         return found
+
+    @cached_property
+    def is_beyond(self) -> Bools:
+        """Which cells give only a limit. Among words they may be bands, so they count as words."""
+        if not (self.is_word.any() and is_text(self.stored)):
+            return np.zeros_like(self.present)
+        return self.present & fits(self.written, f"{BEYOND}(?:{NUMBER})")
 
     @property
     def is_word(self) -> Bools:
@@ -120,7 +154,10 @@ class Cells:
 
     def series(self) -> "pd.Series[str]":
         """As pandas text, with NaN for a gap."""
-        return pd.Series(pc.if_else(self.present, self.written, None), dtype="str", name=self.name)
+        return pd.Series(self._with_nulls(), dtype="str", name=self.name)
+
+    def _with_nulls(self) -> Strings:
+        return pc.if_else(self.present, self.written, None) if self.missing else self.written
 
     def where(self, keep: Bools) -> Self:
         if keep.all():
@@ -145,6 +182,10 @@ class Cells:
         line = self.lines[among.argmax()]
         return "drop the row" if self.is_in_frame else f"add {line} to `skip_rows`"
 
+    def or_set(self, key: str, sentence: str = " Or set {}.") -> str:
+        """Advice to give the column another role, where that is possible."""
+        return "" if self.has_fixed_role else sentence.format(setting(key, [self.name]))
+
 
 def with_ascii_digits(written: Array) -> Array:
     """Chinese and Japanese keyboards type full-width digits. Words are left as they are."""
@@ -156,21 +197,24 @@ def with_ascii_digits(written: Array) -> Array:
     return pc.if_else(is_wide, pc.utf8_normalize(written, "NFKC"), written)
 
 
-def find_present(stored: Array, layout: FileLayout) -> Bools:
+def with_gaps_found(cells: Cells, layout: FileLayout, levels: Iterable[str] = ()) -> Cells:
+    """The usual markers are no gaps where they are known `levels`. A code counts as its label."""
+    stored = cells.stored
     if not (is_text(stored) or layout.missing):
-        return ~as_mask(stored.is_null(nan_is_null=True))
-    written = as_strings(stored)
-    markers = GAPS.union(layout.missing).difference(layout.not_missing) | {""}
-    absent = as_mask(pc.is_in(written, pa.array(markers, pa.large_string())))
+        return replace(cells, present=~as_mask(stored.is_null(nan_is_null=True)))
+    markers = {*GAPS.difference(levels), *layout.missing}.difference(layout.not_missing) | {""}
+    markers |= {code for code, level in cells.declared.levels.items() if level in layout.missing}
+    text = as_strings(stored)
+    absent = as_mask(pc.is_in(text, pa.array(markers, pa.large_string())))
     for marker in layout.missing:
         if marker in YAML_BOOLEANS:
-            absent = absent | fits(written, "|".join(YAML_BOOLEANS[marker]))
+            absent = absent | fits(text, "|".join(YAML_BOOLEANS[marker]))
         elif re.fullmatch(r"-?\d+", marker):
             # -999,000 must wait until the decimal mark is known.
-            absent = absent | fits(written, f"{marker}[.,]00?")
-    return ~absent
+            absent = absent | fits(text, f"{marker}[.,]00?")
+    return replace(cells, present=~absent, gap_numbers=_gap_numbers(layout))
 
 
-def gap_numbers(layout: FileLayout) -> tuple[float, ...]:
+def _gap_numbers(layout: FileLayout) -> tuple[float, ...]:
     numbers = (marker.replace(layout.decimal or ".", ".") for marker in layout.missing)
     return tuple(float(text) for text in numbers if re.fullmatch(PLAIN_NUMBER, text))

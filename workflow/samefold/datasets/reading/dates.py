@@ -1,12 +1,13 @@
 """Recognise dates, and put them in order."""
 
+import re
 import warnings
 
 import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from samefold.arrays import Ints
+from samefold.arrays import Floats, Ints
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.grid import fits
 from samefold.datasets.reading.settings import setting
@@ -27,6 +28,25 @@ SHORT_YEARS = [
     for day in ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y")
     for clock in ("", " %H:%M", " %H:%M:%S")
 ]
+DATE_NAME = re.compile(r"\b(date|dates|datetime|timestamp|dob|dt|\w*datum|fecha)\b| (at|on)$")
+# A spreadsheet counts days from 30 December 1899. These are 1910 to 2050, and 1990 to 2040.
+ANY_DAYS, RECENT_DAYS = (3654, 54789), (32874, 51136)
+
+
+def about_serial_dates(values: Floats, name: str, words: list[str]) -> str | None:
+    """`words` are those of the column's name and label. Without their hint, more must fit."""
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return None
+    is_named, ends = DATE_NAME.search(" ".join(words)), [known.min(), known.max()]
+    first, last = ANY_DAYS if is_named else RECENT_DAYS
+    if ends[0] < first or ends[1] > last or not (is_named or len(np.unique(known)) > 5):
+        return None
+    start, end = pd.to_datetime(ends, unit="D", origin="1899-12-30").strftime("%Y-%m-%d")
+    return (
+        f"read as numbers, but they may be a spreadsheet's serial dates ({start} to {end}); "
+        f"{setting('drop', [name])} leaves them out"
+    )
 
 
 def rank_dates(cells: Cells, date_format: str | None) -> Ints:

@@ -42,7 +42,7 @@ def read_delimited(data: bytes, layout: FileLayout, wanted: ExpectedNames) -> Gr
 def _sample(records: Iterator[tuple[int, list[str]]]) -> list[list[str]]:
     rows = []
     with suppress(UserError):  # Quotes make no sense under the wrong separator.
-        for _, cells in islice(records, SAMPLED_ROWS):
+        for _, cells in islice((record for record in records if record[1]), SAMPLED_ROWS):
             rows.append(cells)
             if len(rows) * len(cells) > CELLS_AT_ONCE:
                 break
@@ -95,7 +95,7 @@ def _records(
                 _require_closed_quotes(raw, separator)
                 _refuse_swallowed_rows(raw, separator, len(cells), start)
             raw.clear()
-            if cells and start not in skipped:
+            if start not in skipped:
                 yield start, cells
     except csv.Error:
         raise UserError(

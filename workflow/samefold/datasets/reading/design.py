@@ -1,6 +1,7 @@
 """Read the columns that design the comparison: the target, the groups, the times or folds."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -12,11 +13,46 @@ from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.dates import rank_dates
 from samefold.datasets.reading.grid import fits
 from samefold.datasets.reading.levels import unify
-from samefold.datasets.reading.numbers import read_numbers
+from samefold.datasets.reading.numbers import Numbers
 from samefold.datasets.reading.settings import setting
+from samefold.datasets.reading.table import Table
 from samefold.messages import UserError, counted, listing, quoted
 
 MOST_NUMBERED_CLASSES = 30
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """The rows that have a target."""
+
+    cells: dict[str, Cells]
+    rows: Ints
+    unlabelled: int
+    left_out: dict[str, int]
+    notes: tuple[str, ...]
+
+
+def labelled_rows(table: Table, target_name: str) -> Labelled:
+    """Empties the table, which frees each column as soon as its shorter copy exists."""
+    target = table.columns[target_name]
+    if not target.present.any():
+        raise UserError(f"The target {quoted(target.name)} has no value in any row.")
+    left_out = {"listed under `skip_rows`": table.skipped, "no target": target.missing}
+    return Labelled(
+        {name: table.columns.pop(name).where(target.present) for name in list(table.columns)},
+        np.flatnonzero(target.present),
+        target.missing,
+        {reason: count for reason, count in left_out.items() if count},
+        (_about_missing_targets(target),) if target.missing else (),
+    )
+
+
+def _about_missing_targets(target: Cells) -> str:
+    lines = "by position, " * target.is_in_frame + listing(target.lines[~target.present], 5)
+    note = f"Left out for having no target: {counted(target.missing, 'row')} ({lines})."
+    if markers := [text for text in target.distinct(~target.present) if text]:
+        note += f" If {quoted(markers[0])} is a class, set {setting('not_missing', markers[:1])}."
+    return note
 
 
 def read_target(
@@ -66,12 +102,12 @@ def read_groups(
     return names, "; ".join(filter(None, [counted(names.nunique(), "group"), note]))
 
 
-def read_times(cells: Cells, date_format: str | None, mark: str | None) -> Ints:
-    """`mark` is the decimal mark, if the times are numbers."""
+def read_times(cells: Cells, date_format: str | None, numbers: Numbers | None) -> Ints:
+    """`numbers` are the times, unless they are dates."""
     _refuse_gaps(cells, "time")
-    if mark is None:
+    if numbers is None:
         return rank_dates(cells, date_format)
-    return np.unique(read_numbers(cells, mark)[0], return_inverse=True)[1]
+    return np.unique(numbers.values, return_inverse=True)[1]
 
 
 def read_folds(cells: Cells) -> Ints:

@@ -15,9 +15,20 @@ from samefold.datasets import limits
 # A pyarrow array, and one of strings; pyarrow ships no types.
 Array = Any
 Strings = Any
-Hint = Literal["number", "category", "date", "nested"]
+Hint = Literal["number", "category", "date", "duration", "nested"]
 PADDING = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff\x1a"
 CELLS_AT_ONCE = 1_000_000
+SAMPLED_CELLS = 1000
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What a format states about a column."""
+
+    hint: Hint | None = None
+    label: str | None = None
+    levels: Mapping[str, str] = field(default_factory=dict)
+    """What each code stands for. A level without a code stands for itself."""
 
 
 @dataclass(frozen=True)
@@ -27,11 +38,11 @@ class Grid:
     lines: Ints
     """Each row's number as an editor or spreadsheet shows it. In a frame, its position."""
     widths: Ints
-    """How many cells each row has in the file."""
+    """How many cells each row has in the file. A blank line has none."""
     names: Sequence[str] | None = None
     """Set by formats that keep the names apart from the rows."""
-    hints: Mapping[int, Hint | None] = field(default_factory=dict)
-    """By position, the columns whose type the format states."""
+    declared: Mapping[int, Declared] = field(default_factory=dict)
+    """By position."""
     separator: str | None = None
     notes: tuple[str, ...] = ()
     is_frame: bool = False
@@ -42,6 +53,15 @@ class Grid:
         positions = np.flatnonzero(keep)
         columns = [select(column, positions) for column in self.columns]
         return replace(self, columns=columns, lines=self.lines[keep], widths=self.widths[keep])
+
+    def filled(self, first_column: int = 0) -> Bools:
+        """Which rows hold anything, from that column on."""
+        filled = np.zeros(len(self.lines), dtype=np.bool_)
+        for column in self.columns[first_column:]:
+            filled |= is_filled(column)
+            if filled.all():
+                break
+        return filled
 
     def top(self, count: int) -> list[tuple[str, ...]]:
         return list(zip(*(column[:count].to_pylist() for column in self.columns), strict=True))
@@ -60,7 +80,18 @@ def as_mask(flags: Any) -> Bools:
 
 def fits(text: Strings, pattern: str) -> Bools:
     """Which cells match the whole pattern, in any letter case."""
-    return as_mask(pc.match_substring_regex(text, f"(?i)^(?:{pattern})$"))
+    if len(text) > 10 * SAMPLED_CELLS > 20 * len(text[:SAMPLED_CELLS].unique()):
+        encoded = text.dictionary_encode()  # Each level is then matched once.
+        return as_mask(_matches(encoded.dictionary, pattern).take(encoded.indices))
+    return as_mask(_matches(text, pattern))
+
+
+def _matches(text: Strings, pattern: str) -> Array:
+    return pc.match_substring_regex(text, f"(?i)^(?:{pattern})$")
+
+
+def is_filled(column: Array) -> Bools:
+    return as_mask(pc.not_equal(column, "") if is_text(column) else column.is_valid())
 
 
 def is_text(column: Array) -> bool:
@@ -68,7 +99,12 @@ def is_text(column: Array) -> bool:
 
 
 def as_strings(column: Array) -> Strings:
-    return column.cast(pa.large_string()).fill_null("")
+    text = column.cast(pa.large_string())
+    if pa.types.is_float64(column.type):  # Arrow would write the identifier 12345678901 with an e.
+        is_long = pc.and_(pc.greater_equal(pc.abs(column), 1e10), pc.less(pc.abs(column), 1e15))
+        whole = pc.if_else(pc.and_(is_long, pc.equal(pc.floor(column), column)), column, None)
+        text = pc.coalesce(whole.cast(pa.int64()).cast(pa.large_string()), text)
+    return text.fill_null("")
 
 
 def trimmed(text: Strings) -> Strings:
@@ -103,7 +139,7 @@ def grid_of(records: Iterable[tuple[int, list[str]]]) -> Grid:
             batches.append(_transposed(pending, width))
             pending = []
     limits.check_shape(len(lines), width)
-    if pending:
+    if pending and width:
         batches.append(_transposed(pending, width))
     columns = [_joined(batches, position) for position in range(width)]
     return Grid(columns, np.array(lines, dtype=np.int64), np.array(widths, dtype=np.int64))

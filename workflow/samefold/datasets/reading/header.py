@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from samefold.datasets.labels import YAML_BOOLEANS, folded
+from samefold.datasets.labels import YAML_BOOLEANS, folded, without_number
 from samefold.datasets.reading.cells import GAPS, is_number
 from samefold.datasets.reading.grid import Grid
 
@@ -16,7 +16,7 @@ class ExpectedNames:
     """Names that the header is expected to hold. They tell it from titles and other sheets."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self.spellings = {folded(name) for name in names}
+        self.spellings = {folded(form) for name in names for form in (name, without_number(name))}
         self.spellings |= {word for name in names for word in YAML_BOOLEANS.get(name, ())}
 
     def positions(self, row: Row) -> list[int]:

@@ -10,7 +10,7 @@ from samefold.datasets.dataset import MOST_LEVELS, Column, Role
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.dates import DATE
 from samefold.datasets.reading.grid import fits
-from samefold.datasets.reading.numbers import is_truth
+from samefold.datasets.reading.numbers import are_durations, at_limits, is_truth
 from samefold.datasets.reading.settings import setting
 
 IDENTIFIER_WORDS = {"id", "uid", "uuid", "guid", "mrn", "identifier"}
@@ -20,6 +20,8 @@ NUMBERING_NAME = re.compile(
     r" ?(id|no|nr|num|number|code|code number)?)"
 )
 STORED_INDEX = re.compile(r"__index_level_\d+__")
+WRITTEN_INDEX = re.compile(r"|Unnamed: \d+")
+FRACTION = r".*[.,]\d+"
 WHOLE_NUMBER = r"\d+(?:[.,]0+)?|\d{1,3}(?:[,' ]\d{3})+"
 WITH_UNIT = r"[-+]?\d+(?:(?:[.,]\d+ ?| )[\pL°][\pL/²³^23]{0,7}|[kmµ]?g|[ckm]m|ml|°[cf]?)"
 # Fewer distinct values than this are too few to call a column an identifier or free text.
@@ -51,23 +53,23 @@ def classify(cells: Cells, forced: Role | None, keeps_rare_levels: bool = False)
     if forced:
         return column
     key = "categorical" if cells.is_word.any() else "numeric"
-    if STORED_INDEX.fullmatch(cells.name) and not _is_named_identifier(cells):
+    if _is_stored_index(cells) and not _is_named_identifier(cells):
         return replace(dropped, note=f"the index that pandas stored; {_override(key, cells)}")
-    if cells.is_unnamed and 2 * cells.missing > len(cells.present):
+    if not cells.heading and 2 * cells.missing > len(cells.present):
         note = f"no name and mostly empty, like remarks beside a table; {_override(key, cells)}"
         return replace(dropped, note=note)
-    stored = cells.stored.filter(cells.present)
+    stored = cells.stored.filter(cells.present) if cells.missing else cells.stored
     if pc.all(pc.equal(stored, stored[0])).as_py():
         if cells.missing:  # This is how people tick a box.
             return replace(column, note="one value, told apart from the gaps")
         return replace(dropped, note="the same value in every row")
     if cells.hint == "category":
         return _as_text(cells, column, keeps_rare_levels)
-    if is_truth(cells):
+    if is_truth(cells) or (cells.hint == "duration" and are_durations(cells)):
         return replace(column, role="numeric")
+    if _are_dates(cells):
+        return replace(dropped, note=f"dates or times; {_override('categorical', cells)}")
     if cells.is_word.any():
-        if _are_dates(cells):
-            return replace(dropped, note=f"dates or times; {_override('categorical', cells)}")
         if _has_stray_words(cells) and not _is_named_identifier(cells):
             return replace(column, role="numeric")
         if _distinct(cells) > FEW and fits(cells.values, WITH_UNIT).mean() >= 0.8:
@@ -95,34 +97,51 @@ def _distinct(cells: Cells) -> int:
 
 
 def _is_named_identifier(cells: Cells) -> bool:
-    if not (cells.is_unnamed or is_named_like_an_identifier(cells.name)):
+    if cells.heading and not is_named_like_an_identifier(cells.heading):
         return False
     rows = len(cells.values)
-    if cells.is_unnamed and not cells.is_word.any():
+    if not cells.heading and not cells.is_word.any():
         return _distinct(cells) == len(cells.present)
     return _distinct(cells) >= (NEARLY_ALL * rows if rows > FEW else len(cells.present))
 
 
+def _is_stored_index(cells: Cells) -> bool:
+    """The index of joined tables starts again with each, and so is no identifier."""
+    if WRITTEN_INDEX.fullmatch(cells.heading) and (numbers := cells.plain_numbers) is not None:
+        return len(numbers) > FEW and bool(np.mean(np.diff(numbers) == 1) >= 0.8)
+    return bool(STORED_INDEX.fullmatch(cells.name))
+
+
 def _has_stray_words(cells: Cells) -> bool:
+    if cells.is_beyond.any() and _are_measured(cells):
+        cells = at_limits(cells)
     share = cells.is_number.sum() / cells.present.sum()
     if share == 0 or share >= 0.8:
         return bool(share)
-    if share > 0.5 and (cells.is_number & fits(cells.written, r".*[.,]\d+")).any():
+    if share > 0.5 and (cells.is_number & fits(cells.written, FRACTION)).any():
         return True
     few_words = len(cells.distinct(cells.is_word)) <= 5
     return few_words and bool(share > 0.5 or len(cells.distinct(cells.is_number)) > FEW)
 
 
+def _are_measured(cells: Cells) -> bool:
+    """Beside measurements, <5 is a limit. Beside a few whole numbers, it may name a band."""
+    has_fractions = (cells.is_number & fits(cells.written, FRACTION)).any()
+    return bool(has_fractions) or len(cells.distinct(cells.is_number)) > FEW
+
+
 def _are_dates(cells: Cells) -> bool:
+    if not cells.is_word.any():
+        return cells.hint == "date" and cells.numbers is not None
     # Also by distinct values, so that a frequent 'unknown' does not hide the dates.
     return any(fits(text, DATE).mean() >= 0.8 for text in (pc.unique(cells.values), cells.values))
 
 
 def _about_mixed_cells(cells: Cells) -> str:
-    return (
-        f"numbers and words, such as {cells.first(cells.is_word)}, all read as categories; "
-        "list the words under `missing` if they are gaps"
-    )
+    fix = "list the words under `missing` if they are gaps"
+    if (cells.is_beyond == cells.is_word).all():
+        fix = f"{setting('numeric', [cells.name])} reads each limit as a number"
+    return f"numbers and words, such as {cells.first(cells.is_word)}, all read as categories; {fix}"
 
 
 def _kind_of_code(cells: Cells) -> str | None:

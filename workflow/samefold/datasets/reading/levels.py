@@ -31,8 +31,8 @@ def _doubtful(text: str) -> str:
 
 
 def _loose(text: str) -> str:
-    """Also without what a spreadsheet changes on saving: trailing zeros."""
-    text = _doubtful(text)
+    """Also without what a spreadsheet changes on saving: a plus, and trailing zeros."""
+    text = re.sub(r"^\+(?=\d)", "", _doubtful(text))
     if re.fullmatch(r"-?\d+[.,]\d+", text):
         return text.replace(",", ".").rstrip("0").rstrip(".")
     return text
@@ -82,23 +82,39 @@ def unify(
     return values, "; ".join(notes)
 
 
-def align(values: "pd.Series[str]", levels: Sequence[str]) -> tuple["pd.Series[str]", list[str]]:
-    """Spell new values as the known levels are spelled, and say what changed or is unknown."""
+def align(
+    cells: Cells, levels: Sequence[str], codes: Mapping[str, str]
+) -> tuple["pd.Series[str]", list[str], list[str]]:
+    """Spell new values as the known levels are. Also a note on what changed, and the unknown ones.
+
+    `codes` are training's. A code decides only where one side has no label for it, since two files
+    that both have labels may number them differently.
+    """
+    values = cells.series()
     unknown = sorted(set(values.dropna().unique().tolist()) - set(levels))
+    names = _respelt(unknown, levels)
+    own_codes = {level: code for code, level in cells.declared.levels.items() if level != code}
+    if codes:
+        bare = [value for value in unknown if value not in own_codes]
+        by_code = {value: codes[code] for value, code in _respelt(bare, list(codes)).items()}
+    else:
+        known = _respelt([own_codes[value] for value in unknown if value in own_codes], levels)
+        by_code = {level: known[code] for level, code in own_codes.items() if code in known}
+    names = by_code | names
+    changes = listing((f"{quoted(value)} as {quoted(level)}" for value, level in names.items()), 5)
+    notes = [f"Column {quoted(cells.name)}: read {changes}."] if names else []
+    values = _renamed(values, names)
+    return values, notes, sorted({names.get(value, value) for value in unknown} - set(levels))
+
+
+def _respelt(values: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
+    """The one level that each value may be, where there is just one."""
     names: dict[str, str] = {}
-    for key in (_plain, _caseless, _loose) if unknown else ():
+    for key in (str, _plain, _caseless, _loose) if values else ():
         candidates: dict[str, list[str]] = {}
         for level in levels:
             candidates.setdefault(key(level), []).append(level)
-        for value in unknown:
+        for value in values:
             if len(found := candidates.get(key(value), [])) == 1:
                 names.setdefault(value, found[0])
-    notes = []
-    if names:
-        changes = (f"{quoted(value)} as {quoted(level)}" for value, level in names.items())
-        notes.append(f"Column {quoted(values.name)}: read {listing(changes, 5)}.")
-    if unseen := [value for value in unknown if value not in names]:
-        notes.append(
-            f"Column {quoted(values.name)}: training never saw {listing(map(quoted, unseen), 5)}."
-        )
-    return _renamed(values, names), notes
+    return names

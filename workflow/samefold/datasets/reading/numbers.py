@@ -1,30 +1,36 @@
 """Read numbers as people write them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from samefold.arrays import Bools, Floats
 from samefold.datasets.reading.cells import (
+    BEYOND,
     GROUPING,
     SIGNS,
     Cells,
     digits_pattern,
     number_pattern,
 )
-from samefold.datasets.reading.grid import Strings, fits, is_text
+from samefold.datasets.reading.grid import Declared, Strings, fits, is_text
 from samefold.datasets.reading.settings import setting
-from samefold.messages import UserError, listing, quoted
+from samefold.messages import UserError, counted, listing, quoted
 
 MARKS = {".": "point", ",": "comma"}
 WITH_MARK = {mark: number_pattern(digits_pattern(mark)) for mark in MARKS}
 # The only plain numbers whose point could be a thousands separator.
 POINT_COULD_GROUP = r"[-+]?(?:\d+|[1-9]\d{0,2}\.\d{3})(?:e[-+]?\d+)?"
 TRUTH = "true|false"
+IN_SECONDS = "durations, read as seconds"
+DURATION = r"-?(?:\d{1,5} days?,? \+?)?\d{1,6}:[0-5]\d:[0-5]\d(?:\.\d{1,9})?"
 GAP_CODES = (-9999, -999, -99, 999, 9999)
+# scikit-learn's trees compute in single precision.
+LARGEST = float(np.finfo(np.float32).max)
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,63 @@ class Notation:
     notes: tuple[str, ...]
 
 
-def find_notation(columns: Iterable[Cells], chosen: str | None, separator: str | None) -> Notation:
+@dataclass(frozen=True)
+class Numbers:
+    values: Floats
+    """With NaN for a gap."""
+    unit: str | None
+    """The sign that they were written with, such as % or $."""
+    note: str | None
+
+
+def read_columns(
+    columns: Iterable[Cells], chosen: str | None, separator: str | None
+) -> tuple[dict[str, Numbers], tuple[str, ...]]:
+    """A table's numeric columns by name, and notes on its decimal mark. `chosen` is the user's."""
+    pairs = [(cells, _in_seconds(at_limits(cells))) for cells in columns]
+    notation = _find_notation([figures for _, figures in pairs], chosen, separator)
+    read = {}
+    for cells, figures in pairs:
+        numbers = _read_numbers(figures, notation.marks[cells.name])
+        notes = [numbers.note, _about_limits(cells), figures.hint == "duration" and IN_SECONDS]
+        read[cells.name] = replace(numbers, note="; ".join(filter(None, notes)) or None)
+    return read, notation.notes
+
+
+def at_limits(cells: Cells) -> Cells:
+    """With 0.5 for <0.5."""
+    if not cells.is_beyond.any():
+        return cells
+    bare = pc.replace_substring_regex(cells.written, f"^{BEYOND}", "")
+    if cells.hint == "number":  # A workbook's real numbers have a point in any country.
+        needs_comma = fits(bare, r"\d+,\d+") & ~fits(bare, WITH_MARK["."])
+        bare = pc.if_else(needs_comma, pc.replace_substring(bare, ",", "."), bare)
+    return replace(cells, stored=pc.if_else(cells.is_beyond, bare, cells.written))
+
+
+def _in_seconds(cells: Cells) -> Cells:
+    if are_durations(cells):
+        seconds = pd.to_timedelta(cells.series(), errors="coerce").dt.total_seconds()
+        if seconds.count() == cells.present.sum():
+            return replace(cells, stored=pa.array(seconds), declared=Declared("duration"))
+    return cells
+
+
+def are_durations(cells: Cells) -> bool:
+    """As a spreadsheet, Python or pandas writes them. Not 1:30, which may be minutes or hours."""
+    if not cells.is_word.any():
+        return False
+    return all(fits(text, DURATION).all() for text in (cells.values[:1], cells.values))
+
+
+def _about_limits(cells: Cells) -> str | None:
+    if not cells.is_beyond.any():
+        return None
+    count = counted(int(cells.is_beyond.sum()), "value")
+    return f"{count} beyond a limit, such as {cells.first(cells.is_beyond)}, read as that limit"
+
+
+def _find_notation(columns: list[Cells], chosen: str | None, separator: str | None) -> Notation:
     """A column's own cells decide where they can; the other columns decide the rest."""
     marks: dict[str, str] = {}
     notes: list[str] = []
@@ -52,9 +114,10 @@ def find_notation(columns: Iterable[Cells], chosen: str | None, separator: str |
             undecided.append(cells)
     if len(evidence) == 2:
         odd = evidence[","]
+        fix = f" If such cells are lists of codes, set {setting('categorical', odd[:5])}."
         notes.append(
-            f"Unlike the other columns, {listing(map(quoted, odd), 5)} had a decimal "
-            f"comma. If such cells are lists of codes, set {setting('categorical', odd[:5])}."
+            f"Unlike the other columns, {listing(map(quoted, odd), 5)} had a decimal comma."
+            + ("" if columns[0].has_fixed_role else fix)
         )
     elif "," in evidence or chosen == ",":
         notes.append("Numbers are read with a decimal comma.")
@@ -83,6 +146,9 @@ def _fit(cells: Cells, mark: str) -> Bools:
 
 
 def _own_mark(cells: Cells, chosen: str | None) -> str | None:
+    is_plain = chosen != "," and cells.plain_numbers is not None
+    if is_plain and not fits(cells.values[:100], POINT_COULD_GROUP).all():
+        return "."
     needs = {
         ".": cells.is_number & ~_fit(cells, ","),
         ",": cells.is_number & ~_fit(cells, "."),
@@ -91,12 +157,12 @@ def _own_mark(cells: Cells, chosen: str | None) -> str | None:
     if len(needed) == 2:
         raise UserError(
             f"{cells.cite(needs['.'])} and {cells.first(needs[','])}, so it mixes decimal "
-            f"points and commas. Correct it, or set {setting('categorical', [cells.name])}."
+            f"points and commas. Correct it.{cells.or_set('categorical')}"
         )
     if needed and chosen and needed != [chosen]:
         raise UserError(
             f"{cells.cite(needs[needed[0]])}, which is no number with a decimal {MARKS[chosen]}. "
-            f"Change `decimal`, or set {setting('categorical', [cells.name])}."
+            f"Change `decimal`.{cells.or_set('categorical')}"
         )
     return needed[0] if needed else None
 
@@ -131,49 +197,58 @@ def is_truth(cells: Cells) -> bool:
     return not cells.is_number.any() and bool(fits(cells.values, TRUTH).all())
 
 
-def read_numbers(cells: Cells, mark: str) -> tuple[Floats, str | None]:
-    """The values, with NaN for a gap, and a note on how they were written."""
-    values = np.full(len(cells.present), np.nan)
+def _read_numbers(cells: Cells, mark: str) -> Numbers:
+    values, unit = np.full(len(cells.present), np.nan), None
     if cells.present.any() and is_truth(cells):
         values[cells.present] = fits(cells.values, "true")
-        return values, "True is 1 and False is 0"
+        return Numbers(values, None, "True is 1 and False is 0")
     if cells.is_word.any():
         raise _words_among_numbers(cells)
-    note = None
-    if (numbers := cells.numbers) is not None:
-        values[cells.present] = numbers[cells.present]
-    elif mark == "." and not (cells.present & ~cells.is_plain).any():
-        values[cells.present] = cells.values.cast(pa.float64())
+    if mark == "." and cells.plain_numbers is not None:
+        values = cells.plain_numbers
     else:
         values[cells.present] = _parsed(cells.values, mark)
-        note = _apply_signs(cells, values)
-    values[np.isin(values, cells.gap_numbers)] = np.nan
-    if (too_large := np.isinf(values)).any():
+        unit = _apply_signs(cells, values)
+    if cells.gap_numbers:
+        values = np.where(np.isin(values, cells.gap_numbers), np.nan, values)
+    if (too_large := np.abs(values) > LARGEST).any():
         raise UserError(
-            f"{cells.cite(too_large)}, which is too large a number. If the column holds codes, "
-            f"set {setting('categorical', [cells.name])}."
+            f"{cells.cite(too_large)}, which is too large a number: models take up to "
+            f"{LARGEST:.1e}. Correct it, or if it means a gap, set "
+            f"{setting('missing', cells.distinct(too_large)[:1])}."
+            + cells.or_set("categorical", " If the column holds codes, set {}.")
         )
-    return values, note or _about_gap_codes(values)
+    if unit == "%":
+        return Numbers(values, unit, "percentages, read as shares: 50% is 0.5")
+    return Numbers(values, unit, f"amounts in {unit}" if unit else _about_labels(cells, values))
+
+
+def _about_labels(cells: Cells, values: Floats) -> str | None:
+    """A label on a few values often marks a code for 'unknown'."""
+    codes = [code for code in cells.declared.levels if cells.numbers is not None]
+    used = [code for code in codes if (values == float(code)).any()]
+    if not used or cells.hint == "category":
+        return _about_gap_codes(values)
+    named = listing((f"{code} ({quoted(cells.declared.levels[code])})" for code in used), 5)
+    return f"labelled, and read as numbers: {named}; list under `missing` any that means a gap"
 
 
 def _about_gap_codes(values: Floats) -> str | None:
     """Such a code distorts the scaling of its whole column."""
     for code in GAP_CODES:
         is_code = values == code
-        others = values[~is_code & ~np.isnan(values)]
-        if is_code.any() and (2 * np.abs(others) < abs(code)).all():
+        if is_code.any() and not (2 * np.abs(values[~is_code]) >= abs(code)).any():
             return f"{code} is read as a number; if it means a gap, set `missing: [{code}]`"
     return None
 
 
 def magnitudes(cells: Cells) -> Floats:
     """The column's numbers alone, on a best guess of the mark: for comparing, not for keeping."""
+    if (numbers := cells.plain_numbers) is not None:
+        return numbers[cells.present]
     mark = "." if _fit(cells, ".")[cells.is_number].all() else ","
     readable = cells.is_number & _fit(cells, mark)
-    text = cells.written.filter(readable)
-    if mark == "." and cells.is_plain[readable].all():
-        return np.asarray(text.cast(pa.float64()))
-    return _parsed(text, mark)
+    return _parsed(cells.written.filter(readable), mark)
 
 
 def _parsed(text: Strings, mark: str) -> Floats:
@@ -197,12 +272,11 @@ def _apply_signs(cells: Cells, values: Floats) -> str | None:
     if others.any():
         raise UserError(
             f"{cells.cite(signed[signs[0]])} but {cells.first(others)}, so its units "
-            f"differ. Correct it, or set {setting('drop', [cells.name])}."
+            f"differ. Correct it.{cells.or_set('drop')}"
         )
     if signs == ["%"]:
         values /= 100
-        return "percentages, read as shares: 50% is 0.5"
-    return f"amounts in {signs[0]}"
+    return signs[0]
 
 
 def _words_among_numbers(cells: Cells) -> UserError:
@@ -211,6 +285,6 @@ def _words_among_numbers(cells: Cells) -> UserError:
     return UserError(
         f"{cells.cite(cells.is_word)}, which is not a number{more}. If that means a gap, set "
         f"{setting('missing', words[:10])}. If the row is no data, "
-        f"{cells.how_to_skip(cells.is_word)}. If the column holds categories, set "
-        f"{setting('categorical', [cells.name])}."
+        f"{cells.how_to_skip(cells.is_word)}."
+        + cells.or_set("categorical", " If the column holds categories, set {}.")
     )

@@ -1,19 +1,20 @@
 """Read Parquet."""
 
-import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from samefold.config import FileLayout
 from samefold.datasets import limits
-from samefold.datasets.reading.grid import Array, Grid
+from samefold.datasets.reading.grid import Array, Declared, Grid
 from samefold.datasets.reading.header import ExpectedNames
-from samefold.datasets.reading.typed import as_stored, hint_of
+from samefold.datasets.reading.typed import Typed, from_arrow, typed_grid
 from samefold.messages import UserError
 
 
 def read_parquet(data: bytes, layout: FileLayout, wanted: ExpectedNames) -> Grid:
+    pa.array(pd.array([], "period[D]"))  # Makes pandas teach Arrow its periods and intervals.
     try:
         file = pq.ParquetFile(pa.BufferReader(data))
         schema, metadata = file.schema_arrow, file.metadata
@@ -23,14 +24,19 @@ def read_parquet(data: bytes, layout: FileLayout, wanted: ExpectedNames) -> Grid
         # A repeated text is stored once, so its full size shows only after reading it that way.
         flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
         table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat).read(use_threads=False)
+        table.validate(full=True)
         limits.check_unpacked_size(sum(map(_text_bytes, table.columns)))
-        columns = [as_stored(column) for column in table.columns]
-    except (pa.ArrowException, OSError) as error:
+        columns = list(map(_as_declared, table.columns, schema.types))
+    except (pa.ArrowException, OSError, ValueError) as error:
         raise UserError(f"The file cannot be opened as Parquet ({error}).") from None
-    hints = dict(enumerate(map(hint_of, schema.types)))
-    lines = np.arange(1, table.num_rows + 1)
-    grid = Grid(columns, lines, np.full(len(lines), len(columns)), schema.names, hints)
-    return grid.where(~np.isin(lines, layout.skip_rows))
+    return typed_grid(schema.names, columns, layout.skip_rows)
+
+
+def _as_declared(column: Array, kind: pa.DataType) -> Typed:
+    """Text that was only read as a dictionary is no category."""
+    stored, declared = from_arrow(column)
+    is_text = declared.hint == "category" and not pa.types.is_dictionary(kind)
+    return stored, Declared() if is_text else declared
 
 
 def _text_bytes(column: Array) -> int:

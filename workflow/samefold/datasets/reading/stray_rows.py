@@ -10,8 +10,8 @@ from samefold.config import FileLayout
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.grid import as_mask, fits
 from samefold.datasets.reading.header import ExpectedNames
-from samefold.datasets.reading.numbers import magnitudes
-from samefold.datasets.reading.settings import setting, skip_rows
+from samefold.datasets.reading.numbers import at_limits, magnitudes
+from samefold.datasets.reading.settings import skip_rows
 from samefold.messages import UserError
 
 TOTAL = r"(?:.* )?(?:(?:sub-?)?totals?|totale|totaal|summe|gesamt)(?: .*)?:?"
@@ -32,20 +32,22 @@ def refuse_stray_rows(
     lines = columns[0].lines
     repeats = _repeated_headers(columns, header)
     refuse(repeats, f"Row {lines[repeats.argmax()]} repeats the header")
-    free = [cells for cells in columns if not categorical.positions([cells.name])]
+    free = [at_limits(cells) for cells in columns if not categorical.positions([cells.name])]
     numeric = [cells for cells in free if cells.is_mostly_numbers]
     if _starts_with_units(columns, numeric):
         first = np.arange(len(lines)) == 0
         cells = next(cells for cells in numeric if cells.is_word[0])
         alternative = "" if layout.header else ", or set `header: true` if it names the columns"
         refuse(first, f"{cells.cite(first)}, which looks like a row of units", alternative)
-    words_in_row = sum((cells.is_word for cells in columns), np.zeros(len(lines), dtype=np.int64))
+    words_in_row = sum(
+        (cells.is_word & ~cells.is_beyond for cells in columns), np.zeros_like(lines)
+    )
     for cells in free if numeric else ():
         totals = _labelled_totals(cells, words_in_row == 1)
         refuse(
             totals,
             f"{cells.cite(totals)}, which looks like a row of totals",
-            f", or keep it with {setting('categorical', [cells.name])}",
+            cells.or_set("categorical", ", or keep it with {}"),
         )
     if _ends_with_sums(columns, numeric):
         refuse(lines == lines[-1], f"Row {lines[-1]} holds the totals of the rows above it")
@@ -56,7 +58,7 @@ def refuse_stray_rows(
 
 def _repeated_headers(columns: Sequence[Cells], header: Sequence[str]) -> Bools:
     names = [name for name in header if name]
-    named = [cells for cells in columns if not cells.is_unnamed]
+    named = [cells for cells in columns if cells.heading]
     same = np.full(len(columns[0].lines), len(names) == len(named) > 1)
     for cells, name in zip(named, names, strict=False):
         if same.any():

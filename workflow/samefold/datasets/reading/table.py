@@ -1,27 +1,29 @@
 """Turn a grid into named columns of data rows."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from samefold.arrays import Bools
-from samefold.config import FileLayout
+from samefold.config.datasets import FRAME_LAYOUT, FileLayout
 from samefold.datasets.formats import content_of, format_of
-from samefold.datasets.reading.cells import Cells, find_present, gap_numbers, with_ascii_digits
-from samefold.datasets.reading.grid import Array, Grid, as_mask, is_text
+from samefold.datasets.labels import column_names, tidy_name
+from samefold.datasets.reading.cells import Cells, with_ascii_digits, with_gaps_found
+from samefold.datasets.reading.grid import Declared, Grid, is_filled
 from samefold.datasets.reading.header import ExpectedNames, find_first_data_row, find_header
 from samefold.datasets.reading.settings import skip_rows
 from samefold.datasets.reading.stray_rows import refuse_stray_rows
+from samefold.datasets.reading.typed import frame_grid
 from samefold.messages import UserError, counted, listing, quoted
 
+Source = Path | pd.DataFrame
 NO_HEADER = (
     "Set `header: false` (`--no-header`); the columns are then column_1, column_2 and so on."
 )
@@ -34,37 +36,32 @@ class Table:
     columns: dict[str, Cells]
     separator: str | None
     notes: tuple[str, ...]
+    filled: Bools
+    """For each row below the header, whether it holds anything. Only those are in `columns`."""
     skipped: int = 0
     """Rows below the header that `skip_rows` left out."""
 
 
 def read_table(
-    path: Path, layout: FileLayout, expected: Sequence[str], categorical: Sequence[str] = ()
+    source: Source,
+    layout: FileLayout,
+    expected: Sequence[str],
+    categorical: Sequence[str] = (),
+    has_fixed_roles: bool = False,
 ) -> Table:
     """`expected` are names that the header should hold; `categorical` may hold any word."""
+    if isinstance(source, pd.DataFrame):
+        # Its columns have names and its rows are data, however a training file was written.
+        grid, layout = frame_grid(source), FileLayout(**layout.model_dump(include=FRAME_LAYOUT))
+        columns = _named_columns(grid, grid.names, layout, has_fixed_roles)
+        return Table(columns, None, _about_repeats(columns), np.ones(len(source), dtype=np.bool_))
     wanted = ExpectedNames(expected if layout.header and not layout.columns else ())
-    grid: Grid = resolve_name(format_of(path).reader)(content_of(path), layout, wanted)
-    grid = grid.where(_holds_anything(grid.columns, len(grid.lines)))
-    if not len(grid.lines):
-        raise UserError("The file is empty: it has no rows of data.")
-    notes = list(grid.notes)
-    header, header_line = grid.names, 0
-    if header is None:
-        start = find_header(grid, wanted) if layout.header else find_first_data_row(grid)
-        if start is None:
-            raise UserError(f"Row {grid.lines[0]} looks like data, not like a header. {NO_HEADER}")
-        if start:
-            notes.append(f"Skipped as a title above the table: {_rows(grid.lines[:start])}.")
-        if layout.header:
-            header_line = grid.lines[start]
-            header = [column[start].as_py() for column in grid.columns[: grid.widths[start]]]
-        grid = grid.where(np.arange(len(grid.lines)) >= start + layout.header)
-        if not len(grid.lines):
-            raise UserError("The file has a header, but no rows of data.")
-        header = header and _lined_up(header, grid)
-    if layout.skip_rows:
-        notes.append(f"Left out by `skip_rows`: {_rows(sorted(layout.skip_rows))}.")
-    columns = named_columns(grid, header, layout)
+    grid = resolve_name(format_of(source).reader)(content_of(source), layout, wanted)
+    # Blank lines count as rows, but not those that end a file.
+    is_row = np.logical_or.accumulate(grid.widths[::-1] > 0)[::-1]
+    all_lines = grid.lines[is_row]
+    grid, header, above, notes = _below_the_header(grid.where(grid.filled()), layout, wanted)
+    columns = _named_columns(grid, header, layout, has_fixed_roles)
     if grid.names is None:
         if len(columns) == 1 and len(expected) == 1 and not wanted.positions(list(columns)):
             raise UserError(
@@ -74,17 +71,43 @@ def read_table(
         refuse_stray_rows(list(columns.values()), header or (), layout, ExpectedNames(categorical))
     if header is not None and not layout.columns:
         _refuse_names_by_position(expected, columns)
-    skipped = len({line for line in layout.skip_rows if line > header_line})
-    return Table(columns, grid.separator, tuple(notes), skipped)
+    if layout.skip_rows:
+        notes.append(f"Left out by `skip_rows`: {_rows(sorted(layout.skip_rows))}.")
+    return Table(
+        columns,
+        grid.separator,
+        (*grid.notes, *notes, *_about_repeats(columns)),
+        filled=np.isin(all_lines[all_lines > above], grid.lines),
+        skipped=len({line for line in layout.skip_rows if line > above}),
+    )
+
+
+def _below_the_header(
+    grid: Grid, layout: FileLayout, wanted: ExpectedNames
+) -> tuple[Grid, Sequence[str] | None, int, list[str]]:
+    """The data rows, the header, the last line above the data, and a note on any title."""
+    if not len(grid.lines):
+        raise UserError("The file is empty: it has no rows of data.")
+    if grid.names is not None:
+        return grid, grid.names, 0, []
+    start = find_header(grid, wanted) if layout.header else find_first_data_row(grid)
+    if start is None:
+        raise UserError(f"Row {grid.lines[0]} looks like data, not like a header. {NO_HEADER}")
+    notes = [f"Skipped as a title above the table: {_rows(grid.lines[:start])}."] if start else []
+    body = grid.where(np.arange(len(grid.lines)) >= start + layout.header)
+    if not len(body.lines):
+        raise UserError("The file has a header, but no rows of data.")
+    if not layout.header:
+        return body, None, body.lines[0] - 1, notes
+    header = [column[start].as_py() for column in grid.columns[: grid.widths[start]]]
+    return body, _lined_up(header, body), grid.lines[start], notes
 
 
 def _lined_up(header: Sequence[str], grid: Grid) -> Sequence[str]:
     """NumPy starts its header with a #, and R gives its row numbers no cell in the header."""
     if header[0] == "#" and (grid.widths == len(header) - 1).all():
         return header[1:]
-    if (grid.widths == len(header) + 1).all() and _holds_anything(
-        grid.columns[len(header) :], len(grid.lines)
-    ).any():
+    if (grid.widths == len(header) + 1).all() and grid.filled(len(header)).any():
         numbers = pa.array(np.arange(1, len(grid.lines) + 1)).cast(pa.large_string())
         if len(numbers) >= LEAST_NUMBERED_ROWS and grid.columns[0].equals(numbers):
             return ["", *header]
@@ -95,53 +118,46 @@ def _rows(lines: Sequence[int] | np.ndarray) -> str:
     return f"{'row' if len(lines) == 1 else 'rows'} {listing(lines, 8)}"
 
 
-def _holds_anything(columns: Sequence[Array], rows: int) -> Bools:
-    filled = np.zeros(rows, dtype=np.bool_)
-    for column in columns:
-        filled |= as_mask(pc.not_equal(column, "") if is_text(column) else column.is_valid())
-        if filled.all():
-            break
-    return filled
-
-
-def tidy_name(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split()))
-
-
-def named_columns(grid: Grid, header: Sequence[str] | None, layout: FileLayout) -> dict[str, Cells]:
-    is_used = [bool(_holds_anything([column], len(grid.lines)).any()) for column in grid.columns]
+def _named_columns(
+    grid: Grid, header: Sequence[str] | None, layout: FileLayout, has_fixed_roles: bool
+) -> dict[str, Cells]:
+    filled = [is_filled(column) for column in grid.columns]
+    is_used = [bool(cells.any()) for cells in filled]
     usual_width = Counter(grid.widths[:1000].tolist()).most_common(1)[0][0]
     if header is None or layout.columns:
-        names = [f"column_{position + 1}" for position in range(usual_width)]
+        headings = [f"column_{position + 1}" for position in range(usual_width)]
     else:
-        names = list(map(tidy_name, header))
-    _refuse_ragged_rows(grid, names, is_used, layout, header is not None and not layout.columns)
+        headings = list(map(tidy_name, header))
+    _refuse_ragged_rows(grid, headings, is_used, layout, header is not None and not layout.columns)
     if layout.columns:
-        if len(layout.columns) > len(names) or any(is_used[len(layout.columns) :]):
+        if len(layout.columns) > len(headings) or any(is_used[len(layout.columns) :]):
             raise UserError(
-                f"columns: {counted(len(layout.columns), 'name')} for a table of "
-                f"{counted(len(names), 'column')}. Give one name for each."
+                f"{counted(len(layout.columns), 'name')} for a table of "
+                f"{counted(len(headings), 'column')}: give one name for each under `columns`."
             )
-        names = list(layout.columns)
+        headings = list(layout.columns)
     columns: dict[str, Cells] = {}
-    positions: dict[str, int] = {}
-    for position, (given, stored) in enumerate(zip(names, grid.columns, strict=False)):
-        if not given and not is_used[position]:
-            continue
-        name = given or f"column_{position + 1}"
-        if name in columns:
-            fix = "" if grid.is_frame else " in the header, or name all columns with `columns`"
-            raise UserError(
-                f"Columns {positions[name] + 1} and {position + 1} are both named {quoted(name)}. "
-                f"Rename one{fix}."
+    for at, (name, heading) in enumerate(zip(column_names(headings), headings, strict=True)):
+        if heading or is_used[at]:
+            stored, declared = (
+                with_ascii_digits(grid.columns[at]),
+                grid.declared.get(at, Declared()),
             )
-        stored = with_ascii_digits(stored)
-        present, hint = find_present(stored, layout), grid.hints.get(position)
-        columns[name] = Cells(
-            name, stored, present, grid.lines, hint, not given, gap_numbers(layout), grid.is_frame
-        )
-        positions[name] = position
+            cells = Cells(name, stored, filled[at], grid.lines, declared, heading)
+            cells = replace(cells, is_in_frame=grid.is_frame, has_fixed_role=has_fixed_roles)
+            columns[name] = with_gaps_found(cells, layout, declared.levels)
     return columns
+
+
+def _about_repeats(columns: dict[str, Cells]) -> tuple[str, ...]:
+    by_heading: dict[str, list[str]] = {}
+    for name, cells in columns.items():
+        by_heading.setdefault(cells.heading, []).append(name)
+    repeated = [names for heading, names in by_heading.items() if heading and len(names) > 1]
+    if not repeated:
+        return ()
+    renamed = listing((quoted(name) for names in repeated for name in names), 8)
+    return (f"Columns of the same name are told apart from left to right: {renamed}.",)
 
 
 def _refuse_ragged_rows(
@@ -151,7 +167,7 @@ def _refuse_ragged_rows(
     needed = max(
         (at + 1 for at, name in enumerate(names) if is_used[at] or (by_header and name)), default=0
     )
-    ragged = (grid.widths < needed) | _holds_anything(grid.columns[len(names) :], len(grid.lines))
+    ragged = (grid.widths < needed) | grid.filled(len(names))
     if not ragged.any():
         return
     first = int(ragged.argmax())

@@ -3,30 +3,36 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from samefold.arrays import Floats, Ints
 from samefold.config import DatasetSpec, Resampling
 from samefold.datasets.dataset import MOST_LEVELS, Column, Dataset, Role
 from samefold.datasets.labels import find_column, find_columns, numbered
 from samefold.datasets.reading.cells import Cells
-from samefold.datasets.reading.design import read_folds, read_groups, read_target, read_times
-from samefold.datasets.reading.kinds import classify
+from samefold.datasets.reading.dates import about_serial_dates
+from samefold.datasets.reading.design import (
+    labelled_rows,
+    read_folds,
+    read_groups,
+    read_target,
+    read_times,
+)
+from samefold.datasets.reading.kinds import classify, words_of
 from samefold.datasets.reading.levels import unify
-from samefold.datasets.reading.numbers import Notation, find_notation, read_numbers
-from samefold.datasets.reading.settings import setting
-from samefold.datasets.reading.table import Table, read_table
-from samefold.messages import UserError, counted, listing, quoted
+from samefold.datasets.reading.numbers import Numbers, read_columns
+from samefold.datasets.reading.table import Source, read_table
+from samefold.messages import UserError, listing, quoted
 
 
 def read_dataset(spec: DatasetSpec, resampling: Resampling) -> Dataset:
-    table = read_table(Path(str(spec.path)), spec, [str(spec.target)], spec.categorical)
-    return dataset_of(table, spec, resampling)
+    return read_source(Path(str(spec.path)), spec, resampling)
 
 
-def dataset_of(table: Table, spec: DatasetSpec, resampling: Resampling) -> Dataset:
+def read_source(source: Source, spec: DatasetSpec, resampling: Resampling) -> Dataset:
+    table = read_table(source, spec, [str(spec.target)], spec.categorical)
     names = list(table.columns)
     target_name = find_column(str(spec.target), names, "target")
     group_name = spec.group and _other_column(spec.group.column, names, "group", target_name)
@@ -35,25 +41,20 @@ def dataset_of(table: Table, spec: DatasetSpec, resampling: Resampling) -> Datas
     )
     forced = _forced_roles(spec, names)
 
-    all_targets = table.columns[target_name]
-    target_notes = _about_missing_targets(all_targets)
-    # Popping frees each column as soon as its shorter copy exists.
-    cells = {name: table.columns.pop(name).where(all_targets.present) for name in names}
+    labelled = labelled_rows(table, target_name)
+    cells = labelled.cells
     is_categorical = forced.get(target_name) == "categorical"
     target, classes, note = read_target(cells[target_name], spec.letter_case, is_categorical)
-    columns = {target_name: Column(target_name, "target", all_targets.missing, note)}
+    columns = {target_name: Column(target_name, "target", labelled.unlabelled, note)}
 
-    groups, carried = None, {}
+    carried = {}
     if spec.group and group_name:
         carried["group"], note = read_groups(cells[group_name], spec.group, spec.letter_case)
-        groups = numbered(carried["group"])[0]
         columns[group_name] = Column(group_name, "group", note=note)
     if spec.id:
         name = _other_column(spec.id, names, "id", target_name)
-        carried["id"] = cells[name].series()
-        columns.setdefault(
-            name, Column(name, "dropped", cells[name].missing, "identifies the rows")
-        )
+        carried["id"], note = cells[name].series(), "identifies the rows"
+        columns.setdefault(name, Column(name, "dropped", cells[name].missing, note))
     for score in spec.scores:
         name = _other_column(score, names, "score", target_name)
         note = "existing predictions, which no other model sees"
@@ -61,39 +62,46 @@ def dataset_of(table: Table, spec: DatasetSpec, resampling: Resampling) -> Datas
     if block_name:
         note = "orders the rows in time" if resampling.method == "time" else "names the folds"
         columns.setdefault(block_name, Column(block_name, "dropped", note=note))
+    columns |= _namesakes(cells, columns)
     columns |= _candidate_features(cells, spec, forced, columns)
 
     numeric = [cells[name] for name in names if columns[name].role == "numeric"]
     if block_name and _is_timed_by_numbers(cells[block_name], resampling):
         numeric.append(cells[block_name])
-    notation = find_notation(numeric, spec.decimal, table.separator)
-    blocks = _read_blocks(cells[block_name], resampling, notation) if block_name else None
+    numbers, number_notes = read_columns(numeric, spec.decimal, table.separator)
+    blocks = None
+    if block_name and resampling.method == "time":
+        blocks = read_times(cells[block_name], resampling.date_format, numbers.get(block_name))
+    elif block_name:
+        blocks = read_folds(cells[block_name])
 
-    features = {}
+    features: dict[str, Any] = {}
     for name in names:
-        if columns[name].role in ("numeric", "categorical"):
-            features[name], columns[name] = _read_feature(
-                cells[name], columns[name], notation, spec
-            )
+        column = _as_declared(columns[name], cells[name])
+        if column.role == "numeric":
+            features[name], column = numbers[name].values, _as_numeric(column, numbers[name])
+        elif column.role == "categorical":
+            features[name], column = _read_levels(cells[name], column, spec)
+        columns[name] = column
     in_file_order = tuple(columns[name] for name in names)
     if not features:
         raise _nothing_to_learn_from(in_file_order)
     unused = {name: cells[name].series() for name in names if columns[name].role == "dropped"}
+    groups = numbered(carried["group"])[0] if group_name else None
     if group_name and groups is not None and groups.max() + 1 == len(groups):
         unused[group_name] = cells[group_name].series()  # It may need a pattern.
-    left_out = {"listed under `skip_rows`": table.skipped, "no target": all_targets.missing}
     return Dataset(
         features=pd.DataFrame(features),
         target=target,
         classes=classes,
-        rows=np.flatnonzero(all_targets.present),
+        rows=labelled.rows,
         columns=in_file_order,
         groups=groups,
         blocks=blocks,
         unused=pd.DataFrame(unused, index=pd.RangeIndex(len(target))),
-        notes=(*table.notes, *notation.notes, *target_notes),
+        notes=(*table.notes, *number_notes, *labelled.notes),
         carried=pd.DataFrame(carried),
-        left_out={reason: count for reason, count in left_out.items() if count},
+        left_out=labelled.left_out,
     )
 
 
@@ -114,16 +122,14 @@ def _forced_roles(spec: DatasetSpec, names: list[str]) -> dict[str, Role]:
     return roles
 
 
-def _about_missing_targets(target: Cells) -> list[str]:
-    if not target.present.any():
-        raise UserError(f"The target {quoted(target.name)} has no value in any row.")
-    if not target.missing:
-        return []
-    lines = "by position, " * target.is_in_frame + listing(target.lines[~target.present], 5)
-    note = f"Left out for having no target: {counted(target.missing, 'row')} ({lines})."
-    if markers := [text for text in target.distinct(~target.present) if text]:
-        note += f" If {quoted(markers[0])} is a class, set {setting('not_missing', markers[:1])}."
-    return [note]
+def _namesakes(cells: Mapping[str, Cells], taken: Mapping[str, Column]) -> dict[str, Column]:
+    """A second column under the name of the target, or of the group, is likely to be its copy."""
+    owners = {cells[name].heading: name for name in taken if cells[name].heading}
+    return {
+        name: Column(name, "dropped", each.missing, f"named as {quoted(owners[each.heading])} is")
+        for name, each in cells.items()
+        if name not in taken and each.heading in owners
+    }
 
 
 def _candidate_features(
@@ -148,31 +154,35 @@ def _is_timed_by_numbers(cells: Cells, resampling: Resampling) -> bool:
     return resampling.method == "time" and not resampling.date_format and cells.is_mostly_numbers
 
 
-def _read_blocks(cells: Cells, resampling: Resampling, notation: Notation) -> Ints:
-    if resampling.method == "time":
-        return read_times(cells, resampling.date_format, notation.marks.get(cells.name))
-    return read_folds(cells)
+def _as_declared(column: Column, cells: Cells) -> Column:
+    levels = cells.declared.levels if column.role in ("categorical", "target") else {}
+    codes = tuple((code, level) for code, level in levels.items() if code != level)
+    return replace(column, label=cells.declared.label, codes=codes)
 
 
-def _read_feature(
-    cells: Cells, column: Column, notation: Notation, spec: DatasetSpec
-) -> tuple["Floats | pd.Series[str]", Column]:
-    values: Floats | pd.Series[str]
-    notes = [column.note]
-    if column.role == "numeric":
-        values, note = read_numbers(cells, notation.marks[cells.name])
-        column = replace(column, missing=int(np.isnan(values).sum()))
-    else:
-        values, note = unify(cells.series(), spec.letter_case, cells)
-        if (levels := values.nunique()) > MOST_LEVELS:
-            is_kept = spec.rare_levels == "keep"
-            fate = (
-                "too many for a column each" if is_kept else "of which the rarest share one column"
-            )
-            notes.append(f"{levels:,} levels, {fate}")
-        if cells.missing and (markers := list(filter(None, cells.distinct(~cells.present)))):
-            notes.append(f"read as missing: {listing(map(quoted, markers))}")
-    return values, replace(column, note="; ".join(filter(None, [*notes, note])) or None)
+def _as_numeric(column: Column, numbers: Numbers) -> Column:
+    words = words_of(f"{column.label or ''} {column.name}")
+    dates = None if numbers.unit else about_serial_dates(numbers.values, column.name, words)
+    missing = int(np.isnan(numbers.values).sum())
+    return _noted(replace(column, missing=missing, unit=numbers.unit), numbers.note, dates)
+
+
+def _read_levels(
+    cells: Cells, column: Column, spec: DatasetSpec
+) -> tuple["pd.Series[str]", Column]:
+    values, note = unify(cells.series(), spec.letter_case, cells)
+    notes = []
+    if (levels := values.nunique()) > MOST_LEVELS:
+        is_kept = spec.rare_levels == "keep"
+        fate = "too many for a column each" if is_kept else "of which the rarest share one column"
+        notes.append(f"{levels:,} levels, {fate}")
+    if cells.missing and (markers := list(filter(None, cells.distinct(~cells.present)))):
+        notes.append(f"read as missing: {listing(map(quoted, markers))}")
+    return values, _noted(column, *notes, note)
+
+
+def _noted(column: Column, *notes: str | None) -> Column:
+    return replace(column, note="; ".join(filter(None, [column.note, *notes])) or None)
 
 
 def _nothing_to_learn_from(columns: tuple[Column, ...]) -> UserError:

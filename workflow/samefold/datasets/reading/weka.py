@@ -1,54 +1,126 @@
-"""Read Weka's ARFF."""
+"""Read ARFF as Weka does: words are divided by commas or spaces, and % starts a remark."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-
-import arff
+from dataclasses import dataclass, replace
 
 from samefold.config import FileLayout
-from samefold.datasets.reading.grid import Grid, Hint, as_text, grid_of
+from samefold.datasets.reading.grid import PADDING, Declared, Grid, Hint, as_text, grid_of
 from samefold.datasets.reading.header import ExpectedNames
 from samefold.datasets.reading.lines import Lines
 from samefold.datasets.reading.settings import skip_rows
-from samefold.messages import UserError
+from samefold.messages import UserError, counted, quoted
 
-ATTRIBUTE = r"""(?i)^\s*@attribute\s+('[^']*'|"[^"]*"|\S+)\s+"""
+# A lone quotation mark is a token too, so that none is passed over.
+TOKEN = re.compile(r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|%.*|[{}'"]|[^\s,{}%'"]+""")
+# Weka's own writer never does this, but others leave a gap empty, or write 5% without quotes.
+UNQUOTED_ROW = re.compile(r"""[^\s{}'"%,]*,[^\s{}'"]*""")
+ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-7]{1,3}|.)")
+ESCAPED = {"t": "\t", "n": "\n", "r": "\r", "b": "\b", "f": "\f"}
+KINDS: dict[str, Hint | None] = {"string": None, "date": None}
+KINDS |= dict.fromkeys(("numeric", "real", "integer"), "number")
+
+
+class Invalid(Exception):
+    """What is wrong with a line."""
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    declared: Declared
+
+    def cell(self, token: str | None) -> str:
+        """A sparse row gives no token for a zero, or for the first level."""
+        levels = self.declared.levels
+        if token is None:
+            return next(iter(levels), "0")
+        if token in ("?", ""):
+            return ""
+        text = _unquoted(token)
+        if self.declared.hint == "number":
+            try:
+                return as_text(float(text))
+            except ValueError:
+                raise Invalid(f"{quoted(text)} is no number") from None
+        if levels and text not in levels:
+            raise Invalid(f"{quoted(text)} is not declared for {quoted(self.name)}")
+        return text
 
 
 def read_arff(data: bytes, layout: FileLayout, wanted: ExpectedNames) -> Grid:
-    lines = Lines(data, layout.encoding)
-    line_number = 0
-    skipped = set(layout.skip_rows)
+    lines, skipped = Lines(data, layout.encoding), set(layout.skip_rows)
+    attributes: list[Attribute] = []
 
-    def feed() -> Iterator[str]:
-        nonlocal line_number
-        for line in lines:
-            line_number += 1
-            if line_number not in skipped:
-                yield _digestible(line) if line.lstrip().startswith("@") else line.strip()
+    def records() -> Iterator[tuple[int, list[str]]]:
+        is_data = False
+        for number, line in enumerate(lines, 1):
+            try:
+                tokens = [] if number in skipped else _tokens(line.strip(), is_data)
+                if tokens and is_data:
+                    yield number, _cells(tokens, attributes)
+                elif tokens and tokens[0].lower() == "@data":
+                    is_data = True
+                elif tokens and tokens[0].lower() != "@relation":
+                    attributes.append(_attribute(tokens))
+            except Invalid as fault:
+                raise UserError(
+                    f"Row {number} is not valid ARFF: {fault}. Correct it, or leave it out with "
+                    f"{skip_rows(layout, [number])}."
+                ) from None
 
-    try:
-        content = arff.load(feed(), return_type=arff.DENSE_GEN)
-        grid = grid_of((line_number, list(map(as_text, row))) for row in content["data"])
-    except (arff.ArffException, ValueError) as error:
-        fault = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(error).__name__).lower()
-        raise UserError(
-            f"Row {line_number} is not valid ARFF ({fault}). Correct it, or leave it out with "
-            f"{skip_rows(layout, [line_number])}."
-        ) from None
-    hints: dict[int, Hint] = {
-        position: "category" if isinstance(kind, list) else "number"
-        for position, (_, kind) in enumerate(content["attributes"])
-        if kind != "STRING"
-    }
-    names = [name for name, _ in content["attributes"]]
-    return replace(grid, names=names, hints=hints, notes=lines.notes)
+    grid = grid_of(records())
+    declared = {position: each.declared for position, each in enumerate(attributes)}
+    names = [attribute.name for attribute in attributes]
+    return replace(grid, names=names, declared=declared, notes=lines.notes)
 
 
-def _digestible(declaration: str) -> str:
-    """liac-arff rejects dates, tabs and closing comments, and cuts fractions in an integer."""
-    declaration = declaration.strip().replace("\t", " ")
-    declaration = re.sub(r"}\s*%[^}]*$", "}", declaration)
-    declaration = re.sub(ATTRIBUTE + r"date\b.*", r"@attribute \1 string", declaration)
-    return re.sub(ATTRIBUTE + r"(integer|real|numeric)\b.*", r"@attribute \1 real", declaration)
+def _tokens(line: str, is_data: bool) -> list[str]:
+    if is_data and UNQUOTED_ROW.fullmatch(line):
+        return line.split(",")
+    tokens = []
+    for match in TOKEN.finditer(line):
+        if match[0] in "'\"":
+            raise Invalid("a quotation mark is never closed")
+        tokens.append(match[0])
+    return tokens[:-1] if tokens and tokens[-1].startswith("%") else tokens
+
+
+def _unquoted(token: str) -> str:
+    def meaning(escape: re.Match[str]) -> str:
+        if len(code := escape[1]) == 5:
+            return chr(int(code[1:], 16))
+        return chr(int(code, 8)) if code[0] in "01234567" else ESCAPED.get(code, code)
+
+    if token[0] not in "'\"":
+        return token
+    # Java writes a rare character as two escapes.
+    text = ESCAPE.sub(meaning, token[1:-1]).encode("utf-16", "surrogatepass")
+    return text.decode("utf-16", "replace").strip(PADDING)
+
+
+def _attribute(tokens: list[str]) -> Attribute:
+    if tokens[0].lower() != "@attribute" or len(tokens) < 3:
+        raise Invalid("it is neither an @attribute with a name and a type, nor @data")
+    name, kind = _unquoted(tokens[1]), tokens[2].lower()
+    if kind == "{" and tokens[-1] == "}":
+        levels = {level: level for level in map(_unquoted, tokens[3:-1])}
+        return Attribute(name, Declared("category", levels=levels))
+    if kind not in KINDS:
+        raise Invalid(f"the type of {quoted(name)} is not numeric, string, date or {{levels}}")
+    return Attribute(name, Declared(KINDS[kind]))
+
+
+def _cells(tokens: list[str], attributes: list[Attribute]) -> list[str]:
+    if tokens[-3:-2] == ["{"] and len(tokens) > 3:
+        raise Invalid("samefold does not read a row's weight")
+    if tokens[0] == "{" and tokens[-1] == "}" and len(tokens) % 2 == 0:
+        given = dict(zip(tokens[1:-1:2], tokens[2:-1:2], strict=True))
+        cells = [each.cell(given.pop(str(at), None)) for at, each in enumerate(attributes)]
+        if given:
+            raise Invalid(f"there is no attribute number {quoted(next(iter(given)))}")
+        return cells
+    if len(tokens) != len(attributes):
+        values, declared = counted(len(tokens), "value"), counted(len(attributes), "attribute")
+        raise Invalid(f"it has {values} for {declared}")
+    return list(map(Attribute.cell, attributes, tokens))

@@ -15,7 +15,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from samefold.config import FileLayout
 from samefold.datasets import limits
 from samefold.datasets.labels import matches
-from samefold.datasets.reading.grid import Grid, Hint, as_text, grid_of
+from samefold.datasets.reading.grid import Declared, Grid, Hint, as_text, grid_of
 from samefold.datasets.reading.header import TOP_ROWS, ExpectedNames, header_strength
 from samefold.datasets.reading.settings import setting
 from samefold.messages import UserError, listing, quoted, suggestion
@@ -43,7 +43,8 @@ def read_workbook(data: bytes, layout: FileLayout, wanted: ExpectedNames) -> Gri
             "if it has a password, save a copy without one."
         ) from None
     notes = (f"The table is on the sheet {quoted(name)}; `sheet` picks another one.",)
-    return replace(grid, hints=hints, notes=notes if len(names) > 1 else ())
+    declared = {position: Declared(hint) for position, hint in hints.items()}
+    return replace(grid, declared=declared, notes=notes if len(names) > 1 else ())
 
 
 def _named(sheet: str, names: list[str]) -> str:
@@ -61,7 +62,8 @@ def _found(book: CalamineWorkbook, names: list[str], wanted: ExpectedNames) -> s
         return names[0]
     strengths = {}
     for name in names:
-        top = grid_of(islice(_records(book.get_sheet_by_name(name), FileLayout(), {}), TOP_ROWS))
+        records = _records(book.get_sheet_by_name(name), FileLayout(), {})
+        top = grid_of(islice((record for record in records if record[1]), TOP_ROWS))
         strengths[name] = (header_strength(top, wanted), len(top.columns) > 1, len(top.lines) > 1)
     best = [name for name in names if strengths[name] == max(strengths.values())]
     if len(best) > 1 and any(strengths[best[0]]):
@@ -75,7 +77,7 @@ def _found(book: CalamineWorkbook, names: list[str], wanted: ExpectedNames) -> s
 def _records(
     sheet: CalamineSheet, layout: FileLayout, hints: dict[int, Hint]
 ) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything. The native types met on the way go into `hints`."""
+    """An empty row has no cells. The native types met on the way go into `hints`."""
     if sheet.start is None:
         return
     margin: list[Any] = [""] * sheet.start[1]
@@ -99,8 +101,10 @@ def _records(
                 hints[position] = "number"
             elif isinstance(value, datetime.date):
                 hints.setdefault(position, "date")
-        if any(cells := list(map(as_text, values))):
-            yield index + 1, cells
+            elif isinstance(value, datetime.timedelta):
+                hints.setdefault(position, "duration")
+        cells = list(map(as_text, values))
+        yield index + 1, cells if any(cells) else []
 
 
 def _require_modest_size(data: bytes) -> None:

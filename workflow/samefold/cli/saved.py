@@ -1,0 +1,85 @@
+"""What the commands that use a saved model share: finding it, and reading a table for it."""
+
+import re
+import shlex
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import yaml
+from pydantic import ValidationError
+
+from samefold.cli.flags import layout_options
+from samefold.config import FileLayout
+from samefold.export.model_file import UntrustedTypes
+from samefold.export.saved_model import SavedModel, load_model
+from samefold.messages import UserError, counted, listing
+from samefold.naming import file_stem
+from samefold.steps import paths
+
+MODELS = Path(paths.REPORTS, paths.MODELS)
+SETTING = re.compile(rf"`({'|'.join(FileLayout.model_fields)})(?:: (.+?))?`(?: \(`--no-header`\))?")
+
+
+def load(options: Namespace) -> SavedModel:
+    sys.path.append(str(Path.cwd()))  # For users' own estimators.
+    try:
+        return load_model(model_file(options.model), options.trust)
+    except UntrustedTypes as error:
+        name, *given = options.argv
+        flags = [word for trusted in error.types for word in ("--trust", trusted)]
+        command = shlex.join(["samefold", name, *flags, *given])
+        raise UserError(f"{error.reason} If you trust the file, run `{command}`.") from None
+
+
+def model_file(wanted: str | None) -> Path:
+    saved = sorted(MODELS.glob("*.skops"))
+    if wanted is None and len(saved) == 1:
+        return saved[0]
+    named = [] if wanted is None else [Path(wanted), Path(MODELS, f"{file_stem(wanted)}.skops")]
+    if found := [path for path in named if path.is_file()]:
+        return found[0]
+    choices = (
+        f"Choose one with --model: {listing(saved)}." if saved else "`samefold run` saves one."
+    )
+    if wanted is not None:
+        raise UserError(f"There is no model '{wanted}'. {choices}")
+    raise UserError(f"{MODELS}/ holds {counted(len(saved), 'model')}. {choices}")
+
+
+def layout_of(in_training: FileLayout, options: Namespace) -> FileLayout:
+    try:
+        return FileLayout.model_validate(in_training.model_dump() | layout_options(options))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise UserError(f"--{first['loc'][0]}: {first['msg']}") from None
+
+
+@contextmanager
+def advising_flags() -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise UserError(with_flags(str(error))) from None
+
+
+def with_flags(message: str) -> str:
+    """The reader advises a config's keys, and these commands have no config."""
+    return SETTING.sub(_as_flags, message)
+
+
+def _as_flags(setting: re.Match[str]) -> str:
+    flag = f"--{setting[1].replace('_', '-')}"
+    try:
+        given = yaml.safe_load(setting[2] or "")
+    except yaml.YAMLError:  # It was a cell's text.
+        return setting[0]
+    if given is None or isinstance(given, bool):
+        return f"`{'--no-header' if given is False else flag}`"
+    words = []
+    for value in map(str, given if isinstance(given, list) else [given]):
+        # After a space, a value with a dash would pass for a flag.
+        words += [f"{flag}={value}"] if value.startswith("-") else [flag, value]
+    return f"`{shlex.join(words)}`"
