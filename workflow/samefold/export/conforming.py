@@ -1,5 +1,6 @@
 """Give new rows the columns and types that training saw, whatever a reader has made of them."""
 
+import re
 import unicodedata
 import warnings
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,8 @@ from samefold.messages import UserError
 GAPS_TO_PANDAS = {"None", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"}
 SWAP_MARKS = str.maketrans(",.", ".,")
 TRUTHS = {"true": 1.0, "false": 0.0}
+BEYOND = re.compile(r"^\s*(?:[<>]=?|[≤≥])")
+LARGEST = float(np.finfo(np.float32).max)
 
 
 class BadRows(UserError, ValueError):
@@ -21,6 +24,7 @@ class BadRows(UserError, ValueError):
 
 def needed_columns(rows: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     rows = rows.rename(columns=str).reset_index(drop=True)
+    rows = rows.rename(columns=_as_told_apart(set(rows.columns), names))
     if absent := [name for name in names if name not in rows.columns]:
         raise BadRows(f"The rows lack {_columns(absent)}, which the model needs.")
     repeated = set(rows.columns[rows.columns.duplicated()])
@@ -29,12 +33,23 @@ def needed_columns(rows: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     return rows[list(names)]
 
 
+def _as_told_apart(given: set[str], names: Sequence[str]) -> dict[str, str]:
+    """Of two columns named x, pandas makes x and x.1, and training made x (1) and x (2)."""
+    renamed = {}
+    for name in set(names) - given:
+        if (match := re.fullmatch(r"(.*) \((\d+)\)", name)) and f"{match[1]}.1" in given:
+            earlier = int(match[2]) - 1
+            renamed[f"{match[1]}.{earlier}" if earlier else match[1]] = name
+    return renamed
+
+
 def conformed(rows: pd.DataFrame, contents: Mapping[str, Any]) -> pd.DataFrame:
     """`contents` are a model file's."""
     levels, gaps, decimal = contents["levels"], set(contents["gaps"]), contents["layout"]["decimal"]
+    codes = contents.get("codes", {})
     return pd.DataFrame(
         {
-            name: _as_levels(column, levels[str(name)], gaps)
+            name: _as_levels(column, levels[str(name)], codes.get(name, {}), gaps)
             if name in levels
             else _as_numbers(column, gaps, decimal)
             for name, column in needed_columns(rows, contents["features"]).items()
@@ -80,9 +95,10 @@ def _as_numbers(column: "pd.Series[Any]", gaps: set[str], decimal: str | None) -
     def read(value: Any) -> float:
         if isinstance(value, str) and value.strip() in gaps:
             return np.nan
+        figures = BEYOND.sub("", value) if isinstance(value, str) else value
         # Beside a decimal comma, a point is no decimal mark: swapped, it fails to parse.
         is_swapped = isinstance(value, str) and decimal == ","
-        number = _number(value.translate(SWAP_MARKS) if is_swapped else value)
+        number = _number(figures.translate(SWAP_MARKS) if is_swapped else figures)
         if number is None:
             raise BadRows(f"The column {column.name!r} holds {value!r}, which is no plain number.")
         return number
@@ -92,15 +108,25 @@ def _as_numbers(column: "pd.Series[Any]", gaps: set[str], decimal: str | None) -
     numbers = column.to_numpy(dtype=float, na_value=np.nan)
     if np.isinf(numbers).any():
         raise BadRows(f"The column {column.name!r} holds an infinite number.")
-    return np.where(np.isin(numbers, _gap_numbers(gaps)), np.nan, numbers)
+    numbers = np.where(np.isin(numbers, _gap_numbers(gaps)), np.nan, numbers)
+    if (too_large := np.abs(numbers) > LARGEST).any():
+        raise BadRows(
+            f"The column {column.name!r} holds {numbers[too_large][0]:g} in the row at position "
+            f"{too_large.argmax()}, which is too large a number."
+        )
+    return numbers
 
 
-def _as_levels(column: "pd.Series[Any]", levels: Sequence[str], gaps: set[str]) -> Any:
+def _as_levels(
+    column: "pd.Series[Any]", levels: Sequence[str], codes: Mapping[str, str], gaps: set[str]
+) -> Any:
     """pandas reads the level `007` as 7 or 7.0, and `TRUE` as True. Find the level again."""
     known, gap_numbers = set(levels), _gap_numbers(gaps)
     spellings: dict[float | str, list[str]] = {}
     for level in levels:
         spellings.setdefault(_meaning(level), []).append(level)
+    for code, level in codes.items():
+        spellings.setdefault(_meaning(code), [level])
 
     def read(value: Any) -> str | None:
         if isinstance(value, str) and value.strip() in known:
@@ -115,8 +141,8 @@ def _as_levels(column: "pd.Series[Any]", levels: Sequence[str], gaps: set[str]) 
             )
         return found[0] if len(found) == 1 else str(value)
 
-    codes, values = pd.factorize(column)
-    return pd.array([*map(read, values.tolist()), None], dtype="str")[codes]
+    places, values = pd.factorize(column)
+    return pd.array([*map(read, values.tolist()), None], dtype="str")[places]
 
 
 def _meaning(value: Any) -> float | str:
