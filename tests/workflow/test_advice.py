@@ -13,7 +13,7 @@ from samefold.engine.outlines import outline
 # Each source file that words a command, and the test that follows it.
 ADVISERS = {
     "cli/init.py": "test_the_command_that_init_advises_runs_its_config",
-    "cli/predict.py": "test_advice_leads_from_a_refused_table_to_a_model_and_its_runs",
+    "cli/saved.py": "test_advice_leads_from_a_refused_table_to_a_model_and_its_runs",
     "cli/run.py": "test_advice_leads_from_a_refused_table_to_a_model_and_its_runs",
     "cli/ui.py": "test_advice_leads_from_a_refused_table_to_a_model_and_its_runs",
     "report/advice.py": "test_the_pages_commands_work_before_and_after_it_moves",

@@ -76,7 +76,7 @@ def _parser() -> argparse.ArgumentParser:
         "--output",
         type=Path,
         metavar="FILE",
-        help=".csv or .parquet; default: reports/predictions/<TABLE>.csv",
+        help=".csv, .xlsx or .parquet; default: reports/predictions/<TABLE>.csv",
     )
     _add_layout_options(predict)
     predict.add_argument(
@@ -95,7 +95,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _add_table_options(parser: argparse.ArgumentParser) -> None:
-    table = parser.add_argument_group("about the TABLE (CSV, TSV, xlsx, Parquet or ARFF)")
+    table = parser.add_argument_group(
+        "about the TABLE (CSV, xlsx, Parquet, SPSS, Stata, SAS, R or ARFF)"
+    )
     table.add_argument("--target", metavar="COLUMN", help="the column that holds the classes")
     table.add_argument("--group", metavar="COLUMN", help="keep each subject's rows together")
     table.add_argument(
@@ -147,6 +149,13 @@ def _add_layout_options(parser: argparse._ActionsContainer) -> None:
         help="the columns are column_1, column_2, ...",
     )
     parser.add_argument("--header", action="store_true", default=None, help="the opposite")
+    parser.add_argument(
+        "--columns",
+        nargs="+",
+        action="extend",
+        metavar="NAME",
+        help="names for all columns, in the file's order",
+    )
     parser.add_argument("--sheet", help="a workbook's sheet, by name or number")
     parser.add_argument("--separator", metavar="CHARACTER", help="or `tab`, or `whitespace`")
     parser.add_argument("--decimal", metavar="MARK", help="`.` or `,`")
