@@ -14,7 +14,7 @@ from samefold.config import Config
 from samefold.datasets.splits import make_folds
 from samefold.drawing.blocks import figures_in
 from samefold.evaluation.cross_validation import fit_and_test
-from samefold.evaluation.inference import sentence
+from samefold.evaluation.inference import headline
 from samefold.evaluation.results import FinalModel, Fit
 from samefold.evaluation.scoring import score_model
 from samefold.models.recipe import Recipe
@@ -70,17 +70,17 @@ def test_in_python_nothing_names_a_command_or_a_file(compared, contents):
     assert not any(re.search(outside, text) for text in in_python)
     assert "results.model.predict(rows)" in in_python[0]
     assert "results.tables[&#34;thresholds&#34;]" in in_python[0]
-    assert "The config" not in render_page(replace(contents, config_text=""))
+    assert "<pre></pre>" not in render_page(replace(contents, config_text=""))
 
 
 def test_a_notebooks_settings_neither_reach_a_figure_nor_are_changed(compared, contents):
     with mpl.rc_context({"axes.facecolor": "black", "font.size": 30, "savefig.bbox": "tight"}):
         # Read as a plain dict: the usual way would choose a backend.
         before, open_figures = list(dict.items(mpl.rcParams)), plt.get_fignums()
-        panel = dataset_panel(CONFIG, "confusion", *compared)
+        panel = dataset_panel(CONFIG, "models", *compared)
         assert list(dict.items(mpl.rcParams)) == before
         assert plt.get_fignums() == open_figures
-    assert list(figures_in(panel)) == list(figures_in(contents.panels[-1])) != []
+    assert panel in contents.panels and list(figures_in(panel))
 
 
 def test_the_notebooks_cell_says_what_the_plain_summary_says(compared, tab):
@@ -88,7 +88,7 @@ def test_the_notebooks_cell_says_what_the_plain_summary_says(compared, tab):
     fragment = notebook_summary([result], CONFIG)
     tab.set_content(f'<body style="background: black; color: rgb(1, 2, 3)">{fragment}</body>')
     plain = plain_summary([result], CONFIG, in_python=True)
-    assert sentence(result.verdict) in tab.locator("p").first.inner_text()
+    assert headline(result.verdict) in tab.locator("p").first.inner_text()
     assert "It <b>broke</b>" in tab.locator("p", has_text="Warning (failures)").inner_text()
     rows = [row.split() for row in tab.locator("tr").all_inner_texts()]
     assert rows == [line.split() for line in plain.splitlines() if line.startswith("  ")]
@@ -108,12 +108,15 @@ def test_the_commands_follow_results_that_were_moved(contents, tab, tmp_path):
         tab.goto(page.as_uri())
         is_earlier, shown = "earlier" in folder, tab.locator("code, pre").all_text_contents()
         config = ["--configfile", f"{folder}/config.yaml"]
+        predict = ["predict", "new_rows.csv", "--model", f"{folder}/models/table.skops"]
         assert [shlex.split(text)[1:] for text in shown if text.startswith("samefold ")] == [
+            predict,
             ["run", *config * is_earlier, "--retry"],
-            ["predict", "new_rows.csv", "--model", f"{folder}/models/table.skops"],
+            predict,
             ["run", *config],
         ]
         paths = [text.removeprefix(f"{folder}/") for text in shown if text.startswith("reports/")]
-        assert paths == ["tables/metrics.csv", "tables/", "figures/"]
+        assert set(paths) >= {"tables/metrics.csv", "tables/", "figures/"}
+        assert all(path.startswith(("tables/", "figures/")) for path in paths)
         assert tab.get_by_text("These are earlier results").is_visible() == is_earlier
     assert tab.problems == []

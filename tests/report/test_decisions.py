@@ -56,8 +56,7 @@ def test_the_page_states_the_threshold_beside_each_rate_and_the_ensembles_weight
     starts = (
         "Shaded rows",
         "TPR: ",
-        "Rows are the actual",
-        "each class against the rest",
+        r"(?s)By class(?:(?!</table>).)*</table>\s*</div>\s*<p",
         "was refitted",
     )
     for start in starts:

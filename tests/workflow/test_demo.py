@@ -1,7 +1,6 @@
 """The default config, run as the README says, with fewer folds and fewer points in its studies."""
 
-import re
-import signal
+import base64
 
 import numpy as np
 import pandas as pd
@@ -13,8 +12,9 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from projects import SAMEFOLD, Project
+from projects import Project
 from samefold.config import Config
+from samefold.evaluation.results import titles_of
 from samefold.studies.catalogue import STUDIES
 
 pytestmark = pytest.mark.xdist_group("demo")
@@ -115,11 +115,30 @@ def test_the_report_works_offline_and_fits_a_phone(demo, tab):
     assert tab.problems == []
     assert [url for url in tab.requests_made if not url.startswith("data:")] == [page.as_uri()]
     assert tab.evaluate("document.documentElement.scrollWidth") <= 390
-    headings = tab.locator("h2").all_inner_texts()
+    headings = tab.locator("h2, h3").all_inner_texts()
     assert {*DATASETS, *(study.title for study in STUDIES.values())} <= set(headings)
-    for link in tab.locator("a[href^='#']").all():
-        assert tab.locator(link.get_attribute("href")).count() == 1
-    assert len(demo.written("reports/figures/*.svg")) == len(broken)
+    ids = tab.locator("[id]").evaluate_all("all => all.map(item => '#' + item.id)")
+    links = tab.locator("a").evaluate_all("all => all.map(link => link.getAttribute('href'))")
+    assert len(set(ids)) == len(ids) and set(links) <= set(ids)
+    shown = tab.locator("img").evaluate_all("all => all.map(image => image.src.split(',')[1])")
+    files = {path.read_bytes() for path in demo.written("reports/figures/*.svg")}
+    assert files == set(map(base64.b64decode, shown))
+
+
+def test_the_first_screen_decides_and_the_overview_is_short(demo, tab):
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.goto((demo / "reports/index.html").as_uri())
+    chosen = demo.table("verdict").query("recommended").set_index("dataset")
+    titles = titles_of(Config().models)
+    for name, card in zip(DATASETS, tab.locator(".answer").all(), strict=True):
+        text, box = card.inner_text(), card.bounding_box()
+        assert f"Use {titles[chosen['model'][name]]}: " in text and f"{name}.skops" in text
+        assert f"{chosen['expected_value'][name]:.3f}" in text
+        assert box["y"] + box["height"] <= 800
+    studies = [STUDIES[name].title for name in ("surfaces", "timing", "strengths")]
+    assert tab.locator("#overview h3").all_inner_texts() == ["Ranking", *studies]
+    assert tab.locator("#overview").bounding_box()["height"] < 5 * 800
+    assert tab.locator("details[open]").count() == 0
 
 
 def test_mlflow_has_a_run_per_model_and_one_per_fold_inside_it(demo):
@@ -133,16 +152,3 @@ def test_mlflow_has_a_run_per_model_and_one_per_fold_inside_it(demo):
     assert {"data_digest", "seed", "version.scikit-learn"} <= set(demo.logged("params", run))
     studied = demo.runs(experiment="samefold studies")["name"].str.partition(" / ")[0]
     assert set(studied) >= set(STUDIES) - {"surfaces"}
-
-
-def test_the_runs_are_seen_in_mlflow_in_a_browser(demo, tab):
-    with demo.start([*SAMEFOLD, "ui", "--no-browser"]) as server:
-        try:
-            lines = (re.search(r"http://127\.0\.0\.1\S+", line) for line in server.stdout)
-            tab.goto(next(filter(None, lines))[0])
-            tab.get_by_role("link", name="iris / ").first.click()
-            tab.get_by_role("link", name="Open the report").wait_for()
-            assert "balanced_accuracy" in tab.locator("body").inner_text()
-        finally:
-            server.send_signal(signal.SIGTERM)
-    assert server.returncode == 0

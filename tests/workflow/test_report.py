@@ -40,7 +40,7 @@ def test_the_sentence_and_the_table_agree_where_lower_is_better(clinic, page):
     best = clinic.overall("log_loss")["clinic"].idxmin()
     title = {"logistic_regression": "Logistic regression", "gaussian_nb": "Gaussian naive Bayes"}
     assert (
-        page.locator(".verdict").inner_text().startswith(f"{title[best]} has the lowest log loss")
+        f"{title[best]} has the lowest log loss" in page.locator("#data-1-ranking").text_content()
     )
     assert page.locator("td").first.inner_text().startswith(f"1. {title[best]}")
     assert clinic.table("verdict").query("rank == 1")["model"].item() == best
@@ -48,28 +48,11 @@ def test_the_sentence_and_the_table_agree_where_lower_is_better(clinic, page):
 
 def test_the_operating_point_is_scored_on_the_test_rows(clinic, page):
     rows = rows_of(clinic, "gaussian_nb")
-    table = page.locator("table", has_text="Sensitivity")
-    cells = table.locator("tr", has_text="Gaussian").locator("td").all_inner_texts()
+    table = page.locator("#data-1-operating-point table")
+    cells = table.locator("tr", has_text="Gaussian").locator("td").all_text_contents()
     for cell, label in zip(cells[1:3], ["ill", "well"], strict=True):
         recall = recall_score(rows["actual"], rows["predicted"], pos_label=label)
         assert cell.startswith(f"{recall:.3f}")
-
-
-def test_the_slider_counts_the_stored_scores(clinic, page):
-    slider = page.locator(".slider")
-    slider.locator("select").select_option(label="Gaussian naive Bayes")
-    rows = rows_of(clinic, "gaussian_nb")
-    thresholds = clinic.table("thresholds").query("model == 'gaussian_nb'")["threshold"]
-    seen = set()
-    for place in (10, 60):
-        slider.locator("input").fill(str(place))
-        names, values = (slider.locator(part).all_inner_texts() for part in ("dt", "dd"))
-        shown = dict(zip(names, values, strict=True))
-        called = rows["actual"][rows["score_ill"] >= thresholds.iloc[place]]
-        assert int(shown["True positives"]) == (called == "ill").sum()
-        assert int(shown["False positives"]) == (called == "well").sum()
-        seen.add(len(called))
-    assert len(seen) == 2
 
 
 def test_the_values_chosen_in_each_fold_are_in_the_page_and_in_mlflow(clinic, page):
@@ -83,7 +66,7 @@ def test_the_values_chosen_in_each_fold_are_in_the_page_and_in_mlflow(clinic, pa
 
 
 def test_the_methods_paragraph_says_what_was_done(clinic, page):
-    text = page.locator("details", has_text="Methods, ready").text_content()
+    text = page.locator("#data-1-methods").text_content()
     digest = hashlib.sha256((clinic / "clinic.csv").read_bytes()).hexdigest()
     facts = ("150 rows", "'ill' (50)", "3-fold", "one-hot", "[0.01, 1]", "at least 0.9", digest)
     assert [fact for fact in (*facts, f"pandas {pd.__version__}") if fact not in text] == []

@@ -1,133 +1,138 @@
-"""One data set's part of the page: the ranking first, then pictures, then details."""
+"""The parts of a data set's section that are text and tables."""
 
-from collections.abc import Iterator, Sequence
+from pkgutil import resolve_name
 
-from samefold.drawing.blocks import (
-    Block,
-    Cell,
-    Code,
-    Details,
-    Heading,
-    Paragraph,
-    Rows,
-    Table,
-    Tone,
-)
-from samefold.drawing.numbers import capitalised, score, sentences, span
-from samefold.drawing.palette import Styles, titles_in
-from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.results import DatasetResult, FinalModel
+from samefold.drawing.blocks import Block, Cell, Code, Paragraph, Rows, Table, Tone
+from samefold.drawing.numbers import capitalised, sentences
+from samefold.drawing.palette import titles_in
+from samefold.evaluation.inference import sentence, tie_sentence
+from samefold.evaluation.results import DatasetResult
 from samefold.evaluation.tables import choices
 from samefold.messages import listing
 from samefold.report import advice, decisions, model_tables
-from samefold.report.methods import data_sentence
+from samefold.report.answer import tested_sentence
+from samefold.report.methods import data_sentence, methods_paragraph
+from samefold.report.section_view import SectionView
+from samefold.report.subject import complete_models
+from samefold.studies.catalogue import ALL_STUDIES
 
 MOST_LISTED_COLUMNS = 200
 TONES: dict[str, Tone] = {"passed": "good", "warning": "bad", "skipped": "muted"}
 
 
-def dataset_blocks(
-    result: DatasetResult,
-    styles: Styles,
-    figures: Sequence[Block],
-    final: FinalModel,
-    methods: str,
-    named: str | None,
-    in_python: bool,
-) -> list[Block]:
-    summary, titles = result.summary, titles_in(styles)
+def introduction(result: DatasetResult) -> list[Block]:
+    summary = result.summary
+    text = sentences(
+        f"{summary.source.rstrip('.')}: {data_sentence(summary)}.",
+        f"Evaluated by {summary.resampling_in_words()}.",
+        tested_sentence(result),
+    )
+    return [Paragraph(text, "muted"), *(Paragraph(note, "muted") for note in summary.notes)]
+
+
+def ranking(view: SectionView) -> list[Block]:
+    result, titles = view.result, titles_in(view.styles)
     remarks = [
         *decisions.ensemble_sentences(result, titles),
         decisions.calibration_sentence(result, titles),
     ]
-    introduction = (
-        f"{summary.source.rstrip('.')}: {data_sentence(summary)}. "
-        f"Evaluated by {summary.resampling_in_words()}."
-    )
     return [
-        Paragraph(introduction),
-        *(Paragraph(note, "muted") for note in summary.notes),
-        model_tables.ranked_table(result, styles),
+        Paragraph(sentences(sentence(result.verdict), tie_sentence(result.verdict))),
+        model_tables.ranked_table(result, view.styles),
         *(Paragraph(remark) for remark in remarks if remark),
-        *model_tables.operating_point_blocks(result, styles),
-        *figures,
-        Heading("The model to take away"),
-        *_final(result, final, named, styles, in_python),
-        Heading("Details"),
-        *_details(result, styles, in_python),
-        Details("Methods, ready for a paper", [Paragraph(methods)]),
     ]
 
 
-def corrected_sentence(result: DatasetResult) -> str:
-    verdict = result.verdict
-    if verdict.corrected is None or len(verdict.standings) < 2:
-        return ""
-    best, corrected = verdict.standings[0], verdict.corrected
-    return (
-        f"The best {METRICS[verdict.metric].title} is {score(best.value)}. Allowing for the luck "
-        f"of being the best of {len(verdict.standings)}, expect {score(corrected.value)} "
-        f"(95% interval {span(corrected.low, corrected.high)})."
-    )
+def beside_ranking(view: SectionView) -> list[Block]:
+    blocks: list[Block] = []
+    for name, study in ALL_STUDIES.items():
+        if study.beside_ranking:
+            found = {task.model: found for task, found in view.findings if task.study == name}
+            blocks += resolve_name(study.beside_ranking)(view.result, view.styles, found)
+    return blocks
 
 
-def _final(
-    result: DatasetResult, final: FinalModel, named: str | None, styles: Styles, in_python: bool
-) -> list[Block]:
+def operating_point(view: SectionView) -> list[Block]:
+    return model_tables.operating_point_blocks(view.result, view.styles)
+
+
+def differences(view: SectionView) -> list[Block]:
+    if len(view.result.verdict.standings) < 2:
+        return []
+    return [model_tables.comparisons_table(view.result, view.styles)]
+
+
+def metrics(view: SectionView) -> list[Block]:
+    if not complete_models(view.result):
+        return []
+    return [*model_tables.metrics_tables(view.result, view.styles)]
+
+
+def tuning(view: SectionView) -> list[Block]:
+    models, styles = view.result.models, view.styles
+    tables = (model_tables.tuning_table(model, styles, view.in_python) for model in models)
+    return [table for table in tables if table]
+
+
+def how_to_use(view: SectionView) -> list[Block]:
+    """For the first screen. It says so if the model that was kept is not the recommended one."""
+    final, result = view.final, view.result
     if final.model is None or final.failure:
-        subject = styles[final.model].title if final.model else "A model"
-        return [
-            Paragraph(
-                f"{subject} could not be {'refitted' if in_python else 'saved'}. {final.failure}",
-                "bad",
-            )
-        ]
-    titles = titles_in(styles)
+        subject = view.styles[final.model].title if final.model else "A model"
+        kept = "refitted" if view.in_python else "saved"
+        return [Paragraph(f"{subject} could not be {kept}. {final.failure}", "bad")]
+    command = Code(advice.predict(final.dataset, view.in_python))
+    if final.model == result.verdict.recommended:
+        return [command]
+    named = view.config.final_model_of(view.spec)
+    return [command, Paragraph(decisions.final_sentence(result, named, titles_in(view.styles)))]
+
+
+def final_model(view: SectionView) -> list[Block]:
+    final, result, titles = view.final, view.result, titles_in(view.styles)
+    if final.model is None or final.failure:
+        return how_to_use(view)
     settings = listing(f"{name} = {item}" for name, item in choices(final.chosen, None).items())
     choosing = settings and f", choosing {settings}"
     weights = final.weights and decisions.weights_in_words(final.weights, titles)
     text = sentences(
-        decisions.final_sentence(result, named, titles),
+        decisions.final_sentence(result, view.config.final_model_of(view.spec), titles),
         f"{titles[final.model]} was refitted on all rows{choosing}, "
-        f"and {'kept' if in_python else 'saved'} with its preprocessing.",
+        f"and {'kept' if view.in_python else 'saved'} with its preprocessing.",
         weights and f"It is a weighted mean of {weights}.",
         final.calibration and "Its probabilities are calibrated.",
-        not styles[final.model].is_baseline and decisions.final_threshold_sentence(result, final),
+        not view.styles[final.model].is_baseline
+        and decisions.final_threshold_sentence(result, final),
         "To classify new rows:",
     )
-    return [Paragraph(text), Code(advice.predict(final.dataset, in_python))]
+    return [Paragraph(text), Code(advice.predict(final.dataset, view.in_python))]
 
 
-def _details(result: DatasetResult, styles: Styles, in_python: bool) -> Iterator[Details]:
-    complete = [model for model, _ in result.ranked() if model.is_complete]
-    if len(result.verdict.standings) > 1:
-        against = model_tables.comparisons_table(result, styles)
-        yield Details("Each model against the best", [against])
-    if complete:
-        tables = model_tables.metrics_tables(result, styles)
-        yield Details("All metrics, with their 95% intervals", tables)
-        by_class = model_tables.classes_table(result, complete[0], styles, in_python)
-        yield Details("By class", [by_class])
-    searched = [model_tables.tuning_table(model, styles, in_python) for model in result.models]
-    if any(searched):
-        yield Details("Values chosen in each fold", [table for table in searched if table])
-    yield Details("How each column was understood", [_columns(result, in_python)])
-    checks: Rows = [
-        [item.check, Cell(item.status, tone=TONES[item.status]), item.column or "", item.message]
-        for item in result.checks
-    ]
-    yield Details("Checks", [Table(["Check", "Status", "Column", "Evidence"], checks, "", 4)])
-
-
-def _columns(result: DatasetResult, in_python: bool) -> Table:
-    columns = result.summary.columns
-    caption = ""
-    if len(columns) > MOST_LISTED_COLUMNS:
-        caption = f"{advice.table('columns', in_python)} has all {len(columns):,} columns."
+def columns(view: SectionView) -> list[Block]:
+    listed, caption = view.result.summary.columns, ""
+    if len(listed) > MOST_LISTED_COLUMNS:
+        caption = f"{advice.table('columns', view.in_python)} has all {len(listed):,} columns."
         plain = ("numeric", "categorical")
-        columns = tuple(sorted(columns, key=lambda item: (item.role in plain, not item.note)))
-    rows = [
-        [item.name, item.role, capitalised(item.note or ""), f"{item.missing:,}"]
-        for item in columns[:MOST_LISTED_COLUMNS]
+        listed = tuple(sorted(listed, key=lambda item: (item.role in plain, not item.note)))
+    rows: Rows = [
+        [
+            Cell(item.name, item.label or ""),
+            "existing score" if item.is_score else item.role,
+            capitalised(item.note or ""),
+            f"{item.missing:,}",
+        ]
+        for item in listed[:MOST_LISTED_COLUMNS]
     ]
-    return Table(["Column", "Role", "Note", "Missing"], rows, caption, text_columns=3)
+    return [Table(["Column", "Role", "Note", "Missing"], rows, caption, text_columns=3)]
+
+
+def checks(view: SectionView) -> list[Block]:
+    rows: Rows = [
+        [item.check, Cell(item.status, tone=TONES[item.status]), item.column or "", item.message]
+        for item in view.result.checks
+    ]
+    return [Table(["Check", "Status", "Column", "Evidence"], rows, text_columns=4)]
+
+
+def methods(view: SectionView) -> list[Block]:
+    return [Paragraph(methods_paragraph(view.result, view.config, view.spec, view.versions))]

@@ -34,9 +34,7 @@ def threshold_sentence(
             counts = Counter(name for name, _ in fits[source])
             rule = f"for {_in_folds(counts, result, titles)}, {rule}"
         parts.append(f"{capitalised(rule)}.")
-    is_ignored = result.summary.positive is None and (result.costs or result.operating_point)
-    key = "costs" if result.costs else "operating_point"
-    return sentences(*parts, is_ignored and f"`{key}` has no effect with more than two classes.")
+    return sentences(*parts)
 
 
 def final_threshold_sentence(result: DatasetResult, final: FinalModel) -> str:

@@ -7,6 +7,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from samefold.naming import numbered
+from samefold.report import charts
+
 
 def render(template: str, **values: object) -> str:
     environment = Environment(
@@ -16,6 +19,14 @@ def render(template: str, **values: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    taken: set[str] = set()
+
+    def new_id(*words: str) -> str:
+        plain = "-".join(re.findall(r"[a-z0-9]+", " ".join(words).lower()))
+        taken.add(name := next(name for name in numbered(plain, "-") if name not in taken))
+        return name
+
+    environment.globals |= {"new_id": new_id, "charts": charts}
     environment.filters |= {"data_uri": _data_uri, "prose": _prose, "inches": _inches}
     return environment.get_template(template).render(values)
 

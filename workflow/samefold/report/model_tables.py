@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import isnan
 
-from samefold.drawing.blocks import Block, Cell, Details, Heading, Paragraph, Rows, Table, Tone
+from samefold.drawing.blocks import Block, Cell, Paragraph, Rows, Table, Tone
 from samefold.drawing.numbers import (
     NONE,
     capitalised,
@@ -28,9 +28,9 @@ from samefold.report.decisions import threshold_sentence, thresholds_of
 
 BESIDE_THE_RANKING = ("accuracy", "balanced_accuracy", "auc", "f1", "mcc")
 RATES = ("tpr", "tnr", "fpr", "fnr", "ppv", "npv", "fdr", "for")
-OF_A_CLASS = ("tpr", "tnr", "ppv", "npv", "f1", "auc")
 MOST_LISTED_FOLDS = 30
 TITLES = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": "PPV", "npv": "NPV"}
+OF_A_CLASS = {DEMANDS[name]: title for name, title in TITLES.items()} | {"f1": "F1", "auc": "AUC"}
 
 
 def ranked_table(result: DatasetResult, styles: Styles) -> Table:
@@ -61,8 +61,8 @@ def ranked_table(result: DatasetResult, styles: Styles) -> Table:
         "Shaded rows cannot be told apart from the best.",
         has_spread and "After ± stands the standard deviation over the folds.",
         method == "leave_one_out"
-        and "The AUC pools all folds, which puts a weak model's too low and the baseline's far "
-        "under 0.5: whatever is left out makes its own class rarer in training.",
+        and "The AUC pools all folds, which puts a weak model's too low: whatever is left out "
+        "makes its own class rarer in training.",
         _subject(result),
         threshold_sentence(result, titles_in(styles)),
     )
@@ -109,17 +109,24 @@ def comparisons_table(result: DatasetResult, styles: Styles) -> Table:
             span(item.difference_low, item.difference_high),
             p_value(item.p_value),
             *map(percent, (item.p_better, item.p_equivalent, item.p_worse)),
+            f"{item.rows_to_settle:,}" if item.rows_to_settle else NONE,
         ]
         for item in verdict.standings[1:]
     ]
     caption = (
         f"Each model's {METRICS[verdict.metric].title} minus that of {verdict.standings[0].title}, "
-        "paired on the shared folds. Intervals and p-values allow for the number of comparisons. "
-        "The last three columns are the probabilities that the model is truly better, within "
+        "paired on the same test rows. Intervals and p-values allow for the number of comparisons. "
+        "Next are the probabilities that the model is truly better, within "
         f"{number(verdict.margin)} (`margin`), or worse."
     )
     header = ["Model", "Difference", "95% interval", "p-value", "Better", "Equivalent", "Worse"]
-    return Table(header, rows, caption)
+    if any(item.rows_to_settle for item in verdict.standings):
+        header.append("Rows to settle")
+        caption += (
+            " A table with about the rows in the last column would show a tied model's gap, or "
+            "else the margin, four times in five."
+        )
+    return Table(header, [row[: len(header)] for row in rows], caption)
 
 
 def metrics_tables(result: DatasetResult, styles: Styles) -> list[Table]:
@@ -155,21 +162,22 @@ def _metrics_table(
     return Table(["Model", *map(_title, metrics)], rows, caption.strip())
 
 
-def classes_table(
-    result: DatasetResult, model: ModelResult, styles: Styles, in_python: bool
-) -> Table:
+def classes_table(result: DatasetResult, model: ModelResult, styles: Styles) -> Table:
     values = {(item.metric, item.of_class): item for item in model.values}
     summary = result.summary
+
+    def cell(metric: str, code: int) -> Cell:
+        interval = model.class_intervals.get(metric, {}).get(code)
+        return _value(values[metric, code], span(interval.low, interval.high) if interval else "")
+
     rows: Rows = [
-        [name, f"{count:,}", *(_value(values[metric, code]) for metric in OF_A_CLASS)]
-        for code, (name, count) in enumerate(zip(summary.classes, summary.counts, strict=True))
+        [name, f"{count:,}", *(cell(metric, code) for metric in OF_A_CLASS)]
+        for code, (name, count) in enumerate(
+            zip(summary.classes, summary.tested_counts, strict=True)
+        )
     ]
-    caption = sentences(
-        f"{styles[model.name].title}, each class against the rest.",
-        threshold_sentence(result, titles_in(styles), [model]),
-        f"{advice.table('metrics', in_python)} has every model and rate.",
-    )
-    return Table(["Class", "Rows", *map(_title, OF_A_CLASS)], rows, caption)
+    caption = threshold_sentence(result, titles_in(styles), [model])
+    return Table(["By class", "Tested rows", *OF_A_CLASS.values()], rows, caption)
 
 
 def tuning_table(model: ModelResult, styles: Styles, in_python: bool) -> Table | None:
@@ -229,10 +237,4 @@ def operating_point_blocks(result: DatasetResult, styles: Styles) -> list[Block]
         for model in models
     ]
     header = ["Model", *TITLES.values(), "Threshold"]
-    blocks: list[Paragraph | Table] = [
-        Paragraph(text),
-        Table(header, rows, "Under each rate stands its 95% interval."),
-    ]
-    if point is None:  # Nobody asked for these thresholds, so they do not push the figures down.
-        return [Details("Sensitivity and specificity at these thresholds", blocks)]
-    return [Heading("At the operating point"), *blocks]
+    return [Paragraph(text), Table(header, rows, "Under each rate stands its 95% interval.")]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from samefold.config import Config
-from samefold.evaluation.inference import sentence
 from samefold.evaluation.results import DatasetResult, titles_of
+from samefold.report import advice
+from samefold.report.answer import answer_to
 from samefold.report.decisions import summary_sentences
 from samefold.report.html import render
 from samefold.report.notices import notices
@@ -16,11 +17,11 @@ def notebook_summary(
 ) -> str:
     answers = [
         (
-            item.summary.name,
-            sentence(item.verdict),
+            answer_to(item),
             notices([item], config, in_python),
             ranking_rows(item),
             summary_sentences(item, config.final_model_of(spec), titles_of(config.models)),
+            item.final_model(config.final_model_of(spec)) and advice.predict(spec.name, in_python),
         )
         for spec, item in zip(config.datasets, results, strict=True)
     ]

@@ -4,12 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from samefold.config import Config
+from samefold.drawing.numbers import capitalised
 from samefold.evaluation.results import DatasetResult, titles_of
 from samefold.messages import counted, listing
 from samefold.report import advice
 
 # These make every score too good, so they come first.
 GRAVEST = ("target_leak", "ungrouped", "duplicates", "failures", "no_signal")
+TITLES = {
+    "ungrouped": "Rows that belong together",
+    "overfit": "Overfitting",
+    "failures": "Failed fits",
+    "skipped": "Skipped model",
+}
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,10 @@ class Notice:
     dataset: str
     check: str
     message: str
+
+    @property
+    def title(self) -> str:
+        return TITLES.get(self.check, capitalised(self.check.replace("_", " ")))
 
 
 def notices(results: Sequence[DatasetResult], config: Config, in_python: bool) -> list[Notice]:
@@ -36,6 +47,15 @@ def _problems(
     for check in result.checks:
         if check.status == "warning":
             yield check.check, check.message
+    if result.summary.positive is None and (result.costs or result.operating_point):
+        key = "costs" if result.costs else "operating_point"
+        yield (
+            key,
+            (
+                f"`{key}` has no effect with more than two classes, and this data set has "
+                f"{len(result.summary.classes)}. Remove it, or merge the classes into two."
+            ),
+        )
     noted: dict[str, list[str]] = {}
     for model in result.models:
         title = titles[model.name]

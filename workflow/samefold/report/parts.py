@@ -22,18 +22,44 @@ class Part:
 PARTS = {
     "ranking": Part(
         "Ranking",
-        "Every model's scores, overfitting and time",
+        "All scores side by side, and who overfits",
+        write="samefold.report.dataset_section:ranking",
         draw="samefold.report.panels.ranking:draw",
+    ),
+    "groups": Part(
+        "Groups",
+        "Why rows of one group stay together",
+        write="samefold.report.dataset_section:beside_ranking",
+    ),
+    "models": Part(
+        "Each model in turn",
+        "Rates by class, ROC, confusion matrix and threshold",
+        draw="samefold.report.panels.models:draw",
     ),
     "curves": Part(
         "Curves",
         "All models over all thresholds",
         draw="samefold.report.panels.curves:draw",
     ),
-    "confusion": Part(
-        "Confusion matrices",
-        "Which classes are taken for which",
-        draw="samefold.report.panels.confusion:draw",
+    "operating-point": Part(
+        "Operating point",
+        "Sensitivity and specificity at the thresholds in use",
+        write="samefold.report.dataset_section:operating_point",
+    ),
+    "differences": Part(
+        "Differences",
+        "Each model against the best",
+        write="samefold.report.dataset_section:differences",
+    ),
+    "added-value": Part(
+        "Added value",
+        "Models that see different columns, pair by pair",
+        write="samefold.report.added_value:blocks",
+    ),
+    "metrics": Part(
+        "All metrics",
+        "Every rate and loss, with its interval",
+        write="samefold.report.dataset_section:metrics",
     ),
     "external": Part(
         "External validation",
@@ -63,6 +89,36 @@ PARTS = {
     "characteristics": Part(
         "Characteristics by class",
         "Table 1 of a paper",
+    ),
+    "times": Part(
+        "Times",
+        "How long the fits took",
+        write="samefold.report.times:blocks",
+    ),
+    "tuning": Part(
+        "Tuning",
+        "Values chosen in each fold",
+        write="samefold.report.dataset_section:tuning",
+    ),
+    "final-model": Part(
+        "Final model",
+        "The model to take away, and how to use it",
+        write="samefold.report.dataset_section:final_model",
+    ),
+    "columns": Part(
+        "Columns",
+        "How each column was understood",
+        write="samefold.report.dataset_section:columns",
+    ),
+    "checks": Part(
+        "Checks",
+        "Leaks, duplicates and other traps",
+        write="samefold.report.dataset_section:checks",
+    ),
+    "methods": Part(
+        "Methods",
+        "A paragraph that is ready for a paper",
+        write="samefold.report.dataset_section:methods",
     ),
 }
 DRAWN_PARTS = tuple(name for name, part in PARTS.items() if part.draw)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from samefold.config import Config
 from samefold.drawing.numbers import NONE, score, span
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference import sentence
 from samefold.evaluation.results import DatasetResult, titles_of
 from samefold.naming import printable
+from samefold.report.answer import answer_to
 from samefold.report.decisions import summary_sentences
 from samefold.report.notices import notices
 
@@ -19,7 +19,8 @@ def plain_summary(results: Sequence[DatasetResult], config: Config, in_python: b
         rows = ranking_rows(result)
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         table = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        lines += [f"{result.summary.name}: {sentence(result.verdict)}", "", *table, ""]
+        answer = answer_to(result)
+        lines += [f"{answer.dataset}: {answer.headline}", *answer.sentences(), "", *table, ""]
         lines += [*summary_sentences(result, config.final_model_of(spec), titles), ""]
     for notice in notices(results, config, in_python):
         lines += [f"Warning ({notice.dataset}, {notice.check}): {notice.message}", ""]

@@ -1,107 +1,95 @@
-"""Figures with one row per model: the ranking, training against test score, and times."""
+"""Figures with one row per model: the ranking, and training against test score."""
 
 from collections.abc import Sequence
-from math import isnan
-from typing import Any
+from math import nan
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from samefold.drawing.axes import label, legend_below, plain_log_ticks, row_axes
+from samefold.drawing.axes import legend_below, row_axes
 from samefold.drawing.blocks import Block, Figure, Gallery
-from samefold.drawing.numbers import capitalised, score, seconds
+from samefold.drawing.numbers import capitalised, score
 from samefold.drawing.palette import GREY
 from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.inference import Interval
 from samefold.evaluation.results import ModelResult
 from samefold.report.panels.view import DatasetView
 
 MOST_FOLD_DOTS = 20
-HOLLOW: dict[str, Any] = {"markerfacecolor": "white", "markeredgewidth": 1.3}
 
 
 def draw(view: DatasetView) -> list[Block]:
     ranking = [_ranking(view)] if view.result.verdict.standings else []
-    return [Gallery([*ranking, _training_against_test(view), _times(view)])]
+    return [Gallery([*ranking, _training_against_test(view)])]
 
 
-def _rows(view: DatasetView, models: Sequence[ModelResult], keys: Sequence[str]) -> Axes:
-    """Axes with the models' names, and a key to filled and hollow dots."""
-    axes = row_axes([label(view.title(model.name)) for model in models])
-    dots = [Line2D([], [], color=GREY, marker="o", linestyle="", **fill) for fill in ({}, HOLLOW)]
+def _rows(
+    view: DatasetView, models: Sequence[ModelResult], keys: Sequence[str]
+) -> tuple[Axes, list[str]]:
+    """Axes with the models' names and a key to filled and hollow dots, and the models' colours."""
+    axes = row_axes([view.title(model.name) for model in models])
+    dots = [
+        Line2D([], [], color=GREY, marker="o", linestyle="", markerfacecolor=fill)
+        for fill in (GREY, "white")
+    ]
     legend_below(axes.figure, dots, keys)
-    return axes
+    return axes, [view.styles[model.name].colour for model in models]
 
 
-def _dot(view: DatasetView, axes: Axes, model: str, x: float, row: int, is_filled: bool) -> None:
-    fill = {} if is_filled else HOLLOW
-    axes.plot(x, row, "o", color=view.styles[model].colour, markersize=6, zorder=3, **fill)
+def _dots(axes: Axes, values: Sequence[float], colours: list[str], filled: Sequence[bool]) -> None:
+    fills = [colour if fill else "white" for colour, fill in zip(colours, filled, strict=True)]
+    axes.scatter(values, range(len(values)), 36, fills, edgecolors=colours, lw=1.3, zorder=3)
 
 
 def _ranking(view: DatasetView) -> Figure:
     verdict, metric = view.result.verdict, METRICS[view.result.verdict.metric]
-    ranked = [(model, standing) for model, standing in view.result.ranked() if standing]
-    keys = ["the best, or not told apart from it", "worse than the best"]
-    axes = _rows(view, [model for model, _ in ranked], keys)
-    summary = view.result.summary
-    shows_folds = summary.resampling.method != "leave_one_out" and len(ranked[0][0].fits) > 1
-    for row, (model, standing) in enumerate(ranked):
-        colour = view.styles[model.name].colour
-        if shows_folds:
-            folds = np.array(model.by_fold[verdict.metric][:MOST_FOLD_DOTS])
-            axes.plot(folds, np.full(len(folds), row), "|", color=colour, alpha=0.4, markersize=8)
-        if interval := model.intervals.get(verdict.metric):
-            axes.plot([interval.low, interval.high], [row, row], color=colour, linewidth=2)
-        _dot(view, axes, model.name, standing.value, row, standing.tied_with_best)
+    models = [model for model, standing in view.result.ranked() if standing]
+    axes, colours = _rows(view, models, ["the best, or not told apart", "worse than the best"])
+    folds = len(models[0].fits)
+    shows_folds = view.result.summary.resampling.method != "leave_one_out" and folds > 1
+    if shows_folds:
+        ticks = [
+            (value, row, colours[row])
+            for row, model in enumerate(models)
+            for value in model.by_fold[verdict.metric][:MOST_FOLD_DOTS]
+        ]
+        values, rows, shades = zip(*ticks, strict=True)
+        axes.scatter(values, rows, 64, shades, marker="|", alpha=0.4)
+    intervals = [model.intervals.get(verdict.metric, Interval(nan, nan)) for model in models]
+    lows, highs = [item.low for item in intervals], [item.high for item in intervals]
+    axes.hlines(range(len(models)), lows, highs, colours, linewidth=2)
+    ties = [standing.tied_with_best for standing in verdict.standings]
+    _dots(axes, [standing.value for standing in verdict.standings], colours, ties)
     axes.set_xlabel(capitalised(metric.title))
     direction = "higher" if metric.higher_is_better else "lower"
-    ticks = "single folds"
-    if len(ranked[0][0].fits) > MOST_FOLD_DOTS:
-        ticks = f"the first {MOST_FOLD_DOTS} folds"
+    which = f"the first {MOST_FOLD_DOTS} folds" if folds > MOST_FOLD_DOTS else "single folds"
     caption = (
         f"Dots are the {metric.title} on test rows ({direction}"
-        f" is better), and bars its 95% interval{f'; faint ticks are {ticks}' * shows_folds}. "
+        f" is better), and bars its 95% interval{f'; faint ticks are {which}' * shows_folds}. "
         "Models are compared on the same rows, so two can differ although their bars overlap."
     )
     alt = f"The models on {view.dataset}, ranked by {metric.title}"
-    return view.finish(axes, "ranking", "Ranking", caption, alt)
+    return view.finish(axes, "ranking", "Scores and their intervals", caption, alt)
 
 
 def _training_against_test(view: DatasetView) -> Figure:
     metric = "accuracy" if view.result.verdict.metric == "accuracy" else "balanced_accuracy"
-    axes = _rows(view, view.complete, ["test rows", "training rows"])
-    gaps = {}
-    for row, model in enumerate(view.complete):
-        test, train = model.value(metric), model.value(f"train_{metric}")
-        axes.plot([test, train], [row, row], color=view.styles[model.name].colour)
-        _dot(view, axes, model.name, train, row, is_filled=False)
-        _dot(view, axes, model.name, test, row, is_filled=True)
-        if not isnan(train - test):
-            gaps[model.name] = train - test
+    models = view.complete
+    axes, colours = _rows(view, models, ["test rows", "training rows"])
+    tests = [model.value(metric) for model in models]
+    trains = [model.value(f"train_{metric}") for model in models]
+    axes.hlines(range(len(models)), tests, trains, colours)
+    _dots(axes, trains, colours, [False] * len(models))
+    _dots(axes, tests, colours, [True] * len(models))
     axes.set_xlabel(capitalised(METRICS[metric].title))
     caption = "A long line is overfitting. Two low dots are underfitting."
-    if gaps:
-        widest = max(gaps, key=gaps.__getitem__)
-        caption += f" The largest drop is {score(gaps[widest])}, for {view.title(widest)}."
+    drops = [
+        (train - test, model.name)
+        for model, train, test in zip(models, trains, tests, strict=True)
+        if train > test
+    ]
+    if drops:
+        drop, name = max(drops)
+        caption += f" The largest drop is {score(drop)}, for {view.title(name)}."
     alt = f"Each model's score on training and on test rows of {view.dataset}"
-    title = "Training against test score"
-    return view.finish(axes, "training", title, caption, alt)
-
-
-def _times(view: DatasetView) -> Figure:
-    axes = _rows(view, view.complete, ["to fit a training fold", "to classify a test fold"])
-    for row, model in enumerate(view.complete):
-        _dot(view, axes, model.name, model.value("fit_seconds"), row, is_filled=True)
-        _dot(view, axes, model.name, model.value("predict_seconds"), row, is_filled=False)
-    axes.set_xscale("log")
-    plain_log_ticks(axes.xaxis)
-    axes.set_xlabel("Seconds (log scale)")
-    slowest = max(view.complete, key=lambda model: model.value("fit_seconds"))
-    caption = (
-        "Means over the folds on one core, with preprocessing and tuning, while other jobs ran. "
-        f"The slowest to fit is {view.title(slowest.name)}, at "
-        f"{seconds(slowest.value('fit_seconds'))}."
-    )
-    alt = f"Each model's time to fit and to predict on {view.dataset}"
-    title = "Fit and predict time"
-    return view.finish(axes, "times", title, caption, alt)
+    return view.finish(axes, "training", "Training against test score", caption, alt)

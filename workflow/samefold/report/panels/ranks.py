@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from matplotlib.ticker import MaxNLocator
 
-from samefold.drawing.axes import label, new_axes
+from samefold.drawing.axes import new_axes
 from samefold.drawing.blocks import Block, Gallery, Paragraph
 from samefold.drawing.canvas import Canvas
+from samefold.drawing.labels import labels
 from samefold.drawing.numbers import number, p_value
 from samefold.evaluation.results import DatasetResult
 from samefold.evaluation.tables import ranks_across
@@ -29,7 +30,8 @@ def draw(canvas: Canvas, results: Sequence[DatasetResult]) -> list[Block]:
     reach = 1 + ranks.critical_difference
     axes.plot([1, reach], [top + 0.5] * 2, color="k", linewidth=1, marker="|")
     axes.text(1, top + 0.3, f" critical difference {number(ranks.critical_difference)}", size=8.5)
-    ticks = [f"{label(canvas.title(name))}  {ranks.mean_ranks[name]:.2f}" for name in names]
+    titles = zip(labels(list(map(canvas.title, names))), ranks.mean_ranks.values(), strict=True)
+    ticks = [f"{title}  {rank:.2f}" for title, rank in titles]
     axes.set_yticks(range(len(names)), ticks)
     axes.set(xlim=(0.7, max(len(names), reach) + 0.3), ylim=(len(names) - 0.4, top - 0.6))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

@@ -6,20 +6,23 @@ const RATES = {
   npv: ["NPV", "#009988", "5 3"],
 };
 const COUNTS = { tp: "True positives", fp: "False positives", fn: "False negatives", tn: "True negatives" };
-const BOX = { left: 46, right: 428, top: 30, bottom: 190 };
+const BOX = { left: 52, right: 384, top: 10, bottom: 160 };
 
 function add(parent, tag, attributes = {}, text = "") {
-  const child = document.createElementNS(parent.namespaceURI, tag);
+  const space = tag === "svg" ? "http://www.w3.org/2000/svg" : parent.namespaceURI;
+  const child = document.createElementNS(space, tag);
   Object.entries(attributes).forEach(([name, value]) => child.setAttribute(name, value));
   child.textContent = text;
   return parent.appendChild(child);
 }
 
 const brief = (value) => String(Number(value.toPrecision(3)));
-const shorten = (text) => (text.length > 24 ? `${text.slice(0, 23)}…` : text);
 
-function drawAxes(svg, model, highest, threshold, title) {
+// Returns the scales, and a function that draws a path with its entry in the key.
+function drawAxes(chart, model, highest, threshold, title) {
+  const [svg, key] = chart.children;
   svg.replaceChildren();
+  key.replaceChildren();
   const low = Math.min(model.edges[0], model.threshold[0]);
   const high = Math.max(model.edges.at(-1), model.threshold.at(-1));
   const x = (value) => BOX.left + ((value - low) / (high - low || 1)) * (BOX.right - BOX.left);
@@ -27,37 +30,37 @@ function drawAxes(svg, model, highest, threshold, title) {
   for (const share of [0, 0.5, 1]) {
     const level = y(share * highest);
     const tick = low + share * (high - low);
-    add(svg, "path", { d: `M${BOX.left} ${level}H${BOX.right}`, stroke: "#e6e6e6" });
-    add(svg, "text", { x: BOX.left - 5, y: level + 4, "text-anchor": "end" }, brief(share * highest));
-    add(svg, "text", { x: x(tick), y: BOX.bottom + 15, "text-anchor": "middle" }, brief(tick));
+    add(svg, "path", { d: `M${BOX.left} ${level}H${BOX.right}`, class: "grid" });
+    add(svg, "text", { x: BOX.left - 5, y: level + 4, class: "end" }, brief(share * highest));
+    add(svg, "text", { x: x(tick), y: BOX.bottom + 15 }, brief(tick));
   }
-  add(svg, "text", { x: (BOX.left + BOX.right) / 2, y: 224, "text-anchor": "middle" }, title);
+  add(svg, "text", { x: (BOX.left + BOX.right) / 2, y: 194 }, title);
   add(svg, "path", { d: `M${x(threshold)} ${BOX.top - 6}V${BOX.bottom}`, stroke: "#000", "stroke-width": 2 });
-  return [x, y];
+  const draw = (d, paint, name) => {
+    add(svg, "path", { d, ...paint });
+    const entry = add(key, "li");
+    add(add(entry, "svg", { viewBox: "0 -4 26 8" }), "path", { d: paint.fill ? "M0 -4h26v8h-26z" : "M0 0h26", ...paint });
+    entry.append(name);
+  };
+  return [x, y, draw];
 }
 
-function drawScores(svg, data, model, threshold) {
+function drawScores(chart, model, threshold) {
   const highest = 2 * Math.ceil(Math.max(1, ...model.counts.flat()) / 2);
-  const title = `Rows by their ${model.scale} for ${shorten(data.classes[data.positive])}`;
-  const [x, y] = drawAxes(svg, model, highest, threshold, title);
+  const [x, y, draw] = drawAxes(chart, model, highest, threshold, `Test rows by their ${model.scale}`);
   model.counts.forEach((counts, code) => {
     const steps = counts.map((count, bin) => `V${y(count)}H${x(model.edges[bin + 1])}`).join("");
-    const paint = { fill: data.colours[code], stroke: data.colours[code], "fill-opacity": 0.35 };
-    add(svg, "path", { d: `M${x(model.edges[0])} ${y(0)}${steps}V${y(0)}`, ...paint });
-    add(svg, "rect", { x: BOX.left + 190 * code, y: 4, width: 11, height: 11, ...paint });
-    add(svg, "text", { x: BOX.left + 190 * code + 16, y: 14 }, shorten(data.classes[code]));
+    const paint = { fill: model.colours[code], stroke: model.colours[code], "fill-opacity": 0.35 };
+    const name = model.classes[code] + (code === model.positive ? " (positive)" : "");
+    draw(`M${x(model.edges[0])} ${y(0)}${steps}V${y(0)}`, paint, name);
   });
 }
 
-function drawRates(svg, model, threshold) {
-  const [x, y] = drawAxes(svg, model, 1, threshold, "Threshold");
-  Object.entries(RATES).forEach(([rate, [name, stroke, dashes]], place) => {
+function drawRates(chart, model, threshold) {
+  const [x, y, draw] = drawAxes(chart, model, 1, threshold, "Threshold");
+  Object.entries(RATES).forEach(([rate, [name, stroke, dashes]]) => {
     const points = model[rate].flatMap((value, at) => (value === null ? [] : [x(model.threshold[at]), y(value)]));
-    const paint = { fill: "none", stroke, "stroke-width": 2, "stroke-dasharray": dashes };
-    const left = BOX.left + [0, 112, 224, 304][place];
-    add(svg, "polyline", { points: points.join(" "), ...paint });
-    add(svg, "path", { d: `M${left} 10h20`, ...paint });
-    add(svg, "text", { x: left + 25, y: 14 }, name);
+    draw(points.length ? `M${points.join(" ")}` : "", { class: "line", stroke, "stroke-dasharray": dashes }, name);
   });
 }
 
@@ -76,28 +79,21 @@ function showNumbers(list, model, at) {
 
 document.querySelectorAll(".slider").forEach((slider) => {
   const part = (selector) => slider.querySelector(selector);
-  const data = JSON.parse(part("script").textContent);
-  const [choice, range] = [part("select"), part("input")];
-  data.models.forEach((model) => choice.add(new Option(model.title, "", false, model.isRecommended)));
+  const model = JSON.parse(part("script").textContent);
+  const range = part("input");
 
   function update() {
-    const model = data.models[choice.selectedIndex];
     const threshold = model.threshold[range.value];
-    part("output").textContent = brief(threshold);
-    range.setAttribute("aria-valuetext", brief(threshold));
+    part("output").textContent = threshold;
+    range.setAttribute("aria-valuetext", threshold);
     showNumbers(part("dl"), model, range.value);
-    drawScores(part(".scores"), data, model, threshold);
+    drawScores(part(".scores"), model, threshold);
     drawRates(part(".rates"), model, threshold);
   }
 
-  function changeModel() {
-    const model = data.models[choice.selectedIndex];
-    range.max = model.threshold.length - 1;
-    range.value = model.start;
-    update();
-  }
-
-  choice.addEventListener("change", changeModel);
+  range.max = model.threshold.length - 1;
+  range.value = model.start;
   range.addEventListener("input", update);
-  changeModel();
+  part(".live").hidden = false;
+  update();
 });

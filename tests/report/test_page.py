@@ -1,0 +1,215 @@
+"""The page in a browser: its sentences against the tables, and the ways around it."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import confusion_matrix, precision_score, recall_score
+
+import samefold
+from samefold.config import Config
+from samefold.drawing.blocks import Chart, Line
+from samefold.evaluation.results import titles_of
+from samefold.report import charts
+
+pytestmark = pytest.mark.xdist_group("page")
+MODELS = [
+    "logistic_regression",
+    {"name": "clinical", "kind": "logistic_regression", "features": ["age"]},
+    {"name": "old_score", "score": "risk"},
+    {"kind": "knn", "params": {"n_neighbors": 3}},
+    "gaussian_nb",
+]
+TITLES = titles_of(Config(models=MODELS).models)
+ROWS, TESTED = 400, 150
+
+
+def cohort():
+    """Far fewer die among the test rows, so a count of the whole table stands out."""
+    random = np.random.default_rng(0)
+    is_tested = np.arange(ROWS) < TESTED
+    died = random.random(ROWS) < np.where(is_tested, 0.2, 0.45)
+    age, marker = (random.normal(size=ROWS) + shift * died for shift in (0.8, 2))
+    columns = {"age": age, "marker": marker, "risk": 1 / (1 + np.exp(-age))}
+    split, outcome = np.where(is_tested, "test", "train"), np.where(died, "died", "alive")
+    return pd.DataFrame(columns).assign(split=split, outcome=outcome)
+
+
+@pytest.fixture(scope="module")
+def results():
+    return samefold.compare(
+        cohort(),
+        target="outcome",
+        models=MODELS,
+        resampling={"method": "predefined", "column": "split"},
+        operating_point={"sensitivity": 0.8},
+        cores=1,
+        progress=False,
+    )
+
+
+@pytest.fixture(scope="module")
+def address(results, tmp_path_factory):
+    return results.report(tmp_path_factory.mktemp("page") / "report.html").as_uri()
+
+
+@pytest.fixture
+def page(address, tab):
+    tab.goto(address)
+    yield tab
+    assert tab.problems == []
+
+
+def recommended(results):
+    return results.tables["verdict"].query("recommended").iloc[0]
+
+
+def options(page, results):
+    """Each model's test rows and its part of the switch, once it is chosen."""
+    page.get_by_role("link", name="Each model in turn", exact=True).click()
+    section = page.locator("#data-1-models")
+    for name, rows in results.tables["predictions"].groupby("model"):
+        section.locator("label[for]", has_text=TITLES[name]).click()
+        yield name, rows, section.locator(".option:visible")
+
+
+def test_page_terminal_and_notebook_lead_with_the_same_decision(results, page):
+    chosen, card = recommended(results), page.locator(".answer")
+    headline = card.locator(".verdict").text_content()
+    assert headline.startswith(f"Use {TITLES[chosen['model']]}: ")
+    assert results.summary.splitlines()[0].endswith(headline)
+    interval = f"95% interval {chosen['expected_low']:.3f} to {chosen['expected_high']:.3f}"
+    shown = card.inner_text()
+    assert card.bounding_box()["height"] < 600 and "results.model.predict(rows)" in shown
+    page.set_content(results._repr_html_())
+    assert page.locator("p").first.inner_text().endswith(headline)
+    for text in (shown, results.summary, page.locator("body").inner_text()):
+        assert f"{chosen['expected_value']:.3f}" in text and interval in text
+        assert f"{TESTED} of the {ROWS} rows" in text
+
+
+def test_the_switch_gives_each_models_own_numbers_on_the_tested_rows(results, page):
+    checked = page.locator("#data-1-models input:checked")
+    assert checked.get_attribute("value") == recommended(results)["model"]
+    metrics = results.tables["metrics"].set_index(["model", "metric", "class"]).sort_index()
+    expected = results.tables["verdict"].set_index("model")["expected_value"]
+    for name, rows, option in options(page, results):
+        assert option.locator("dd").first.inner_text().startswith(f"{expected[name]:.3f}")
+        cells = option.locator("tr", has_text="died").locator("td").all_text_contents()
+        given = rows["actual"] == "died", rows["predicted"] == "died"
+        low, high = metrics.loc[(name, "tpr", "died"), ["ci_low", "ci_high"]]
+        sensitivity = f"{recall_score(*given):.3f} {low:.3f} to {high:.3f}"
+        assert cells[1:3] == [f"{given[0].sum()}", sensitivity]
+        right = (rows["actual"] == rows["predicted"]).sum()
+        assert f"{right} of {TESTED} predictions are right" in option.inner_text()
+        if name != "baseline":
+            area = metrics.loc[(name, "auc", "died"), "value"]
+            assert option.locator(".chart .key").inner_text() == f"died: AUC {area:.3f}"
+            path = option.locator(".chart .frame path.line").get_attribute("d")
+            assert area_under(path) == pytest.approx(area, abs=0.004)
+
+
+def area_under(path):
+    x, y = np.array(re.findall(r"(-?\d+) (-?\d+)", path), dtype=float).cumsum(axis=0).T
+    return np.trapezoid(1 - y / charts.HEIGHT, x / charts.WIDTH)
+
+
+def test_the_slider_opens_at_the_operating_point_and_counts_at_what_it_shows(results, page):
+    def shown(slider):
+        names, values = (slider.locator(part).all_inner_texts() for part in ("dt", "dd"))
+        return dict(zip(names, values, strict=True))
+
+    for name, rows, option in options(page, results):
+        if name == "baseline":
+            continue
+        slider, died = option.locator(".slider"), rows["actual"] == "died"
+        for place in (None, "7", "31"):
+            if place:
+                slider.locator("input").fill(place)
+            called = rows["score_died"] >= float(slider.locator("output").inner_text())
+            assert place or (called == (rows["predicted"] == "died")).all()
+            numbers = shown(slider)
+            names = ("True negatives", "False positives", "False negatives", "True positives")
+            counts = confusion_matrix(died, called).ravel().tolist()
+            assert [int(numbers[name]) for name in names] == counts
+            assert numbers["PPV"] == f"{precision_score(died, called):.3f}"
+
+
+def test_guessing_is_what_the_baseline_scores_on_the_test_rows(results, page):
+    metrics = results.tables["metrics"].query("model == 'baseline' and `class`.isna()")
+    value = metrics.set_index("metric")["value"]["average_precision"]
+    assert abs(value - (cohort()["outcome"] == "died").mean()) > 0.1
+    assert f"Guessing gives about {value:.3f}" in page.locator("#data-1-curves").text_content()
+
+
+def test_the_overview_names_the_fastest_and_the_added_value(results, page):
+    times = results.tables["metrics"].query("metric == 'fit_seconds'").set_index("model")["value"]
+    fastest = TITLES[times.drop(["baseline", "old_score"]).idxmin()]
+    speed = page.locator("#overview-speed")
+    assert f"The fastest to fit is {fastest} (" in speed.inner_text()
+    assert speed.locator("td").first.inner_text() == fastest
+    pair = results.tables["pairs"].set_index(["model", "other"]).loc["logistic_regression"]
+    gap, low, high = pair.loc["clinical", ["difference", "ci_low", "ci_high"]]
+    assert (
+        f"Logistic regression is shown to be better than clinical: the difference in AUC is "
+        f"{gap:.3f} (95% interval {low:.3f} to {high:.3f})"
+    ) in page.locator("#overview-data-1-added-value").inner_text()
+
+
+@pytest.mark.parametrize("has_script", [True, False])
+def test_links_keys_and_paper_reach_everything(address, browser, has_script):
+    with browser.new_context(java_script_enabled=has_script) as context:
+        page = context.new_page()
+        page.goto(f"{address}#data-1-models")
+        section = page.locator("#data-1-models")
+        heading = page.locator("summary", has_text="Each model in turn").bounding_box()
+        assert section.is_visible() and 0 <= heading["y"] < 100
+        first = section.locator(".option:visible h4").inner_text()
+        section.locator("input:checked").press("ArrowRight")
+        assert section.locator(".option:visible h4").inner_text() != first
+
+        picture = section.locator(".option:visible img")
+        small = picture.bounding_box()["width"]
+        section.get_by_role("button", name="Enlarge: Confusion").press("Enter")
+        assert picture.bounding_box()["width"] > 1.5 * small
+        page.keyboard.press("Escape")
+        assert picture.bounding_box()["width"] == small
+
+        assert not page.locator("#data-1-checks").is_visible()
+        page.emulate_media(media="print")
+        for part in ("nav a", ".body", ".option", "img", "table"):
+            assert page.locator(f"{part}:visible").count() == page.locator(part).count()
+
+
+def test_on_a_phone_only_a_table_that_scrolls_says_so(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.evaluate("document.querySelectorAll('details').forEach(item => item.open = true)")
+    page.locator("#data-1-metrics .hint").first.wait_for()
+    tables = page.locator(".scroll:visible").evaluate_all(
+        "all => all.map(e => [e.scrollWidth > e.clientWidth + 1, !e.previousElementSibling.hidden])"
+    )
+    assert set(map(tuple, tables)) == {(True, True), (False, False)}
+    assert not page.locator("#data-1-columns .hint").is_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_curve_of_many_points_stays_short():
+    x = np.linspace(0, 1, 100_000)
+    line = Line("", "red", x.tolist(), np.sqrt(x).tolist())
+    path = charts.curve(Chart("", "", "", [line]), line)
+    assert len(path) < 3000 and area_under(path) == pytest.approx(2 / 3, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("limits", "texts"),
+    [
+        ((0, 1), "0 0.2 0.4 0.6 0.8 1"),
+        ((-0.05, 0.31), "0 0.1 0.2 0.3"),
+        ((0, 0.03), "0 0.01 0.02 0.03"),
+    ],
+)
+def test_ticks_are_round_and_inside_the_frame(limits, texts):
+    ticks = charts.ticks(limits, 100)
+    assert [text for _, text in ticks] == texts.split()
+    assert all(0 <= at <= 100 for at, _ in ticks)

@@ -1,0 +1,107 @@
+"""The decision on one data set. The page, the terminal and a notebook all lead with it."""
+
+from dataclasses import dataclass
+
+from samefold.drawing.blocks import Fact
+from samefold.drawing.numbers import capitalised, score, span
+from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.inference import Standing, Verdict, headline, tie_sentence
+from samefold.evaluation.inference.bounds import ALPHA
+from samefold.evaluation.inference.differences import holm
+from samefold.evaluation.results import DatasetResult
+from samefold.messages import counted, listing
+
+BEATS, TIES, TRAILS, BEHIND = "Beats", "Ties with", "Trails", "Behind the best"
+MOST_RIVALS = 5
+
+
+@dataclass(frozen=True)
+class Answer:
+    dataset: str
+    choice: str
+    """The headline's opening, "Use ...:". Empty where no model is recommended."""
+    reason: str
+    expected: Fact | None
+    rivals: dict[str, list[str]]
+    """The other models' titles, by how the recommended one stands to them."""
+    tie: str
+    tested: str
+
+    @property
+    def headline(self) -> str:
+        return f"{self.choice}{self.reason}"
+
+    def named_rivals(self, most: int = MOST_RIVALS) -> dict[str, str]:
+        """One more name takes no more room than "and 1 more"."""
+        return {
+            how: listing(titles, most + (len(titles) == most + 1))
+            for how, titles in self.rivals.items()
+        }
+
+    def sentences(self) -> list[str]:
+        """What follows the headline in plain text."""
+        found = [f"{how}: {titles}." for how, titles in self.named_rivals().items()]
+        if fact := self.expected:
+            found.insert(0, f"{fact.label}: {fact.value} ({fact.below}).")
+        return list(filter(None, [*found, self.tie, self.tested]))
+
+
+def answer_to(result: DatasetResult) -> Answer:
+    verdict, text = result.verdict, headline(result.verdict)
+    choice, expected, rivals = "", None, {}
+    if verdict.recommended and verdict.beats_baseline:
+        chosen = verdict.standing(verdict.recommended)
+        choice = f"Use {chosen.title}:"
+        expected, rivals = expected_score(verdict, chosen.name), rivals_of(verdict, chosen)
+    reason, tested = text.removeprefix(choice), tested_sentence(result)
+    return Answer(
+        result.summary.name, choice, reason, expected, rivals, tie_sentence(verdict), tested
+    )
+
+
+def expected_score(verdict: Verdict, model: str) -> Fact | None:
+    if (expected := verdict.expected.get(model)) is None:
+        return None
+    label = f"{capitalised(METRICS[verdict.metric].title)} to expect on new rows"
+    return Fact(label, score(expected.value), f"95% interval {span(expected.low, expected.high)}")
+
+
+def rivals_of(verdict: Verdict, chosen: Standing) -> dict[str, list[str]]:
+    """The verdict tests against the best. A model that trails the best need not trail `chosen`."""
+    pairs = {
+        pair.other if pair.model == chosen.name else pair.model: pair.p_value
+        for pair in verdict.pairs
+        if chosen.name in (pair.model, pair.other)
+    }
+    differs = dict(zip(pairs, holm(list(pairs.values())) < ALPHA, strict=True))
+
+    def relation(other: Standing) -> str:
+        if other.is_baseline:  # No model is recommended without that.
+            return BEATS
+        if chosen.tied_with_best and other.tied_with_best:
+            return TIES
+        if differs[other.name] or 1 in (chosen.rank, other.rank):
+            return BEATS if chosen.rank < other.rank else TRAILS
+        return BEHIND if chosen.tied_with_best else TIES
+
+    rivals: dict[str, list[str]] = {how: [] for how in (BEATS, TIES, TRAILS, BEHIND)}
+    for other in verdict.standings:
+        if other.name != chosen.name:
+            rivals[relation(other)].append(other.title)
+    return {how: titles for how, titles in rivals.items() if titles}
+
+
+def tested_sentence(result: DatasetResult) -> str:
+    """Empty where every row is tested in every repeat."""
+    summary = result.summary
+    repeats, share = summary.resampling.repeats, f"of the {counted(summary.rows, 'row')}"
+    tests = max(sum(map(sum, model.confusion)) for model in result.models)
+    if tests in (0, repeats * summary.rows):
+        return ""
+    if repeats == 1:
+        return f"All scores are those of the test set: {tests:,} {share}."
+    about = "about " * bool(tests % repeats)
+    return (
+        f"Each of the {repeats} test sets has {about}{round(tests / repeats):,} {share}, and "
+        f"{summary.tested_rows:,} are tested at least once."
+    )
