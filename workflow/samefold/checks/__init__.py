@@ -1,11 +1,13 @@
 """Look for the traps that make a comparison's numbers mislead."""
 
+from samefold.checks.calibration import check_calibration
 from samefold.checks.class_sizes import check_imbalance, check_rare_classes
 from samefold.checks.duplicates import check_duplicates
 from samefold.checks.findings import Setup
 from samefold.checks.identifiers import check_identifiers
 from samefold.checks.leaks import check_leaks
 from samefold.checks.results import check_convergence, check_overfit, check_signal
+from samefold.checks.subgroups import check_subgroups
 from samefold.checks.ungrouped import check_ungrouped
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
@@ -13,7 +15,7 @@ from samefold.evaluation.results import Check
 
 __all__ = ["Check", "check_data"]
 
-# Each gives at least one `Finding`: from a `Setup`, or from a `DatasetResult` and the titles.
+# Each gives at least one `Finding`: from a `Setup`, or from what was `Judged`.
 DATA_CHECKS = {
     "identifier": check_identifiers,
     "ungrouped": check_ungrouped,
@@ -26,6 +28,8 @@ RESULT_CHECKS = {
     "no_signal": check_signal,
     "overfit": check_overfit,
     "convergence": check_convergence,
+    "calibration": check_calibration,
+    "subgroups": check_subgroups,
 }
 
 

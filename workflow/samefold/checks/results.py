@@ -1,10 +1,7 @@
 """The checks that need the models' results."""
 
-from collections.abc import Mapping
-
-from samefold.checks.findings import Finding
+from samefold.checks.findings import Finding, Judged
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.results import DatasetResult
 from samefold.messages import counted, listing
 
 # A forest scores 1 on its training rows by design, so a small gap means nothing.
@@ -12,8 +9,8 @@ LARGE_GAP = 0.15
 MOST_NAMED = 5
 
 
-def check_signal(result: DatasetResult, titles: Mapping[str, str]) -> list[Finding]:
-    verdict = result.verdict
+def check_signal(judged: Judged) -> list[Finding]:
+    verdict = judged.result.verdict
     learners = [standing for standing in verdict.standings if not standing.is_baseline]
     if not learners:
         return [("skipped", None, "No model but the baseline has a score.")]
@@ -29,7 +26,8 @@ def check_signal(result: DatasetResult, titles: Mapping[str, str]) -> list[Findi
     return [("warning", None, message)]
 
 
-def check_overfit(result: DatasetResult, titles: Mapping[str, str]) -> list[Finding]:
+def check_overfit(judged: Judged) -> list[Finding]:
+    result, titles = judged.result, judged.titles
     pairs = [
         (
             titles[model.name],
@@ -58,15 +56,19 @@ def check_overfit(result: DatasetResult, titles: Mapping[str, str]) -> list[Find
     if is_harmless:
         message = f"Balanced accuracy drops sharply for {drops}, on which the answer does not rest."
         return [("passed", None, message)]
+    untuned = {titles[name] for name in judged.tunable}
+    advice = "stricter `params`"
+    if tunable := [title for title, *_ in large[:MOST_NAMED] if title in untuned]:
+        advice = f"`tune: true` on {listing(tunable)}, or {advice}"
     message = (
         f"Balanced accuracy drops sharply from training to test rows for {drops}. The test scores "
-        "still hold, but a more constrained model may do better: try `tune: true` on it, or "
-        "stricter `params`."
+        f"still hold, but a more constrained model may do better: try {advice}."
     )
     return [("warning", None, message)]
 
 
-def check_convergence(result: DatasetResult, titles: Mapping[str, str]) -> list[Finding]:
+def check_convergence(judged: Judged) -> list[Finding]:
+    result, titles = judged.result, judged.titles
     models = [model for model in result.models if model.is_complete]
     if not models:
         return [("skipped", None, "No model finished.")]

@@ -12,11 +12,13 @@ from samefold.config import Costs, ModelSpec, OperatingPoint
 from samefold.config.comparison import BEST
 from samefold.datasets.summary import Summary
 from samefold.evaluation.calibration import Calibration
+from samefold.evaluation.characteristics import Characteristic
 from samefold.evaluation.external.description import Description
 from samefold.evaluation.inference import Interval, Standing, Verdict
 from samefold.evaluation.metrics import Value
 from samefold.evaluation.net_benefit import DecisionCurve
 from samefold.evaluation.predictions import Predictions
+from samefold.evaluation.subgroups import Subgroup
 from samefold.models.catalogue import kind_of
 
 
@@ -62,6 +64,7 @@ class ModelResult:
     """By metric and class."""
     calibration: tuple[Calibration, ...] = ()
     decision_curve: DecisionCurve | None = None
+    subgroups: tuple[Subgroup, ...] = ()
 
     @property
     def failures(self) -> list[Fit]:
@@ -121,6 +124,7 @@ class DatasetResult:
     checks: tuple[Check, ...]
     operating_point: OperatingPoint | None = None
     costs: Costs | None = None
+    characteristics: tuple[Characteristic, ...] = ()
     external: tuple[CohortResult, ...] = ()
 
     def ranked(self) -> list[tuple[ModelResult, Standing | None]]:

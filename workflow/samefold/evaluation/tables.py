@@ -7,14 +7,14 @@ from functools import partial
 from math import isnan
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from samefold.arrays import Ints
 from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.flow import flow_of
 from samefold.evaluation.inference import Ranks, across_datasets
 from samefold.evaluation.net_benefit import Band, DecisionCurve
-from samefold.evaluation.predictions import Predictions
+from samefold.evaluation.predictions_table import PredictionsOf, predictions_parts
 from samefold.evaluation.results import DatasetResult, Fit, ModelResult
 from samefold.evaluation.selection_counts import selection_rows
 from samefold.evaluation.thresholds import threshold_table
@@ -61,17 +61,29 @@ COLUMNS = {
         **{**dict.fromkeys(ESTIMATE, NUMBER), "note": TEXT},
     },
     "net_benefit": OF_MODEL | dict.fromkeys(("threshold", *ESTIMATE, *OVER_ALL), NUMBER),
+    "subgroups": {
+        **{**OF_MODEL, "column": TEXT, "level": TEXT, "rows": COUNT, "groups": COUNT},
+        **{"metric": TEXT, **dict.fromkeys((*ESTIMATE, "others", "p_value"), NUMBER), "note": TEXT},
+    },
+    "characteristics": {
+        **dict.fromkeys(("dataset", "column", "level", "class", "statistic"), TEXT),
+        "value": NUMBER,
+    },
+    "flow": {
+        **dict.fromkeys(("dataset", "cohort", "step", "reason"), TEXT),
+        **{"rows": COUNT, "groups": COUNT},
+    },
 }
-CELLS_PER_PART = 5_000_000
 Row = dict[Any, Any]
-PredictionsOf = Callable[[str, str], Predictions]
-"""From the names of a data set and a model."""
 
 
 def published_tables(
-    results: Sequence[DatasetResult], rows: Mapping[str, Ints], predictions_of: PredictionsOf
+    results: Sequence[DatasetResult],
+    rows: Mapping[str, Ints],
+    predictions_of: PredictionsOf,
+    carried: Mapping[str, pd.DataFrame] | None = None,
 ) -> dict[str, Iterable[pd.DataFrame]]:
-    """Each table in parts. `rows` has the `Dataset.rows` of each data set.
+    """Each table in parts. `rows` and `carried` have those fields of each `Dataset`.
 
     The predictions are fetched only as their parts are needed, one model's at a time.
     """
@@ -101,11 +113,14 @@ def published_tables(
         "selection": of_models(selection_rows),
         "thresholds": of_models(partial(_thresholds, predictions_of)),
         "net_benefit": of_datasets(lambda result: net_benefit_rows(result.models)),
+        "subgroups": of_models(lambda _, model: subgroup_rows(model)),
+        "characteristics": of_datasets(_characteristics),
+        "flow": of_datasets(lambda result: map(vars, flow_of(result))),
         "external": of_datasets(_external),
         "ranks": ({"model": model, "mean_rank": rank} for model, rank in mean_ranks),
     }
     whole = {name: [typed(name, of_table)] for name, of_table in tables.items()}
-    return {**whole, "predictions": _predictions(results, rows, predictions_of)}
+    return {**whole, "predictions": predictions_parts(results, rows, predictions_of, carried or {})}
 
 
 def typed(name: str, rows: Iterable[Row]) -> pd.DataFrame:
@@ -133,42 +148,6 @@ def ranks_across(results: Sequence[DatasetResult], by: str = "name") -> Ranks | 
     return across_datasets(values, METRICS[results[0].verdict.metric].higher_is_better, tables)
 
 
-def _predictions(
-    results: Sequence[DatasetResult], rows: Mapping[str, Ints], predictions_of: PredictionsOf
-) -> Iterator[pd.DataFrame]:
-    labels = list(dict.fromkeys(label for item in results for label in item.summary.classes))
-    step = CELLS_PER_PART // (len(labels) + 10)
-    for result in results:
-        dataset, classes = result.summary.name, result.summary.classes
-        for model in result.models:
-            predictions = predictions_of(dataset, model.name)
-            for start in range(0, len(predictions.actual) or 1, step):
-                part = predictions.take(slice(start, start + step))
-                frame = _predictions_part(part, rows[dataset], classes, labels)
-                yield with_names(frame, dataset=dataset, model=model.name)
-
-
-def _predictions_part(
-    predictions: Predictions, rows: Ints, classes: Sequence[str], labels: Sequence[str]
-) -> pd.DataFrame:
-    """`labels` are those of all data sets, as they share the table."""
-    scores = predictions.scores
-    kind = "probability" if predictions.are_probabilities else "decision"
-    words = pd.Series(classes, dtype=TEXT).array
-    known = {} if scores is None else dict(zip(classes, scores.T, strict=True))
-    return pd.DataFrame(
-        {
-            "repeat": predictions.repeat,
-            "fold": predictions.fold,
-            "row": rows[predictions.position],
-            "actual": words.take(predictions.actual),
-            "predicted": words.take(predictions.predicted),
-            "kind_of_score": None if scores is None else kind,
-            **{f"score_{label}": known.get(label, np.nan) for label in labels},
-        }
-    ).astype({"kind_of_score": TEXT})
-
-
 def _columns(result: DatasetResult) -> Iterator[Row]:
     return ({"column": column.name, **asdict(column)} for column in result.summary.columns)
 
@@ -193,6 +172,28 @@ def net_benefit_rows(models: Sequence[ModelResult]) -> Iterator[Row]:
         for threshold, *cells in zip(curve.thresholds, *columns, strict=True):
             named = zip((*ESTIMATE, *OVER_ALL), cells, strict=False)
             yield {"model": name, "threshold": threshold, **dict(named)}
+
+
+def subgroup_rows(model: ModelResult) -> Iterator[Row]:
+    for subgroup in model.subgroups:
+        sizes = {name: getattr(subgroup, name) for name in ("column", "level", "rows", "groups")}
+        for item in subgroup.values:
+            note = "; ".join(filter(None, [subgroup.too_small, item.note])) or None
+            row: Row = {**sizes, "metric": item.metric, "value": item.value, "note": note}
+            if interval := subgroup.intervals.get(item.metric):
+                row |= {"ci_low": interval.low, "ci_high": interval.high}
+            yield row | (vars(gap) if (gap := subgroup.gaps.get(item.metric)) else {})
+
+
+def _characteristics(result: DatasetResult) -> Iterator[Row]:
+    classes = (*result.summary.classes, None)
+    for item in result.characteristics:
+        named = {"column": item.column, "level": item.level}
+        for statistic, values in item.statistics.items():
+            for label, value in zip(classes, values, strict=True):
+                yield {**named, "class": label, "statistic": statistic, "value": value}
+        if not isnan(item.smd):
+            yield {**named, "statistic": "smd", "value": item.smd}
 
 
 def _verdict(result: DatasetResult) -> Iterator[Row]:

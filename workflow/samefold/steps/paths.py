@@ -50,6 +50,9 @@ TABLE_NAMES = (
     "thresholds",
     "ranks",
     "net_benefit",
+    "subgroups",
+    "characteristics",
+    "flow",
     "external",
 )
 TABLE_FILES = [f"{TABLES}/{name}.{form}" for name in TABLE_NAMES for form in ("parquet", "csv")]

@@ -78,27 +78,32 @@ def _read_dataset(path: Path, written: int) -> Dataset:
         _kept.clear()
     table, about = _read(path, _AboutDataset)
 
-    def frame(part: str, names: list[str]) -> pd.DataFrame:
-        chosen = table.select([f"{part}_{number}" for number in range(len(names))])
-        return pd.DataFrame(chosen.to_pandas(use_threads=False)).set_axis(names, axis=1)
-
     def array(name: str) -> Any:
         return table[name].to_numpy() if name in table.column_names else None
 
     _kept[path, written] = Dataset(
-        features=frame("feature", about.features),
+        features=_frame(table, "feature", about.features),
         target=array("target"),
         classes=about.classes,
         rows=array("rows"),
         columns=about.columns,
         groups=array("groups"),
         blocks=array("blocks"),
-        unused=frame("unused", about.unused),
+        unused=_frame(table, "unused", about.unused),
         notes=about.notes,
-        carried=frame("carried", about.carried),
+        carried=_frame(table, "carried", about.carried),
         left_out=about.left_out,
     )
     return _kept[path, written]
+
+
+def _frame(table: pa.Table, part: str, names: list[str]) -> pd.DataFrame:
+    chosen = table.select(_numbered(part, names))
+    return pd.DataFrame(chosen.to_pandas(use_threads=False)).set_axis(names, axis=1)
+
+
+def _numbered(part: str, names: list[str]) -> list[str]:
+    return [f"{part}_{number}" for number in range(len(names))]
 
 
 def write_folds(path: Path, folds: Folds) -> None:
@@ -177,6 +182,10 @@ def read_findings(path: Path, parts: tuple[str, ...] = ("tables", "drawing")) ->
     return replace(Findings(**frames), **vars(about))
 
 
-def read_row_numbers(dataset: Path) -> Ints:
+def read_row_names(dataset: Path) -> tuple[Ints, pd.DataFrame]:
+    """`Dataset.rows` and `Dataset.carried`, without the cost of the features."""
     with dataset.open("rb") as file:
-        return np.asarray(pq.ParquetFile(file).read(["rows"])["rows"])
+        stored = pq.ParquetFile(file)
+        names = from_json(stored.schema_arrow.metadata[b"samefold"], _AboutDataset).carried
+        table = stored.read(["rows", *_numbered("carried", names)], use_threads=False)
+    return table["rows"].to_numpy(), _frame(table, "carried", names)

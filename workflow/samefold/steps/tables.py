@@ -24,9 +24,13 @@ def publish(
 ) -> None:
     judged = [read_json(path, DatasetResult) for path in results]
     names = [result.summary.name for result in judged]
-    rows = dict(zip(names, map(store.read_row_numbers, data), strict=True))
+    rows, carried = {}, {}
+    for name, path in zip(names, data, strict=True):
+        rows[name], carried[name] = store.read_row_names(path)
     files = dict(zip(product(names, [model.name for model in config.models]), scores, strict=True))
-    published = published_tables(judged, rows, lambda *key: store.read_only_predictions(files[key]))
+    published = published_tables(
+        judged, rows, lambda *key: store.read_only_predictions(files[key]), carried
+    )
     for name, parts in published.items():
         write_table(folder / paths.TABLES, name, parts)
     write_text(folder / paths.CONFIG_USED, config_as_used(config))

@@ -24,6 +24,10 @@ def overall_value(predictions: Predictions, metric: str) -> float:
     return overall(predictions, metric).value
 
 
+def overall_items(predictions: Predictions, metrics: Collection[str]) -> list[Value]:
+    return list(_values(predictions, metrics))
+
+
 def overall_values(predictions: Predictions, metrics: Collection[str]) -> dict[str, float]:
     """Several metrics, with the work that they share done once."""
     return {item.metric: item.value for item in _values(predictions, metrics)}

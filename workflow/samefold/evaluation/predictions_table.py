@@ -1,0 +1,71 @@
+"""The `predictions` table, in parts that fit in memory."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from samefold.arrays import Ints
+from samefold.evaluation.predictions import Predictions
+from samefold.evaluation.results import DatasetResult
+
+CELLS_PER_PART = 5_000_000
+CARRIED = ("group", "id")
+PredictionsOf = Callable[[str, str], Predictions]
+"""From the names of a data set and a model."""
+
+
+def predictions_parts(
+    results: Sequence[DatasetResult],
+    rows: Mapping[str, Ints],
+    predictions_of: PredictionsOf,
+    carried: Mapping[str, pd.DataFrame],
+) -> Iterator[pd.DataFrame]:
+    """The data sets share the table, so each has the columns that any of them needs."""
+    labels = list(dict.fromkeys(label for item in results for label in item.summary.classes))
+    names = [name for name in CARRIED if any(name in frame for frame in carried.values())]
+    step = CELLS_PER_PART // (len(labels) + 10)
+    for result in results:
+        dataset, classes = result.summary.name, result.summary.classes
+        own = carried.get(dataset, pd.DataFrame())
+        for model in result.models:
+            predictions = predictions_of(dataset, model.name)
+            for start in range(0, len(predictions.actual) or 1, step):
+                part = predictions.take(slice(start, start + step))
+                entries = len(part.actual)
+                columns = {
+                    "dataset": _repeated(dataset, entries),
+                    "model": _repeated(model.name, entries),
+                    **_entries(part, rows[dataset], classes, labels),
+                }
+                for name in names:
+                    is_known = name in own
+                    columns[name] = (
+                        own[name].array.take(part.position)
+                        if is_known
+                        else _repeated(None, entries)
+                    )
+                yield pd.DataFrame(columns, copy=False)
+
+
+def _entries(
+    predictions: Predictions, rows: Ints, classes: Sequence[str], labels: Sequence[str]
+) -> dict[str, object]:
+    scores, entries = predictions.scores, len(predictions.actual)
+    kind = "probability" if predictions.are_probabilities else "decision"
+    words = pd.array(classes, dtype="str")
+    known = {} if scores is None else dict(zip(classes, scores.T, strict=True))
+    return {
+        "repeat": predictions.repeat,
+        "fold": predictions.fold,
+        "row": rows[predictions.position],
+        "actual": words.take(predictions.actual),
+        "predicted": words.take(predictions.predicted),
+        "kind_of_score": _repeated(None if scores is None else kind, entries),
+        **{f"score_{label}": known.get(label, np.nan) for label in labels},
+    }
+
+
+def _repeated(text: str | None, times: int) -> object:
+    """Without a Python object for each row."""
+    return pd.array([text], dtype="str").take(np.zeros(times, dtype=np.int64))

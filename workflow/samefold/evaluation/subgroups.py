@@ -1,0 +1,164 @@
+"""A model's scores within the levels of chosen columns, and how each differs from the others."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import isnan, nan
+
+import numpy as np
+
+from samefold.arrays import Bools
+from samefold.evaluation.calibration import calibration_metrics, calibration_of, ratio_influence
+from samefold.evaluation.inference.bounds import Interval, intervals_under
+from samefold.evaluation.inference.design import Design
+from samefold.evaluation.inference.differences import Difference, holm
+from samefold.evaluation.levels import Levels
+from samefold.evaluation.metrics import Value, influences, overall_items
+from samefold.evaluation.metrics.outputs import Influence
+from samefold.evaluation.predictions import Predictions
+from samefold.messages import counted
+
+METRICS = ("auc", "accuracy", "balanced_accuracy", "brier")
+BINARY_METRICS = ("tpr", "tnr", "ppv", "npv")
+RATIO = "observed_to_expected"
+LEAST_ROWS = 10
+LEAST_PER_CLASS = 10
+DesignOf = Callable[[Predictions], Design]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A level against the other levels of its column that are large enough."""
+
+    others: float
+    """The mean of their values, weighted by their rows. For a ratio it is geometric."""
+    p_value: float
+    """Corrected by Holm's method for all the gaps of the model."""
+
+
+@dataclass(frozen=True)
+class Subgroup:
+    column: str
+    level: str
+    counts: list[int]
+    """The tested rows of each class."""
+    groups: int | None
+    values: tuple[Value, ...]
+    intervals: dict[str, Interval]
+    too_small: str | None
+    """Why the level is compared with no other."""
+    gaps: dict[str, Gap] = field(default_factory=dict)
+    """In the ranking metric, and in the ratio of observed to expected."""
+
+    @property
+    def rows(self) -> int:
+        return sum(self.counts)
+
+    def value(self, metric: str) -> float:
+        return next((item.value for item in self.values if item.metric == metric), nan)
+
+
+def subgroups_of(
+    predictions: Predictions, design_of: DesignOf, columns: Mapping[str, Levels], metric: str
+) -> tuple[Subgroup, ...]:
+    """`metric` is the one that ranks the models. `design_of` must also take a part of the rows."""
+    if not columns:
+        return ()
+    design = design_of(predictions)
+    extra = BINARY_METRICS if predictions.positive is not None else ()
+    metrics = list(dict.fromkeys([metric, *METRICS, *extra]))
+    found: dict[tuple[str, str], Subgroup] = {}
+    tests: list[_Test] = []
+    for column, levels in columns.items():
+        codes, large = levels.codes[predictions.position], {}
+        for code, level in enumerate(levels.names):
+            is_in = codes == code
+            sizes = _sizes(column, level, predictions, design, is_in)
+            found[column, level] = _scored(sizes, predictions.take(is_in), design_of, metrics)
+            if not sizes.too_small:
+                large[column, level] = is_in
+        for name in (metric, RATIO):
+            defined = {key: at for key, at in large.items() if not isnan(found[key].value(name))}
+            tests += _tests(
+                name, [(found[key], at) for key, at in defined.items()], predictions, design
+            )
+    for test, p_value in zip(tests, holm([test.p_value for test in tests]), strict=True):
+        for subgroup, others in test.levels:
+            subgroup.gaps[test.metric] = Gap(others, float(p_value))
+    return tuple(found.values())
+
+
+def _sizes(
+    column: str, level: str, predictions: Predictions, design: Design, is_in: Bools
+) -> Subgroup:
+    classes, actual = predictions.classes, predictions.actual[is_in]
+    rows, units = (
+        np.bincount(np.unique(keys[is_in] * classes + actual) % classes, minlength=classes)
+        for keys in (predictions.position, design.unit)
+    )
+    groups = len(np.unique(design.unit[is_in])) if design.units < design.tested_rows else None
+    reason = None
+    if rows.sum() < LEAST_ROWS:
+        reason = f"too small to score: {counted(rows.sum(), 'row')}"
+    elif (
+        least := units[np.bincount(predictions.actual, minlength=classes) > 0].min()
+    ) < LEAST_PER_CLASS:
+        unit = "row" if groups is None else "group"
+        reason = f"too small to compare: its rarest class has {counted(least, unit)}"
+    return Subgroup(column, level, rows.tolist(), groups, (), {}, reason)
+
+
+def _scored(
+    sizes: Subgroup, part: Predictions, design_of: DesignOf, metrics: Sequence[str]
+) -> Subgroup:
+    if sizes.rows < LEAST_ROWS:
+        return replace(sizes, values=tuple(Value(name, nan) for name in metrics))
+    design, values = design_of(part), overall_items(part, metrics)
+    # One group says nothing of how groups vary.
+    intervals = intervals_under(design, part, metrics) if design.units > 1 else {}
+    if part.positive is not None:
+        for item, interval in calibration_metrics(calibration_of(part, design, with_curve=False)):
+            values.append(item)
+            intervals |= {item.metric: interval} if interval else {}
+    return replace(sizes, values=tuple(values), intervals=intervals)
+
+
+@dataclass(frozen=True)
+class _Test:
+    metric: str
+    p_value: float
+    levels: list[tuple[Subgroup, float]]
+    """Each with the value of the others. Two levels share one test."""
+
+
+def _tests(
+    metric: str, levels: Sequence[tuple[Subgroup, Bools]], predictions: Predictions, design: Design
+) -> Iterator[_Test]:
+    """The other levels are averaged, not pooled: an AUC would gain from their unlike risks.
+
+    The influences are summed over the whole table's units, as a group can be in several levels.
+    """
+    if len(levels) < 2:
+        return
+    effects, costs = np.zeros((2, len(design.unit)))
+    values = np.array([subgroup.value(metric) for subgroup, _ in levels])
+    level_of = np.full(len(design.unit), -1)
+    for place, (_, is_in) in enumerate(levels):
+        part = predictions.take(is_in)
+        if metric == RATIO:
+            values[place], influence = ratio_influence(part, int(part.positive or 0))
+        else:
+            influence = next(influences(part, [metric]))
+        effects[is_in], costs[is_in] = influence.effect, influence.error_cost
+        level_of[is_in] = place
+    rows = np.array([subgroup.rows for subgroup, _ in levels])
+    contrasts = np.where(np.eye(len(rows)), 1, -rows / (rows.sum() - rows[:, None]))
+    others = values - contrasts @ values
+    named = [
+        (subgroup, float(np.exp(other) if metric == RATIO else other))
+        for (subgroup, _), other in zip(levels, others, strict=True)
+    ]
+    for place in range(len(levels) if len(levels) > 2 else 1):
+        weights = np.r_[contrasts[place], 0][level_of]
+        influence = Influence(metric, effects * weights, costs * np.abs(weights))
+        gap = Difference.of(design.estimate(values[place] - others[place], influence), design)
+        yield _Test(metric, gap.p_value, [named[place]] if len(levels) > 2 else named)
