@@ -1,6 +1,6 @@
 """The columns described by class: Table 1 of a paper."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import nan
 from typing import Any
@@ -33,44 +33,34 @@ def characteristics_of(
 ) -> tuple[Characteristic, ...]:
     """Of the features, and of the columns in `also`, in the table's order."""
     target, classes = dataset.target, len(dataset.classes)
-    sizes = np.bincount(target, minlength=classes)
-    totals = {"rows": _with_sum(sizes)}
-    if dataset.groups is not None:
-        # A group with rows of several classes counts in each.
-        pairs = pd.unique(dataset.groups * classes + target)
-        by_class = np.bincount(pairs % classes, minlength=classes)
-        totals["groups"] = np.r_[by_class, len(pd.unique(dataset.groups))]
-    found = [Characteristic(None, None, _as_lists(totals))]
+    [totals] = _counts(np.zeros_like(target), 1, dataset)
+    found = [Characteristic(None, None, _as_lists({"rows": totals.pop("count"), **totals}))]
     members = [np.flatnonzero(target == code) for code in range(classes)]
     for name in (column.name for column in dataset.columns):
         frame = dataset.features if name in dataset.features else also
         if name not in frame:
             continue
-        if (column := frame[name]).dtype == "float64":
-            found += _of_numbers(name, column.to_numpy(), members, positive)
-        else:
-            found += _of_levels(name, categories(column), target, sizes, positive)
+        if (column := frame[name]).dtype != "float64":
+            found += _of_levels(name, categories(column), dataset, positive)
+            continue
+        values = column.to_numpy()
+        found.append(_of_numbers(name, values, members, positive))
+        # A yes/no column of 0 and 1 is told by its count, not by its quartiles.
+        if ((values == 0) | (values == 1) | (is_gap := np.isnan(values))).all():
+            levels = Levels(["0", "1"], np.where(is_gap, -1, values == 1))
+            found.append(_of_levels(name, levels, dataset, positive)[-1])
     return tuple(found)
 
 
 def _of_numbers(
     name: str, values: Floats, members: list[Ints], positive: int | None
-) -> Iterator[Characteristic]:
+) -> Characteristic:
     rising = [np.sort(values[rows]) for rows in members] + [np.sort(values)]
-    present = [part[: np.searchsorted(part, nan)] for part in rising]
-    statistics = dict(zip(NUMERIC, np.array(list(map(_summary, present))).T, strict=True))
+    summaries = [_summary(part[: np.searchsorted(part, nan)]) for part in rising]
+    statistics = dict(zip(NUMERIC, np.array(summaries, dtype=float).T, strict=True))
     statistics["missing"] = np.array(list(map(len, rising))) - statistics["count"]
     smd = _smd(statistics["mean"], statistics["sd"] ** 2, positive)
-    yield Characteristic(name, None, _as_lists(statistics), smd)
-    # A yes/no column of 0 and 1 is told by its count, not by its quartiles.
-    zeros, ones = (
-        np.array(
-            [np.searchsorted(part, at, "right") - np.searchsorted(part, at) for part in present]
-        )
-        for at in (0, 1)
-    )
-    if ones[-1] and zeros[-1] + ones[-1] == len(present[-1]):
-        yield _of_level(name, "1", ones, zeros + ones, positive)
+    return Characteristic(name, None, _as_lists(statistics), smd)
 
 
 def _summary(rising: Floats) -> list[float]:
@@ -84,33 +74,38 @@ def _summary(rising: Floats) -> list[float]:
 
 
 def _of_levels(
-    name: str, levels: Levels, target: Ints, sizes: Ints, positive: int | None
-) -> Iterator[Characteristic]:
-    shape = len(levels.names) + 1, len(sizes)
-    cells = np.bincount((levels.codes + 1) * len(sizes) + target, minlength=shape[0] * shape[1])
-    missing, *counts = map(_with_sum, cells.reshape(shape))
-    present = _with_sum(sizes) - missing
-    yield Characteristic(name, None, _as_lists({"count": present, "missing": missing}))
-    for level, count in zip(levels.names, counts, strict=True):
-        yield _of_level(name, level, count, present, positive)
+    name: str, levels: Levels, dataset: Dataset, positive: int | None
+) -> list[Characteristic]:
+    missing, *counts = _counts(levels.codes + 1, len(levels.names) + 1, dataset)
+    present = sum((of_level["count"] for of_level in counts), 0 * missing["count"])
+    found = [Characteristic(name, None, _as_lists({"count": present, "missing": missing["count"]}))]
+    for level, of_level in zip(levels.names, counts, strict=True):
+        share = ratio(of_level["count"], present)
+        statistics = _as_lists({**of_level, "percent": 100 * share})
+        found.append(
+            Characteristic(name, level, statistics, _smd(share, share * (1 - share), positive))
+        )
+    return found
 
 
-def _of_level(
-    name: str, level: str, count: Ints, present: Ints, positive: int | None
-) -> Characteristic:
-    share = ratio(count, present)
-    statistics = _as_lists({"count": count, "percent": 100 * share})
-    return Characteristic(name, level, statistics, _smd(share, share * (1 - share), positive))
+def _counts(codes: Ints, levels: int, dataset: Dataset) -> list[dict[str, Ints]]:
+    """For each level, its rows and the groups that have one: by class, and then in all."""
+    classes = len(dataset.classes)
+    cells, size = codes * classes + dataset.target, levels * classes
+    rows = np.bincount(cells, minlength=size).reshape(levels, classes)
+    tables = {"count": np.c_[rows, rows.sum(axis=1)]}
+    if dataset.groups is not None:
+        pairs = pd.unique(dataset.groups * size + cells)
+        by_class = np.bincount(pairs % size, minlength=size).reshape(levels, classes)
+        in_all = np.bincount(pd.unique(pairs // classes) % levels, minlength=levels)
+        tables["groups"] = np.c_[by_class, in_all]
+    return [{name: table[level] for name, table in tables.items()} for level in range(levels)]
 
 
 def _smd(means: Floats, variances: Floats, positive: int | None) -> float:
     if positive is None:
         return nan
     return float(ratio(means[positive] - means[1 - positive], np.sqrt(variances[:2].mean())))
-
-
-def _with_sum(counts: Ints) -> Ints:
-    return np.append(counts, counts.sum())
 
 
 def _as_lists(statistics: Mapping[str, Any]) -> dict[str, list[float]]:

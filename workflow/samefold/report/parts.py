@@ -68,14 +68,17 @@ PARTS = {
     "calibration": Part(
         "Calibration",
         "Whether probabilities can be taken at face value",
+        write="samefold.report.calibration:blocks",
     ),
     "net-benefit": Part(
         "Net benefit",
         "Whether acting on a model beats treating all or none",
+        write="samefold.report.net_benefit:blocks",
     ),
     "subgroups": Part(
         "Subgroups",
         "Scores within each level of the chosen columns",
+        write="samefold.report.subgroups:blocks",
     ),
     "selection": Part(
         "Selected features",
@@ -85,10 +88,12 @@ PARTS = {
     "flow": Part(
         "Flow of rows",
         "Rows read, left out and used",
+        write="samefold.report.flow:blocks",
     ),
     "characteristics": Part(
         "Characteristics by class",
         "Table 1 of a paper",
+        write="samefold.report.characteristics:blocks",
     ),
     "times": Part(
         "Times",

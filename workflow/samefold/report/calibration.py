@@ -1,0 +1,114 @@
+"""The part on calibration: its numbers, and the smooth curve."""
+
+from collections.abc import Sequence
+from math import ceil, isnan
+
+from samefold.checks.calibration import calibration_finding
+from samefold.drawing.blocks import Block, Cell, Chart, Fact, Facts, Leaf, Line, Paragraph, Table
+from samefold.drawing.numbers import NONE, capitalised, decimals
+from samefold.drawing.palette import ModelStyle, Styles, model_cell
+from samefold.evaluation.calibration import Calibration, Measure
+from samefold.evaluation.results import ModelResult
+from samefold.messages import quoted
+from samefold.report.section_view import SectionView
+from samefold.report.subject import complete_models, model_switch
+
+MEASURES = ("Observed / expected", "Intercept", "Slope")
+IDEALS = (1, 0, 1)
+HOW_TO_READ = (
+    "Observed / expected below 1, or an intercept below 0, means that the probabilities are too "
+    "high on the whole. A slope below 1 means that they are too extreme, and above 1 too cautious. "
+    "Intervals are 95%."
+)
+ABOUT_THE_CURVE = (
+    "The curve is a spline of the outcome on the probability, with a pointwise 95% band. Where it "
+    "follows the dotted diagonal, the probabilities can be taken at face value."
+)
+
+
+def blocks(view: SectionView) -> list[Block]:
+    result, styles, classes = view.result, view.styles, view.result.summary.classes
+    models = [
+        model
+        for model in complete_models(result)
+        if model.calibration and not styles[model.name].is_baseline
+    ]
+    if not models:
+        return []
+
+    def of_model(model: ModelResult) -> list[Leaf]:
+        style = styles[model.name]
+        return [] if style.is_baseline else calibration_blocks(model, style, classes)
+
+    switch = model_switch(result, styles, of_model)
+    if result.summary.positive is None:
+        return [*switch, Paragraph(f"Each class is set against the rest. {HOW_TO_READ}", "muted")]
+    return [
+        *switch,
+        Paragraph(ABOUT_THE_CURVE, "muted"),
+        calibration_table(models, styles, classes),
+    ]
+
+
+def calibration_blocks(model: ModelResult, style: ModelStyle, classes: Sequence[str]) -> list[Leaf]:
+    status, _, message = calibration_finding(model, style.title, classes)
+    finding = Paragraph(message, "warning" if status == "warning" else "")
+    if len(model.calibration) != 1:
+        return [finding, *([class_calibration_table(model, classes)] if model.calibration else [])]
+    [item] = model.calibration
+    facts = [
+        Fact(f"{name} (ideal {ideal})", cell.text, cell.below)
+        for name, ideal, cell in zip(MEASURES, IDEALS, _cells(item), strict=True)
+    ]
+    return [finding, Facts(facts), *calibration_chart(item, style, classes)]
+
+
+def calibration_chart(item: Calibration, style: ModelStyle, classes: Sequence[str]) -> list[Chart]:
+    if not (curve := item.curve):
+        return []
+    # A rare class's probabilities would otherwise huddle in a corner.
+    span = 0, min(1, ceil(20 * max(*curve.predicted, *curve.observed)) / 20)
+    line = Line("", style.colour, curve.predicted, curve.observed, "-", curve.low, curve.high)
+    x_label = f"Predicted probability of {quoted(classes[item.of_class])}"
+    return [Chart(f"Calibration: {style.title}", x_label, "Observed share", [line], "", span, span)]
+
+
+def calibration_table(
+    models: Sequence[ModelResult], styles: Styles, classes: Sequence[str]
+) -> Table:
+    """Of models that have probabilities of two classes."""
+    rows = [
+        [model_cell(model.name, styles), _share(item.expected), *_cells(item)]
+        for model in models
+        for item in model.calibration
+    ]
+    first = models[0].calibration[0]
+    observed = f"{_share(first.observed)} of the tested rows are {quoted(classes[first.of_class])}"
+    caption = f"Calibration of each model, where {observed}. {HOW_TO_READ}"
+    return Table(["Model", "Mean probability", *MEASURES], rows, caption)
+
+
+def class_calibration_table(model: ModelResult, classes: Sequence[str]) -> Table:
+    rows = [
+        [classes[item.of_class], _share(item.observed), _share(item.expected), *_cells(item)]
+        for item in model.calibration
+    ]
+    return Table(["Class", "Share of rows", "Mean probability", *MEASURES], rows)
+
+
+def _cells(item: Calibration) -> list[Cell]:
+    return [_cell(measure) for measure in (item.ratio, item.intercept, item.slope)]
+
+
+def _cell(measure: Measure) -> Cell:
+    note = capitalised((measure.note or "").removeprefix("undefined: "))
+    if isnan(measure.value):
+        return Cell(NONE, note, "muted")
+    ends = (
+        "" if isnan(measure.low) else f"{decimals(measure.low, 2)} to {decimals(measure.high, 2)}"
+    )
+    return Cell(decimals(measure.value, 2), ends, hint=note)
+
+
+def _share(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.01 else f"{share:.2%}"
