@@ -52,7 +52,7 @@ def characteristics_table(result: DatasetResult) -> Table:
         and "A group counts once for each of its rows, except where groups are named.",
         is_cut
         and f"Shown are {min(len(columns), MOST_COLUMNS)} of {counted(len(columns), 'column')} and "
-        f"{len(places) - 1} of {len(summary.classes)} classes; the table `characteristics` has all.",
+        f"{len(places) - 1} of {len(summary.classes)} classes. All are in `characteristics`.",
     )
     return Table(header, [row[: len(header)] for row in rows], caption, text_columns=2)
 
