@@ -138,7 +138,11 @@ def test_sizes_count_each_tested_row_once():
 def test_more_classes_are_compared_in_the_ranking_metric_alone():
     actual = np.arange(600) % 3
     found = by_level(SITE, actual, noisy_scores(actual, 1, 0), "f1")
-    assert list(found["north"].gaps) == ["f1"] and finding(found)[0] == "passed"
+    expected = reference.f1_score(
+        actual[:300], noisy_scores(actual, 1, 0)[:300].argmax(1), average="macro"
+    )
+    assert list(found["south"].gaps) == ["f1"]
+    assert found["south"].gaps["f1"].others == pytest.approx(expected)
 
 
 def test_false_alarms_are_rare_among_patients_with_several_visits():
