@@ -92,7 +92,7 @@ def test_every_model_of_an_effort_has_a_colour_of_its_own():
         ({"version": 1, "costs": {"false_negative": 5}}, {"overfit"}),
         ({"metric": "balanced_accuracy"}, set()),
         ({"metric": "accuracy", "models": ["logistic_regression"]}, {"imbalance"}),
-        ({"models": [DecisionTreeClassifier()]}, {"overfit"}),
+        ({"models": [DecisionTreeClassifier()]}, {"overfit", "calibration"}),
     ],
 )
 def test_a_warning_is_given_only_where_it_holds(settings, warnings):
