@@ -13,6 +13,21 @@ rule load_data:
         runner.run(output, log)
 
 
+rule load_cohort:
+    """Read an external cohort as its data set was read."""
+    input:
+        unpack(lookup.inputs(paths.COHORT)),
+    output:
+        cohort=paths.COHORT,
+    log:
+        "logs/samefold/{dataset}/cohort_{reading}.log",
+    priority: 100
+    resources:
+        mem_mb=lookup.megabytes_to_read_cohort,
+    run:
+        runner.run(output, log)
+
+
 rule make_folds:
     """Split the rows once, for all models."""
     input:

@@ -12,7 +12,7 @@ rule score_model:
 
 
 rule compare_models:
-    """Rank a data set's models, and test each against the best."""
+    """Rank a data set's models, and test each against the best. A second job adds the cohorts."""
     input:
         unpack(lookup.inputs(paths.RESULT)),
     output:

@@ -13,6 +13,20 @@ rule train:
         runner.attempt(output, log)
 
 
+rule test_on_cohorts:
+    """Fit one model on all rows, and store its predictions for the external cohorts."""
+    input:
+        unpack(lookup.inputs(paths.EXTERNAL)),
+    output:
+        tested=paths.EXTERNAL,
+    log:
+        "logs/samefold/{dataset}/{split}/{model}/external_{key}.log",
+    resources:
+        runtime=lookup.minutes(paths.EXTERNAL),
+    run:
+        runner.attempt(output, log)
+
+
 rule final_model:
     """Refit the recommended model on all rows."""
     input:

@@ -10,10 +10,11 @@ from samefold.library.arguments import table_and_config
 from samefold.library.comparison import run_comparison
 from samefold.library.results import Results
 from samefold.library.stored import read_results
+from samefold.library.validation import run_validation
 from samefold.library.workers import Workers
 from samefold.messages import UserError
 
-__all__ = ["Results", "UserError", "compare", "load_model", "load_results"]
+__all__ = ["Results", "UserError", "compare", "load_model", "load_results", "validate"]
 
 
 def compare(
@@ -36,15 +37,44 @@ def compare(
         The config's keys, at the top level and of one data set: `target`, `group`, `positive`,
         `drop`, `effort`, `metric`, `final_model`, `costs`, `seed` and so on, with the defaults of
         version 2. `models` lists kinds, config entries and scikit-learn classifiers, or maps names
-        to them. `group` may also give a value for each row.
+        to them. `group` and `id` may also give a value for each row. `external` is a cohort, a
+        list of them or a dictionary of names, each a path, a frame, `(X, y)` or a config entry.
 
     Raises
     ------
     UserError
         If the table or a setting needs a fix. A model that fails is reported in the results.
     """
-    frame, config = table_and_config(X, y, settings)
-    return run_comparison(frame, config, Workers(cores, progress))
+    return run_comparison(*table_and_config(X, y, settings), Workers(cores, progress))
+
+
+def validate(
+    model: FinalClassifier | str | PathLike[str],
+    X: Any,
+    y: Any = None,
+    *,
+    development: Any = None,
+    trust: Sequence[str] = (),
+    **settings: Any,
+) -> Results:
+    """Test a fitted model on a labelled table that played no part in its making.
+
+    Parameters
+    ----------
+    model
+        `results.model`, or a saved model or its path.
+    X, y
+        The table, as for `compare`. Without `y` it has the column of classes.
+    development
+        The table that the model was fitted on, to find rows and subjects that are in both. For a
+        path in a results folder, the default is the table that the folder's config names.
+    trust
+        The types that may be loaded from someone else's file.
+    **settings
+        `subgroups`, and the keys of an `external` entry where they differ from the development
+        table's: `name`, `target`, `group`, `id`, `sheet`, `missing` and so on.
+    """
+    return run_validation(model, X, y, development, trust, settings)
 
 
 def load_results(folder: str | PathLike[str] = "reports", trust: Sequence[str] = ()) -> Results:

@@ -67,10 +67,6 @@ def _parser() -> argparse.ArgumentParser:
     ui.add_argument("--no-browser", action="store_true", help="only print the address")
 
     predict = command("predict", "Classify new rows with the saved model.")
-    predict.add_argument("table", type=Path, metavar="TABLE")
-    predict.add_argument(
-        "--model", metavar="FILE", help="or a data set's name; default: the one in reports/models/"
-    )
     predict.add_argument(
         "-o",
         "--output",
@@ -78,14 +74,21 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help=".csv, .xlsx or .parquet; default: reports/predictions/<TABLE>.csv",
     )
-    _add_layout_options(predict)
-    predict.add_argument(
-        "--trust",
-        action="append",
-        default=[],
-        metavar="TYPE",
-        help="allow a type in a model that someone else saved; repeatable",
+    _add_model_options(predict)
+
+    validate = command("validate", "Test the saved model on a labelled table, and write a report.")
+    validate.add_argument(
+        "-o", "--output", type=Path, metavar="FOLDER", help="default: reports/validation/<TABLE>"
     )
+    validate.add_argument(
+        "--development",
+        type=Path,
+        metavar="TABLE",
+        help="the table that the model was fitted on; default: the one that its results name",
+    )
+    _add_model_options(validate)
+    columns = validate.add_argument_group("about the TABLE's columns; default: as in development")
+    _add_column_options(columns)
 
     clean = command("clean", "Remove the stored fits that the results no longer need.")
     clean.add_argument("-d", "--directory", type=Path, default=Path(), help="where results are")
@@ -98,14 +101,8 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
     table = parser.add_argument_group(
         "about the TABLE (CSV, xlsx, Parquet, SPSS, Stata, SAS, R or ARFF)"
     )
-    table.add_argument("--target", metavar="COLUMN", help="the column that holds the classes")
-    table.add_argument("--group", metavar="COLUMN", help="keep each subject's rows together")
-    table.add_argument(
-        "--group-pattern", metavar="REGEX", help="the part of that column that names the subject"
-    )
+    _add_column_options(table)
     table.add_argument("--positive", metavar="CLASS", help="the class that sensitivity describes")
-    table.add_argument("--id", metavar="COLUMN", help="names a row in `predictions`; no feature")
-    _add_subgroup_option(table)
     for flag, metavar, summary in (
         ("--external", "TABLE", "also test every model on this cohort"),
         ("--drop", "COLUMN", "leave a column out"),
@@ -130,7 +127,28 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_subgroup_option(parser: argparse._ActionsContainer) -> None:
+def _add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("table", type=Path, metavar="TABLE")
+    parser.add_argument(
+        "--model", metavar="FILE", help="or a data set's name; default: the one in reports/models/"
+    )
+    _add_layout_options(parser)
+    parser.add_argument(
+        "--trust",
+        action="append",
+        default=[],
+        metavar="TYPE",
+        help="allow a type in a model that someone else saved; repeatable",
+    )
+
+
+def _add_column_options(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--target", metavar="COLUMN", help="the column that holds the classes")
+    parser.add_argument("--group", metavar="COLUMN", help="keep each subject's rows together")
+    parser.add_argument(
+        "--group-pattern", metavar="REGEX", help="the part of that column that names the subject"
+    )
+    parser.add_argument("--id", metavar="COLUMN", help="identifies a row, and is no feature")
     parser.add_argument(
         "--subgroup",
         dest="subgroups",

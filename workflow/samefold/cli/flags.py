@@ -23,14 +23,24 @@ def layout_options(options: Namespace) -> dict[str, Any]:
     return {key: given[key] for key in FileLayout.model_fields if given.get(key) is not None}
 
 
+def group_option(options: Namespace) -> Any:
+    if not options.group_pattern:
+        return options.group
+    if not options.group:
+        raise UserError("--group-pattern needs --group, the column that it applies to.")
+    return {"column": options.group, "pattern": options.group_pattern}
+
+
+def table_name(table: Path) -> str:
+    return Path(table.name.removesuffix(".gz")).stem
+
+
 def dataset_entry(table: Path | None, options: Namespace, folder: Path) -> dict[str, Any] | None:
     """`folder` is the working directory of the run, where relative paths start."""
     given = {key: value for key in DATASET_OPTIONS if (value := getattr(options, key)) is not None}
     given |= layout_options(options)
     if options.group_pattern:
-        if not options.group:
-            raise UserError("--group-pattern needs --group, the column that it applies to.")
-        given["group"] = {"column": options.group, "pattern": options.group_pattern}
+        given["group"] = group_option(options)
     if table is None:
         if given:
             raise UserError(NEEDS_A_TABLE)
@@ -57,4 +67,4 @@ def _named_file(table: Path, folder: Path) -> dict[str, str]:
     # Symbolic links stay as they are, since a link's name may say what format the file has.
     path, folder = Path(os.path.normpath(table.absolute())), folder.absolute()
     place = path.relative_to(folder) if path.is_relative_to(folder) else path
-    return {"name": Path(table.name.removesuffix(".gz")).stem, "path": str(place)}
+    return {"name": table_name(table), "path": str(place)}

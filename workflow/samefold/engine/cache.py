@@ -14,11 +14,11 @@ from samefold.steps.files import write_text
 
 OUTPUTS = (
     *(paths.DATASET, paths.FOLDS, paths.CHECKS, paths.FITS, paths.SCORES, paths.RESULT),
-    *(paths.FINAL, paths.SAVED, paths.FINDINGS, paths.PANEL),
+    *(paths.COHORT, paths.EXTERNAL, paths.FINAL, paths.SAVED, paths.FINDINGS, paths.PANEL),
 )
 WILDCARDS = {
     **dict.fromkeys(("dataset", "split", "model", "task", "panel"), KEY),
-    **dict.fromkeys(("checking", "scoring", "judging", "choice", "key"), DIGEST),
+    **dict.fromkeys(("checking", "scoring", "judging", "choice", "reading", "key"), DIGEST),
     **dict.fromkeys(("job", "jobs"), r"\d+"),
 }
 # A job may leave a second file under another suffix, a failure's mark, or a temporary file.

@@ -8,13 +8,14 @@ from typing import Any
 
 from snakemake.io import ancient
 
+from samefold.config import ModelSpec
 from samefold.engine.plan import Job
 from samefold.models.catalogue import kind_of
 from samefold.steps import paths
 
 STARTING_MINUTES = 10
 # Their names say what they hold, so new dates, as after a copy, cause no refit.
-TIMELESS = ("dataset.parquet", "folds.parquet")
+TIMELESS = ("dataset.parquet", "folds.parquet", "cohort_")
 CLOCK = ".snakemake/samefold-clock"
 """An input of every job. It is newer than any output, and ancient unless the job must run again.
 That repeats a job without deleting anything, so a dry run shows it and changes nothing."""
@@ -53,13 +54,18 @@ class Lookup:
 
     def megabytes_to_read(self, wildcards: Any) -> int:
         """The table is no input of its rule, as Snakemake takes braces in a name for wildcards."""
-        path = self._argument(paths.DATASET, wildcards, "spec").path
-        return 2000 + (30 * Path(path).stat().st_size // 2**20 if path else 0)
+        return _megabytes(self._argument(paths.DATASET, wildcards, "spec").path)
+
+    def megabytes_to_read_cohort(self, wildcards: Any) -> int:
+        return _megabytes(self._argument(paths.COHORT, wildcards, "entry").path)
 
     def urgency(self, wildcards: Any) -> int:
         """Slow models start first, so that no core is left to finish one alone."""
-        model = self._argument(paths.FITS, wildcards, "recipe").model
-        return min(kind_of(model).complexity, 20) + 20 * bool(model.tune)
+        return _slowness(self._argument(paths.FITS, wildcards, "recipe").model)
+
+    def task_urgency(self, wildcards: Any) -> int:
+        task = self._argument(paths.FINDINGS, wildcards, "task")
+        return -1 if task.runs_alone else _slowness(task.recipe.model) if task.recipe else 0
 
     def runs_alone(self, wildcards: Any) -> bool:
         return bool(self._argument(paths.FINDINGS, wildcards, "task").runs_alone)
@@ -68,7 +74,15 @@ class Lookup:
         return self._jobs[pattern.format(**wildcards)].arguments[name]
 
 
+def _slowness(model: ModelSpec) -> int:
+    return min(kind_of(model).complexity, 20) + 20 * bool(model.tune)
+
+
+def _megabytes(table: str | None) -> int:
+    return 2000 + (30 * Path(table).stat().st_size // 2**20 if table else 0)
+
+
 def _dated(files: str | list[str]) -> Any:
     if isinstance(files, list):
         return [_dated(file) for file in files]
-    return ancient(files) if files.endswith(TIMELESS) else files
+    return ancient(files) if Path(files).name.startswith(TIMELESS) else files

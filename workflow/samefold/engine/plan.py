@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from samefold.config import Config, DatasetSpec, ModelSpec, Resampling
+from samefold.config import Cohort, Config, DatasetSpec, ModelSpec, Resampling
 from samefold.datasets.formats import FORMATS, format_of
 from samefold.datasets.limits import check_file_size
 from samefold.engine.own_code import code_digest
@@ -41,6 +41,9 @@ CHECK = "samefold.steps.data:check"
 FIT = "samefold.steps.train:fit"
 SCORE = "samefold.steps.score:score"
 JUDGE = "samefold.steps.score:judge"
+READ_COHORT = "samefold.steps.external:read"
+FIT_FOR_COHORTS = "samefold.steps.external:fit"
+JUDGE_COHORTS = "samefold.steps.external:judge"
 REFIT = "samefold.steps.final:refit"
 STUDY = "samefold.steps.studies:run_task"
 DRAW = "samefold.steps.draw:draw"
@@ -60,8 +63,18 @@ class DatasetFiles:
     dataset: str
     folds: str
     scores: list[str]
+    judged: str
+    """The result without the cohorts. Whatever is chosen or fitted depends on this alone."""
     result: str
     final: str
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    scores: str
+    saved: str
+    tested: str | None
+    """Its predictions for the cohorts, if there are any."""
 
 
 class Plan:
@@ -71,8 +84,11 @@ class Plan:
         self.jobs: dict[str, Job] = {}
         self.saved_models: list[str] = []
         """Where each model would be saved. It is reused when only the other models change."""
+        self.tables: list[Path] = []
+        """The user's files."""
         self._estimators: dict[tuple[str, ...], str] = {}
         self.datasets = {spec.name: self._plan_dataset(spec) for spec in config.datasets}
+        self.results = [files.result for files in self.datasets.values()]
         self.tasks = {self._plan_task(task): task for task in planned_tasks(config)}
         self.panels = [*self._plan_dataset_panels(), *self._plan_study_panels()]
 
@@ -86,10 +102,7 @@ class Plan:
     def _plan_dataset(self, spec: DatasetSpec) -> DatasetFiles:
         config, resampling = self.config, self.config.resampling_of(spec)
         given = {"spec": spec, "resampling": resampling, "seed": config.seed}
-        content = None
-        if spec.path:
-            check_file_size(Path(spec.path))
-            content = content_digest(Path(spec.path))
+        content = self._content(spec.path) if spec.path else None
         names = {
             "dataset": _dataset_key(spec, resampling, content, config.seed),
             "split": key(resampling.method, resampling, config.seed, code_digest(SPLIT)),
@@ -101,8 +114,9 @@ class Plan:
             self._add(dataset, GENERATE, {}, spec=spec, seed=config.seed)
         folds = self._add(paths.FOLDS.format(**names), SPLIT, {"dataset": dataset}, **given)
         shared = {"dataset": dataset, "folds": folds}
-        planned = [self._plan_model(spec, model, names, shared) for model in config.models]
-        scores, saved = [scored for scored, _ in planned], [file for _, file in planned]
+        cohorts = [self._plan_cohort(spec, entry, names) for entry in spec.external]
+        models = [self._plan_model(spec, model, names, shared, cohorts) for model in config.models]
+        scores, saved = [files.scores for files in models], [files.saved for files in models]
         judged_by = {
             "metric": config.metric,
             "is_weighted": config.attends_to_rare_classes,
@@ -115,19 +129,44 @@ class Plan:
         threshold = config.operating_point_of(spec), config.costs_of(spec)
         rules = config.margin, config.version, config.tuning, threshold, spec.subgroups, named
         judging = digest(scores, checks, rules, source, code_digest(JUDGE))
-        result = paths.RESULT.format(**names, judging=judging)
+        judged = result = paths.RESULT.format(**names, judging=judging)
         inputs: Inputs = {**shared, "scores": scores, "checks": checks}
-        self._add(result, JUDGE, inputs, config=config, spec=spec, content=content)
-        final = paths.FINAL.format(**names, choice=digest(result, named, saved))
+        self._add(judged, JUDGE, inputs, config=config, spec=spec, content=content)
+        final = paths.FINAL.format(**names, choice=digest(judged, named, saved))
         recipes = [Recipe.of(config, spec, model) for model in config.models]
-        inputs = {"dataset": dataset, "result": result}
+        inputs = {"dataset": dataset, "result": judged}
         self._add(final, REFIT, inputs, spec=spec, recipes=recipes, files=saved, named=named)
         self.saved_models += saved
-        return DatasetFiles(dataset, folds, scores, result, final)
+        if cohorts:
+            tested = [files.tested for files in models if files.tested]
+            inputs = {"dataset": dataset, "judged": judged, "cohorts": cohorts, "tested": tested}
+            called = [(entry.name, Path(entry.path).name) for entry in spec.external]
+            judging = digest(inputs, called, code_digest(JUDGE_COHORTS))
+            result = paths.RESULT.format(**names, judging=judging)
+            self._add(result, JUDGE_COHORTS, inputs, config=config, spec=spec)
+        return DatasetFiles(dataset, folds, scores, judged, result, final)
+
+    def _content(self, path: str) -> str:
+        self.tables.append(Path(path))
+        check_file_size(Path(path))
+        return content_digest(Path(path))
+
+    def _plan_cohort(self, spec: DatasetSpec, entry: Cohort, names: dict[str, str]) -> str:
+        content = self._content(entry.path)
+        settings = entry.model_dump(exclude={"name", "path"}, exclude_unset=True)
+        code = code_digest(READ_COHORT, without=_other_readers(entry.path))
+        cohort = paths.COHORT.format(**names, reading=digest(settings, content, code))
+        inputs = {"dataset": paths.DATASET.format(**names)}
+        return self._add(cohort, READ_COHORT, inputs, spec=spec, entry=entry, content=content)
 
     def _plan_model(
-        self, spec: DatasetSpec, model: ModelSpec, names: dict[str, str], shared: dict[str, str]
-    ) -> tuple[str, str]:
+        self,
+        spec: DatasetSpec,
+        model: ModelSpec,
+        names: dict[str, str],
+        shared: dict[str, str],
+        cohorts: list[str],
+    ) -> ModelFiles:
         config = self.config
         recipe = Recipe.of(config, spec, model)
         code = code_digest(FIT, without=_unused_by(recipe)), self._estimator_code(recipe)
@@ -142,7 +181,14 @@ class Plan:
         scores = paths.SCORES.format(**names, scoring=scoring)
         self._add(scores, SCORE, {**shared, "fits": fits}, spec=spec, recipe=recipe)
         saving = digest(spec.positive, code_digest(REFIT, without=READERS))
-        return scores, paths.SAVED.format(**names, key=saving)
+        tested = None
+        if cohorts:
+            testing = code_digest(FIT_FOR_COHORTS, without=_unused_by(recipe))
+            tested = paths.EXTERNAL.format(**names, key=digest(spec.positive, cohorts, testing))
+            inputs: Inputs = {"dataset": shared["dataset"], "cohorts": cohorts}
+            whole = recipe.model_copy(update={"positive": spec.positive})
+            self._add(tested, FIT_FOR_COHORTS, inputs, recipe=whole, insist=model.insist)
+        return ModelFiles(scores, paths.SAVED.format(**names, key=saving), tested)
 
     def _estimator_code(self, recipe: Recipe) -> str:
         kinds = (kind_of(each.model).estimator for each in (recipe, *recipe.members))
@@ -155,7 +201,7 @@ class Plan:
         files = self.datasets[task.dataset] if task.dataset else None
         inputs: dict[str, str | list[str]] = {"data": [files.dataset, files.folds] if files else []}
         if files and task.awaits_verdict:
-            inputs["result"] = files.result
+            inputs["result"] = files.judged
         name = "_".join(filter(None, [task.study, task.dataset, task.model]))
         estimator = task.recipe and self._estimator_code(task.recipe)
         code = code_digest(STUDY, task.function), estimator
@@ -169,7 +215,7 @@ class Plan:
             for part in DRAWN_PARTS
         ]
         if len(self.datasets) > 1:
-            panels.append(self._plan_panel("ranks", None, {"results": self.outputs_of(JUDGE)}, []))
+            panels.append(self._plan_panel("ranks", None, {"results": self.results}, []))
         return panels
 
     def _plan_study_panels(self) -> list[str]:
@@ -177,7 +223,7 @@ class Plan:
         for study, drawn in by_panel((task, path) for path, task in self.tasks.items()):
             tasks, findings = map(list, zip(*drawn, strict=True))
             studied = {task.dataset for task in tasks}
-            results = [files.result for name, files in self.datasets.items() if name in studied]
+            results = [files.judged for name, files in self.datasets.items() if name in studied]
             inputs = {"findings": findings, "results": results}
             panels.append(self._plan_panel(study, None, inputs, tasks))
         return panels
@@ -197,9 +243,13 @@ def _dataset_key(spec: DatasetSpec, resampling: Resampling, content: str | None,
     blocks = resampling.column and (resampling.method, resampling.column, resampling.date_format)
     if spec.path is None:
         return key(spec.name, reading, seed, code_digest(GENERATE))
-    reader = format_of(Path(spec.path)).reader
-    others = tuple(other for other in READERS if other != reader)
-    return key(spec.name, reading, blocks, content, code_digest(READ, without=others))
+    code = code_digest(READ, without=_other_readers(spec.path))
+    return key(spec.name, reading, blocks, content, code)
+
+
+def _other_readers(path: str) -> tuple[str, ...]:
+    reader = format_of(Path(path)).reader
+    return tuple(other for other in READERS if other != reader)
 
 
 def _unused_by(recipe: Recipe) -> tuple[str, ...]:

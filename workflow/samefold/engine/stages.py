@@ -4,7 +4,18 @@ from pathlib import Path
 from typing import Any
 
 from samefold.engine.own_code import code_digest
-from samefold.engine.plan import FIT, GENERATE, JUDGE, READ, REFIT, SCORE, SPLIT, Inputs, Job, Plan
+from samefold.engine.plan import (
+    FIT,
+    FIT_FOR_COHORTS,
+    GENERATE,
+    READ,
+    REFIT,
+    SCORE,
+    SPLIT,
+    Inputs,
+    Job,
+    Plan,
+)
 from samefold.steps import paths
 from samefold.steps.digests import digest
 from samefold.tracking.address import tracking_uri
@@ -21,8 +32,8 @@ class Stages:
     def __init__(self, plan: Plan) -> None:
         self.plan, config = plan, plan.config
         self.jobs: dict[str, Job] = {}
-        results, finals = plan.outputs_of(JUDGE), plan.outputs_of(REFIT)
-        self.comparison = digest(finals)
+        results, finals = plan.results, plan.outputs_of(REFIT)
+        self.comparison = digest(results, finals)
         """Changes with whatever decides a score or a saved model."""
         data = {"data": plan.outputs_of(GENERATE, READ), "scores": plan.outputs_of(SCORE)}
         key = self.comparison, code_digest(TABLES)
@@ -61,7 +72,7 @@ class Stages:
 
     def everything(self, goal: str) -> list[str]:
         """A target's files. Stored fits are among them, so that a deleted one is made again."""
-        files = [self.confirmed[goal], self.tables, *self.plan.outputs_of(FIT)]
+        files = [self.confirmed[goal], self.tables, *self.plan.outputs_of(FIT, FIT_FOR_COHORTS)]
         if goal == "report":
             files += [self.report, *self.plan.outputs_of(REFIT), *self.plan.tasks]
             files += self.jobs[self.confirmed[goal]].inputs["awaited"]

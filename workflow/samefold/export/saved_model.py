@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from samefold.config import DatasetSpec, FileLayout
+from samefold.config import FileLayout
 from samefold.datasets.dataset import Dataset, Role
 from samefold.datasets.labels import in_order
 from samefold.datasets.reading.cells import GAPS
@@ -79,9 +79,8 @@ def contents_of(
         "chosen": fitted.chosen_,
         "notes": list(fitted.notes_),
         "versions": installed_versions(),
+        "development": asdict(profile_of(dataset)),
     }
-    if isinstance(layout, DatasetSpec):
-        contents["development"] = asdict(profile_of(dataset, layout))
     return contents | {"probe": make_probe(contents, features)}
 
 

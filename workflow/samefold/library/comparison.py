@@ -1,6 +1,6 @@
 """One comparison in memory: the functions that the workflow's steps call, in the same order."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,25 +12,24 @@ from samefold.checks import check_data
 from samefold.checks.dataset_result import dataset_result
 from samefold.config import Config
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.reading import read_dataset
+from samefold.datasets.reading import Trained, read_dataset
 from samefold.datasets.reading.frames import class_labels, read_frame
 from samefold.datasets.splits import Folds
 from samefold.evaluation.results import DatasetResult, FinalModel, ScoredModel
 from samefold.evaluation.scoring import score_model
 from samefold.evaluation.tables import published_tables
 from samefold.export.classifier import FinalClassifier
-from samefold.library.results import Results
+from samefold.library.results import Results, as_stored
 from samefold.library.workers import Job, Workers, as_in_a_worker
 from samefold.messages import UserError, reason_for
 from samefold.models.recipe import Recipe
 from samefold.report.notebook import notebook_summary
 from samefold.report.page import Contents, render_page
 from samefold.report.plain import plain_summary
-from samefold.steps import final, studies, train
+from samefold.steps import external, final, studies, train
 from samefold.steps.data import checked_folds
 from samefold.steps.digests import content_digest
 from samefold.steps.preflight import check_columns, check_models
-from samefold.steps.table_files import as_arrow
 from samefold.steps.tables import nothing_fitted
 from samefold.steps.versions import library_versions
 from samefold.studies.catalogue import STUDIES, planned_tasks
@@ -39,7 +38,12 @@ from samefold.studies.grouping import by_panel
 from samefold.studies.task import Task
 
 
-def run_comparison(frame: pd.DataFrame | None, config: Config, workers: Workers) -> Results:
+def run_comparison(
+    frame: pd.DataFrame | None,
+    cohort_frames: Sequence[pd.DataFrame | None],
+    config: Config,
+    workers: Workers,
+) -> Results:
     [spec] = config.datasets
     resampling = config.resampling_of(spec)
     with as_in_a_worker():
@@ -50,6 +54,10 @@ def run_comparison(frame: pd.DataFrame | None, config: Config, workers: Workers)
         digest = content_digest(Path(spec.path)) if spec.path else None
         folds = checked_folds(data, spec, resampling, config.seed)
         check_columns(config, spec, data)
+        cohorts = [
+            external.cohort_of(entry, own, Trained.of(data, spec))
+            for entry, own in zip(spec.external, cohort_frames, strict=True)
+        ]
         scored = _cross_validate(config, data, folds, workers)
         has_threshold = config.operating_point_of(spec) is not None
         checks = check_data(
@@ -59,13 +67,17 @@ def run_comparison(frame: pd.DataFrame | None, config: Config, workers: Workers)
         findings = _run_studies(config, data, folds, result, workers)
         labels = None if frame is None else class_labels(frame, data)
         record, model = _refit(config, data, result, labels)
+        if cohorts:
+            tested = _test_on_cohorts(config, data, cohorts, workers)
+            result = external.with_cohorts(result, config, spec, data, cohorts, tested)
     predictions = {item.result.name: item.predictions for item in scored}
-    tables = published_tables([result], {spec.name: data.rows}, lambda _, name: predictions[name])
+    rows, carried = {spec.name: data.rows}, {spec.name: data.carried}
+    tables = published_tables([result], rows, lambda _, name: predictions[name], carried)
     tables |= {name: [table] for name, table in studies.study_tables(findings).items()}
     contents = Contents(config, "", library_versions(), [result], [record], [], findings, True)
     return Results(
         summary=plain_summary([result], config, in_python=True),
-        tables={name: _as_stored(parts) for name, parts in tables.items()},
+        tables={name: as_stored(parts) for name, parts in tables.items()},
         models={spec.name: model or UserError(f"There is no final model. {record.failure}")},
         page=partial(_page, contents, predictions),
         html=notebook_summary([result], config),
@@ -93,6 +105,20 @@ def _cross_validate(
         fits, parts = [fit for fit, _ in own], [part for _, part in own if part is not None]
         scored.append(score_model(model.name, fits, parts, data, folds, spec.positive, config.seed))
     return scored
+
+
+def _test_on_cohorts(
+    config: Config, data: Dataset, cohorts: Sequence[Dataset], workers: Workers
+) -> list[external.Tested]:
+    [spec] = config.datasets
+    jobs: list[Job] = []
+    allowed = {}
+    for model in config.models:
+        recipe = Recipe.of(config, spec, model).model_copy(update={"positive": spec.positive})
+        given = recipe, data, cohorts, model.insist, config.time_limit
+        jobs.append((model.name, partial(external.fit_and_test, *given)))
+        allowed[model.name] = recipe.seconds_allowed(config.time_limit)
+    return workers.run("Cohorts", jobs, config.time_limit, allowed)
 
 
 def _run_studies(
@@ -124,11 +150,6 @@ def _refit(
         return final.fit_on_all_rows(Recipe.of(config, spec, model), data, spec, labels)
     except Exception as error:  # A user's estimator may raise anything.
         return replace(record, failure=reason_for(error)), None
-
-
-def _as_stored(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """With the types that the table has when it is read from its Parquet file."""
-    return pd.DataFrame(as_arrow(pd.concat(parts, ignore_index=True)).to_pandas())
 
 
 def _page(contents: Contents, predictions: dict[str, Any]) -> str:

@@ -1,7 +1,8 @@
 """What a comparison found, whether it has just run or was read from a folder."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
 from os import PathLike
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pandas as pd
 from samefold.export.classifier import FinalClassifier
 from samefold.messages import UserError, listing, quoted
 from samefold.steps.files import replacing
+from samefold.steps.table_files import as_arrow
 
 
 class Results:
@@ -19,7 +21,7 @@ class Results:
         tables: dict[str, pd.DataFrame],
         models: Mapping[str, FinalClassifier | UserError],
         page: Callable[[], str],
-        html: str,
+        html: str | None = None,
     ) -> None:
         self.summary = summary
         """The verdict, the ranking and the warnings, as text."""
@@ -60,7 +62,12 @@ class Results:
         return self.summary
 
     def _repr_html_(self) -> str:
-        return self._html
+        return self._html or f"<pre style='white-space: pre-wrap'>{escape(self.summary)}</pre>"
+
+
+def as_stored(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """With the types that the table has when it is read from its Parquet file."""
+    return pd.DataFrame(as_arrow(pd.concat(parts, ignore_index=True)).to_pandas())
 
 
 def _sealed(page: bytes) -> bytes:

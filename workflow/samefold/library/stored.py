@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from html import escape
 from pathlib import Path
 
 import pandas as pd
@@ -32,7 +31,6 @@ def read_results(folder: Path, trust: Sequence[str]) -> Results:
         tables=tables,
         models={name: _read_model(folder, name, trust) for name in names},
         page=partial(_required, page.read_text(encoding="utf-8") if page.exists() else "", folder),
-        html=f"<pre style='white-space: pre-wrap'>{escape(summary)}</pre>",
     )
 
 

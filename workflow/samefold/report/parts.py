@@ -64,6 +64,7 @@ PARTS = {
     "external": Part(
         "External validation",
         "Scores on cohorts that no fit has seen",
+        write="samefold.report.external:blocks",
     ),
     "calibration": Part(
         "Calibration",

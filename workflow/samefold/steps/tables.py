@@ -29,7 +29,7 @@ def publish(
         rows[name], carried[name] = store.read_row_names(path)
     files = dict(zip(product(names, [model.name for model in config.models]), scores, strict=True))
     published = published_tables(
-        judged, rows, lambda *key: store.read_only_predictions(files[key])
+        judged, rows, lambda *key: store.read_only_predictions(files[key]), carried
     )
     for name, parts in published.items():
         write_table(folder / paths.TABLES, name, parts)

@@ -47,6 +47,8 @@ class Description:
     development: Size | None
     shifts: tuple[Shift, ...] | None
     overlap: Overlap | None
+    is_development: bool = False
+    """Whether the cohort is the development table itself, to judge by its profile."""
     lacks: dict[str, str] = field(default_factory=dict)
     """The columns that a setting names and the cohort does not have, each with that setting."""
     left_out: dict[str, int] = field(default_factory=dict)

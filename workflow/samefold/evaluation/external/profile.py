@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from samefold.arrays import Floats
-from samefold.config import DatasetSpec
 from samefold.datasets.dataset import MOST_LEVELS, Dataset
 
 QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
@@ -40,26 +39,18 @@ class Profile:
     units: float
     """How many independent rows it is worth if a group's rows are all alike (Kish)."""
     columns: dict[str, Distribution]
-    group_pattern: str | None = None
-    id: str | None = None
-    """The name of the column of identifiers."""
-    letter_case: str | None = None
 
     @property
     def rows(self) -> int:
         return sum(self.counts)
 
 
-def profile_of(dataset: Dataset, spec: DatasetSpec) -> Profile:
-    """Also the settings that a new table is read by, beyond those that predicting needs."""
+def profile_of(dataset: Dataset) -> Profile:
     return Profile(
         counts=class_counts(dataset),
         groups=group_count(dataset),
         units=independent_units(dataset),
         columns={str(name): distribution(column) for name, column in dataset.features.items()},
-        group_pattern=spec.group and spec.group.pattern,
-        id=spec.id,
-        letter_case=spec.letter_case,
     )
 
 

@@ -29,7 +29,9 @@ def predict_cohort(
 def score_on_cohort(name: str, fit: Fit, predictions: Predictions, cohort: Dataset) -> ModelResult:
     if fit.failure is not None:
         metrics = [metric for metric, entry in METRICS.items() if entry.needs != "fits"]
-        return ModelResult(name, (fit,), tuple(no_values(metrics, fit.failure, len(cohort.classes))))
+        return ModelResult(
+            name, (fit,), tuple(no_values(metrics, fit.failure, len(cohort.classes)))
+        )
     design = Design.of_fixed_model(predictions, cohort.groups)
     result = ModelResult(
         name=name,

@@ -11,6 +11,7 @@ from samefold.datasets.dataset import Dataset
 from samefold.evaluation.external.profile import (
     Distribution,
     Profile,
+    class_counts,
     distribution,
     independent_units,
 )
@@ -68,6 +69,12 @@ def shifts(development: Profile, cohort: Dataset) -> list[Shift]:
         ]
         found.append(max(candidates, key=_weight))
     return sorted(found, key=_weight, reverse=True)
+
+
+def describes(profile: Profile, table: Dataset) -> bool:
+    """Whether every count and share is the table's, which only the table itself achieves."""
+    is_alike = class_counts(table) == profile.counts
+    return is_alike and all(shift.gap < 1e-12 for shift in shifts(profile, table))
 
 
 def _weight(shift: Shift) -> tuple[bool, float]:

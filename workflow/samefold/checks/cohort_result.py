@@ -1,0 +1,73 @@
+"""Score fitted models on a cohort, and set it beside the development table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from samefold.checks.shared_rows import overlap_of
+from samefold.config import DatasetSpec
+from samefold.datasets.dataset import Dataset
+from samefold.datasets.labels import matches
+from samefold.datasets.reading import Trained
+from samefold.datasets.subgroups import subgroup_columns
+from samefold.evaluation.external.description import Description, Size
+from samefold.evaluation.external.profile import Profile, class_counts, group_count
+from samefold.evaluation.external.scoring import score_on_cohort
+from samefold.evaluation.external.shift import describes, shifts
+from samefold.evaluation.inference.design import Design
+from samefold.evaluation.levels import levels_of
+from samefold.evaluation.predictions import Predictions
+from samefold.evaluation.results import CohortResult, Fit
+from samefold.evaluation.subgroups import subgroups_of
+
+
+@dataclass(frozen=True)
+class Development:
+    """What is known of the table that the models were fitted on."""
+
+    trained: Trained
+    positive: int | None
+    profile: Profile | None
+    table: Dataset | None
+
+
+def cohort_result(
+    name: str,
+    source: str,
+    cohort: Dataset,
+    tested: Mapping[str, tuple[Fit, Predictions]],
+    development: Development,
+    spec: DatasetSpec,
+    metric: str,
+) -> CohortResult:
+    """`tested` is by model. The subgroups of `spec` are compared in `metric`."""
+    present = [column.name for column in cohort.columns]
+    lacks = {column: "subgroups" for column in spec.subgroups if not matches(column, present)}
+    levels = levels_of(subgroup_columns(cohort, spec, absent_ok=True))
+    design_of = partial(Design.of_fixed_model, groups=cohort.groups)
+    models = []
+    for model, (fit, predictions) in tested.items():
+        scored = score_on_cohort(model, fit, predictions, cohort)
+        by_level = (
+            subgroups_of(predictions, design_of, levels, metric) if scored.is_complete else ()
+        )
+        models.append(replace(scored, subgroups=by_level))
+    trained, profile = development.trained, development.profile
+    for role, column in (("id", trained.id), ("group", trained.group and trained.group.column)):
+        if column and role not in cohort.carried:
+            lacks[column] = role
+    about = Description(
+        name=name,
+        source=source,
+        classes=cohort.classes,
+        positive=development.positive,
+        size=Size(class_counts(cohort), group_count(cohort)),
+        development=profile and Size(profile.counts, profile.groups),
+        shifts=tuple(shifts(profile, cohort)) if profile else None,
+        overlap=development.table and overlap_of(development.table, cohort),
+        is_development=profile is not None and describes(profile, cohort),
+        lacks=lacks,
+        left_out=cohort.left_out,
+        notes=cohort.notes,
+    )
+    return CohortResult(about, tuple(models))

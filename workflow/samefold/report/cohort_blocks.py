@@ -1,0 +1,119 @@
+"""What both pages show of a cohort: the comparison's, and that of `samefold validate`."""
+
+from collections.abc import Iterable, Sequence
+from math import isnan
+
+from samefold.checks.external import part_in_words
+from samefold.checks.findings import percent
+from samefold.drawing.blocks import Cell, Leaf, Paragraph, Rows, Table, Tone
+from samefold.drawing.numbers import NONE, capitalised, decimals, number, score, sentences
+from samefold.evaluation.catalogue import CALIBRATION_METRICS, METRICS
+from samefold.evaluation.external.description import Description, Size
+from samefold.evaluation.external.shift import LEAST_GAP, Shift
+from samefold.evaluation.results import Check, ModelResult
+from samefold.messages import counted, listing, quoted
+
+TITLES = {"tpr": "Sensitivity", "tnr": "Specificity", "ppv": "PPV", "npv": "NPV"}
+TITLES |= {"observed_to_expected": "Observed / expected"}
+MOST_CLASSES = 8
+MOST_COLUMNS = 30
+ENOUGH_PER_CLASS = 100
+TONES: dict[str, Tone] = {"passed": "", "warning": "warning", "skipped": "muted"}
+
+
+def title_of(metric: str) -> str:
+    return TITLES.get(metric, capitalised(METRICS[metric].title))
+
+
+def defined(metrics: Iterable[str], models: Sequence[ModelResult]) -> list[str]:
+    """Each once, and only if a model has a value for it."""
+    return [
+        metric
+        for metric in dict.fromkeys(metrics)
+        if any(not isnan(model.value(metric)) for model in models)
+    ]
+
+
+def estimate_cell(model: ModelResult, metric: str) -> Cell:
+    item, interval = model.overall(metric), model.intervals.get(metric)
+    places = 2 if metric in CALIBRATION_METRICS else 3
+    ends = interval and f"{decimals(interval.low, places)} to {decimals(interval.high, places)}"
+    return Cell(decimals(item.value, places), ends or "", hint=item.note or "")
+
+
+def cohort_sentence(about: Description, model: ModelResult, title: str, metric: str) -> str:
+    where = f"On the cohort {quoted(about.name)} ({size_in_words(about, about.size)})"
+    if isnan(model.value(metric)):
+        reason = str(model.overall(metric).note).removeprefix("undefined: ").rstrip(".")
+        return f"{where}, {title} has no {METRICS[metric].title}: {reason}."
+    ends = estimate_cell(model, metric).below
+    return (
+        f"{where}, the {METRICS[metric].title} of {title} is {score(model.value(metric))}"
+        f"{ends and f' (95% interval {ends})'}."
+    )
+
+
+def size_in_words(about: Description, size: Size) -> str:
+    words = counted(size.rows, "row") + (
+        f" in {counted(size.groups, 'group')}" if size.groups else ""
+    )
+    if about.positive is None:
+        return words
+    share = percent(size.counts[about.positive] / size.rows)
+    return f"{words}, {share} {quoted(about.classes[about.positive])}"
+
+
+def size_blocks(about: Description) -> list[Leaf]:
+    sizes = {"Development": about.development, f"Cohort {quoted(about.name)}": about.size}
+    classes = about.classes if len(about.classes) <= MOST_CLASSES else ()
+    rows: Rows = [
+        [
+            name,
+            Cell(f"{size.rows:,}", counted(size.groups, "group") if size.groups else ""),
+            *(Cell(f"{n:,}", percent(n / size.rows)) for n in size.counts[: len(classes)]),
+        ]
+        for name, size in sizes.items()
+        if size
+    ]
+    left_out = listing(f"{counted(n, 'row')} ({reason})" for reason, n in about.left_out.items())
+    caption = sentences(
+        f"The cohort is {about.source}.",
+        left_out and f"Left out: {left_out}.",
+        0 < (least := min(about.size.counts)) < ENOUGH_PER_CLASS
+        and f"Its rarest class has {counted(least, 'row')}. With under {ENOUGH_PER_CLASS}, a "
+        "real fault in calibration can go unseen.",
+    )
+    notes = (Paragraph(note, "muted") for note in about.notes)
+    return [Table(["Table", "Rows", *map(quoted, classes)], rows, caption), *notes]
+
+
+def check_blocks(checks: Iterable[Check]) -> list[Leaf]:
+    return [Paragraph(check.message, TONES[check.status]) for check in checks]
+
+
+def shift_blocks(about: Description) -> list[Leaf]:
+    if not about.shifts:
+        return []
+    rows: Rows = [_shift_row(shift) for shift in about.shifts[:MOST_COLUMNS]]
+    caption = sentences(
+        "For each column, the share of rows that changed most: of the gaps, a level, or the values "
+        f"over a cut. A column has moved if that share changed by at least {100 * LEAST_GAP:.0f} "
+        "points and beyond chance. Under a share stand the column's mean and standard deviation.",
+        len(about.shifts) > MOST_COLUMNS
+        and f"These are the first {MOST_COLUMNS} of {len(about.shifts):,} columns.",
+    )
+    header = ["Column", "Moved", "Share of rows", "Development", "Cohort"]
+    return [Table(header, rows, caption, text_columns=3)]
+
+
+def _shift_row(shift: Shift) -> list[Cell | str]:
+    moments = (
+        "" if isnan(mean) else f"{number(mean)} ± {number(sd)}".removesuffix(f" ± {NONE}")
+        for mean, sd in zip(shift.means, shift.sds, strict=True)
+    )
+    return [
+        shift.column,
+        Cell("yes", tone="bad") if shift.has_moved else Cell("no", tone="muted"),
+        part_in_words(shift),
+        *map(Cell, map(percent, (shift.before, shift.after)), moments),
+    ]

@@ -1,0 +1,148 @@
+"""The part on external cohorts, and their sentences for the terminal and the methods."""
+
+from collections.abc import Iterator, Mapping
+
+from samefold.checks.external import overlap_checks
+from samefold.checks.findings import percent
+from samefold.drawing.blocks import Block, Cell, Heading, Leaf, Overview, Paragraph, Rows, Table
+from samefold.drawing.numbers import sentences
+from samefold.drawing.palette import model_cell, titles_in
+from samefold.evaluation.external.shift import LEAST_GAP
+from samefold.evaluation.results import CohortResult, DatasetResult, ModelResult
+from samefold.messages import counted, listing, quoted
+from samefold.report import advice
+from samefold.report.calibration import calibration_blocks
+from samefold.report.cohort_blocks import (
+    check_blocks,
+    cohort_sentence,
+    defined,
+    estimate_cell,
+    shift_blocks,
+    size_blocks,
+    size_in_words,
+    title_of,
+)
+from samefold.report.net_benefit import decision_blocks
+from samefold.report.section_view import SectionView
+from samefold.report.subgroups import subgroup_blocks
+from samefold.report.subject import model_switch
+
+AT_A_GLANCE = ("auc", "observed_to_expected", "calibration_slope")
+OF_EVERY_MODEL = ("auc", "tpr", "tnr", "brier", "observed_to_expected", "calibration_slope")
+
+
+def blocks(view: SectionView) -> list[Block]:
+    if not view.result.external:
+        return []
+    of_cohorts = (block for cohort in view.result.external for block in _of_cohort(view, cohort))
+    return [*_overview(view), *of_cohorts]
+
+
+def cohort_sentences(
+    result: DatasetResult, named: str | None, titles: Mapping[str, str]
+) -> list[str]:
+    """About the final model, given `final_model`."""
+    return [
+        cohort_sentence(cohort.about, model, titles[model.name], result.verdict.metric)
+        for cohort, model in _tested(result, result.final_model(named))
+    ]
+
+
+def methods_sentences(result: DatasetResult) -> str:
+    if not result.external:
+        return ""
+    abouts = [cohort.about for cohort in result.external]
+    cohorts = listing(f"{quoted(item.name)} ({size_in_words(item, item.size)})" for item in abouts)
+    grouped = [quoted(about.name) for about in abouts if about.size.groups]
+    return sentences(
+        "For external validation, each model was fitted once more on the whole development table "
+        f"and applied, without any updating, to {counted(len(abouts), 'cohort')}: {cohorts}.",
+        "No external row was used in fitting, tuning, calibration, setting a threshold or choosing "
+        "the final model.",
+        "The external intervals treat the fitted model as fixed, and allow for the sampling of "
+        + ("groups" if len(grouped) == len(abouts) else "rows")
+        + (f" (of groups in {listing(grouped)})." if 0 < len(grouped) < len(abouts) else "."),
+        "A feature was taken to have moved where the share of its missing values, of a level, or "
+        "of the values above a rounded development percentile (10th, 25th, 50th, 75th or 90th) "
+        f"differed by at least {100 * LEAST_GAP:.0f} percentage points and significantly (test of "
+        "two proportions with continuity and Bonferroni corrections, at 5%).",
+    )
+
+
+def _tested(result: DatasetResult, name: str | None) -> Iterator[tuple[CohortResult, ModelResult]]:
+    for cohort in result.external:
+        yield from ((cohort, model) for model in cohort.models if model.name == name)
+
+
+def _overview(view: SectionView) -> list[Overview]:
+    result, summary, name = view.result, view.result.summary, view.final.model
+    if name is None:
+        return []
+    [internal] = [model for model in result.models if model.name == name]
+    lines = [("Development, resampled", summary.tested_counts, internal)]
+    lines += [
+        (cohort.about.name, tuple(cohort.about.size.counts), model)
+        for cohort, model in _tested(result, name)
+    ]
+    metrics = defined([result.verdict.metric, *AT_A_GLANCE], [model for *_, model in lines])
+    positive = [] if summary.positive is None else [summary.positive]
+    rows: Rows = [
+        [
+            table,
+            f"{sum(counts):,}",
+            *(Cell(f"{counts[at]:,}", percent(counts[at] / sum(counts))) for at in positive),
+            *(estimate_cell(model, metric) for metric in metrics),
+        ]
+        for table, counts, model in lines
+    ]
+    events = (quoted(summary.classes[at]) for at in positive)
+    header = ["Tested on", "Rows", *events, *map(title_of, metrics)]
+    caption = f"{view.styles[name].title}, with 95% intervals."
+    named = view.config.final_model_of(view.spec)
+    text = sentences(*cohort_sentences(result, named, titles_in(view.styles)))
+    return [Overview([Paragraph(text), Table(header, rows, caption)])]
+
+
+def _of_cohort(view: SectionView, cohort: CohortResult) -> list[Block]:
+    about, by_name = cohort.about, {model.name: model for model in cohort.models}
+
+    def of_model(internal: ModelResult) -> list[Leaf]:
+        model, style = by_name[internal.name], view.styles[internal.name]
+        if style.is_baseline or not model.is_complete:
+            return []
+        given = view.result.verdict.margin, about.classes, about.positive
+        return [
+            *calibration_blocks(model, style, about.classes),
+            *(decision_blocks(model, style) if model.decision_curve else ()),
+            *subgroup_blocks(model, style.title, *given),
+        ]
+
+    return [
+        Heading(f"Cohort {quoted(about.name)}"),
+        *size_blocks(about),
+        *check_blocks(overlap_checks(about)),
+        _scores_table(view, by_name),
+        *model_switch(view.result, view.styles, of_model),
+        *shift_blocks(about),
+    ]
+
+
+def _scores_table(view: SectionView, by_name: Mapping[str, ModelResult]) -> Table:
+    result, ranking = view.result, view.result.verdict.metric
+    metrics = defined([ranking, *OF_EVERY_MODEL], list(by_name.values()))
+    rows: Rows = [
+        [
+            model_cell(internal.name, view.styles),
+            estimate_cell(internal, ranking),
+            *(estimate_cell(by_name[internal.name], metric) for metric in metrics),
+        ]
+        for internal, _ in result.ranked()
+    ]
+    caption = sentences(
+        "Each model as fitted to the whole development table, in the order of its rank there, with "
+        "95% intervals. Choosing a model by this table would make the cohort part of development.",
+        result.summary.positive is None and "Rates and AUC are macro averages over the classes.",
+        f"{advice.table('external', view.in_python)} has every metric.",
+    )
+    header = ["Model", f"{title_of(ranking)} in development", *map(title_of, metrics)]
+    return Table(header, rows, caption)

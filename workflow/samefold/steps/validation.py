@@ -1,0 +1,94 @@
+"""Test a saved model on a labelled table, for `samefold validate` and for the library."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from samefold.checks.cohort_result import Development, cohort_result
+from samefold.checks.external import cohort_checks
+from samefold.config import Config, DatasetSpec
+from samefold.datasets.labels import find_columns
+from samefold.evaluation.external.scoring import predict_cohort
+from samefold.evaluation.results import Fit
+from samefold.evaluation.tables import metric_rows, net_benefit_rows, subgroup_rows, typed
+from samefold.export.predictor import Predictor
+from samefold.messages import UserError, reason_for
+from samefold.models.catalogue import KINDS
+from samefold.report.validation import Validation
+from samefold.steps.development_table import development_of, origin_of
+from samefold.steps.external import Given, cohort_of, source_of
+
+MARGIN: float = Config.model_fields["margin"].default
+
+
+def validate(
+    contents: Mapping[str, Any],
+    file: Path | None,
+    table: Given,
+    development: Given | None,
+    subgroups: Sequence[str],
+    how_to_name_it: str,
+) -> Validation:
+    """`contents` are the model file's. `how_to_name_it` is the option for the development table."""
+    origin = file and origin_of(file, contents["dataset"])
+    known, remark = development_of(contents, origin, development)
+    cohort = cohort_of(*table, known.trained)
+    find_columns(subgroups, [column.name for column in cohort.columns], "subgroups")
+    name = contents["name"]
+    try:
+        predictions = predict_cohort(Predictor(contents).classifier, cohort)
+    except Exception as error:  # A user's estimator may raise anything.
+        raise UserError(f"The model could not classify the rows. {reason_for(error)}") from None
+    spec = DatasetSpec.model_construct(
+        **dict(known.trained.layout),
+        letter_case=known.trained.letter_case,
+        subgroups=tuple(subgroups or (origin.spec.subgroups if origin else ())),
+    )
+    metric = "balanced_accuracy" if predictions.scores is None else "auc"
+    tested = {name: (Fit(0, 0, threshold=contents["threshold"]), predictions)}
+    entry, _ = table
+    result = cohort_result(entry.name, source_of(entry), cohort, tested, known, spec, metric)
+    title = KINDS[name].title if name in KINDS else name
+    checks = cohort_checks(result, name, {name: title}, metric, MARGIN)
+    has_lost_pattern = (
+        known.trained.group and "group" not in contents and not (origin or entry.group)
+    )
+    notes = [
+        " ".join(filter(None, [remark, _unknown(known, how_to_name_it)])),
+        "The model's file does not say whether its groups had a pattern, so each value of the "
+        "group column counts as a group." * bool(has_lost_pattern),
+    ]
+    return Validation(
+        result, checks, title, contents["dataset"], metric, MARGIN, list(filter(None, notes))
+    )
+
+
+def _unknown(known: Development, option: str) -> str | None:
+    if known.table:
+        return None
+    if known.profile:
+        return (
+            "A saved model holds no record of single rows, so rows and subjects that are in both "
+            f"tables were not looked for. Name the development table with {option} to find them."
+        )
+    return (
+        "The model's file is older than the summary of the development table that such files now "
+        "hold, so nothing is known of that table's size, prevalence or columns, nor of rows and "
+        f"subjects that are in both tables. Name it with {option} to compare them."
+    )
+
+
+def validation_tables(validation: Validation) -> dict[str, pd.DataFrame]:
+    """With the columns of a comparison's tables. `dataset` is the name of the cohort."""
+    about, model = validation.cohort.about, validation.model
+    rows = {
+        "metrics": metric_rows(model, about.classes),
+        "net_benefit": net_benefit_rows([model]),
+        "subgroups": subgroup_rows(model),
+        "checks": map(asdict, validation.checks),
+    }
+    names = {"dataset": about.name, "model": model.name}
+    return {name: typed(name, (names | row for row in own)) for name, own in rows.items()}
