@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from itertools import takewhile
+from math import inf
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -44,7 +45,9 @@ def printable(value: Any) -> Any:
         return value
     if hasattr(value, "tolist") and not isinstance(value, type):  # numpy's numbers and arrays
         return printable(value.tolist())
-    return re.sub(r"\n\s*", " ", repr(value))
+    # scikit-learn would cut the middle out of a long pipeline.
+    is_cut = getattr(type(value).__repr__, "__module__", None) == "sklearn.base"
+    return re.sub(r"\n\s*", " ", value.__repr__(N_CHAR_MAX=inf) if is_cut else repr(value))
 
 
 def _class_name(estimator: Any) -> str:

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
@@ -15,10 +16,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
 from samefold.arrays import Floats
-from samefold.config import DatasetSpec, FileLayout
+from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.reading import read_new_rows
-from samefold.datasets.reading.table import tidy_name
+from samefold.datasets.labels import column_names
+from samefold.datasets.reading import Trained, read_as_trained
 from samefold.export.conforming import BadRows, conformed, needed_columns, with_lost_levels
 from samefold.export.model_file import read_contents, write_contents
 from samefold.export.own_models import remember
@@ -148,11 +149,14 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not contents.get("labels"):  # It was trained on a file, which pandas reads otherwise.
             rows = with_lost_levels(rows, contents)
         # Durations, dates, or numbers with units are read by the code that read them in training.
-        others = [name for name in contents["features"] if not self._is_plain(rows[name])]
+        units = contents.get("units", {})
+        others = [name for name in rows.columns if name in units or not self._is_plain(rows[name])]
         if others and len(rows):
             roles = {name: contents["roles"][name] for name in others}
-            layout = FileLayout.model_validate(contents["layout"])
-            rows[others] = read_new_rows(rows[others], layout, roles, contents["levels"]).features
+            new = read_as_trained(rows[others], replace(Trained.of_model(contents), roles=roles))
+            rows[others] = new.features
+            for warning in new.warnings:
+                warnings.warn(warning, stacklevel=3)
         return conformed(rows, contents)
 
     def _is_plain(self, column: "pd.Series[Any]") -> bool:
@@ -164,8 +168,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if hasattr(X, "to_pandas"):  # Such as Polars' and Arrow's tables.
             X = X.to_pandas()
         if isinstance(X, pd.DataFrame):
-            names = [tidy_name(str(label)) or f"column_{at}" for at, label in enumerate(X, 1)]
-            return X.set_axis(names, axis="columns")
+            return X.set_axis(column_names(X.columns), axis="columns")
         # A list that mixes numbers and text must not become text.
         array = X.toarray() if issparse(X) else np.asarray(X, getattr(X, "dtype", object))
         roles = self._contents["roles"]

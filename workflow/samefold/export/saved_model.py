@@ -11,15 +11,13 @@ from samefold.config import FileLayout
 from samefold.datasets.dataset import Dataset, Role
 from samefold.datasets.labels import in_order
 from samefold.datasets.reading.cells import GAPS
+from samefold.datasets.reading.trained import CARRIED_OVER, reading_record
 from samefold.evaluation.external.profile import profile_of
 from samefold.export.model_file import installed_versions, read_contents, write_contents
 from samefold.export.predictor import Predictor
 from samefold.export.probe import make_probe
 from samefold.models.prediction import FittedClassifier
 from samefold.models.recipe import Recipe
-
-# Row numbers and sheets describe one file. The other settings describe how such files are written.
-CARRIED_OVER = set(FileLayout.model_fields) - {"skip_rows", "sheet"}
 
 
 @dataclass(frozen=True)
@@ -76,6 +74,7 @@ def contents_of(
         "with_gaps": list(features.columns[features.isna().any()]),
         "gaps": sorted(GAPS.union(layout.missing).difference(layout.not_missing)),
         "layout": layout.model_dump(mode="json", include=CARRIED_OVER),
+        **reading_record(dataset, layout),
         "chosen": fitted.chosen_,
         "notes": list(fitted.notes_),
         "versions": installed_versions(),

@@ -81,17 +81,17 @@ def build_estimator(
         elif name == "class_weight" and isinstance(value, dict) and classes:
             changes[key] = _by_index(value, classes, is_nested=name != key)
     estimator = estimator.set_params(**changes)
-    for part in _parts(estimator):
+    for part in parts_of(estimator):
         tame(part, seed, keeps_first_release(spec))
     return estimator
 
 
 def ignored_params_in(estimator: Any) -> tuple[str, ...]:
     """A message for each keyword that it, or an estimator inside it, accepts and does not use."""
-    return tuple(text for part in _parts(estimator) for text in ignored_params(part))
+    return tuple(text for part in parts_of(estimator) for text in ignored_params(part))
 
 
-def _parts(estimator: Any) -> list[Any]:
+def parts_of(estimator: Any) -> list[Any]:
     return [estimator, *filter(is_estimator, estimator.get_params().values())]
 
 

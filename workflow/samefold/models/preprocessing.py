@@ -247,6 +247,13 @@ def build_preprocessing(
     return Pipeline([("columns", columns), ("rotate", both)])
 
 
+def one_hot_room(scaling: str, rows: int) -> float:
+    """In columns. Principal components hold the matrix four times, and some make no dense one."""
+    return (
+        {"rotated": 1 / 4, "native": inf, "bins": inf}.get(scaling, 1) * MOST_ONE_HOT_CELLS / rows
+    )
+
+
 def _with_many_levels(
     X: pd.DataFrame, names: list[Any], scaling: Scaling, classes: int
 ) -> list[Any]:
@@ -257,9 +264,7 @@ def _with_many_levels(
         for name, rows in counts.items()
         if rows[MOST_LEVELS:].sum() <= LONG_TAIL * len(X)
     }
-    # Principal components hold the matrix four times, and two scalings make no dense one at all.
-    share = {"rotated": 1 / 4, "native": inf, "bins": inf}.get(scaling, 1)
-    room, few = share * MOST_ONE_HOT_CELLS / len(X), set()
+    room, few = one_hot_room(scaling, len(X)), set()
     for name in sorted(widths, key=widths.__getitem__):
         room -= widths[name]
         if room >= 0 or widths[name] <= classes:  # Target encoding takes a column for each class.

@@ -1,0 +1,68 @@
+"""A paragraph for a paper's methods section, from the recipes and the records of their fits."""
+
+from collections.abc import Iterator, Mapping
+
+from samefold.config import Config, DatasetSpec
+from samefold.config.comparison import BEST
+from samefold.drawing.numbers import sentences
+from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.results import DatasetResult, titles_of
+from samefold.messages import listing
+from samefold.models.recipe import Recipe
+from samefold.models.software import versions_behind
+from samefold.report import clinical_methods
+from samefold.report.methods.data import data_in_words, data_sentence, splits_in_words
+from samefold.report.methods.fitting import models_in_words
+from samefold.report.methods.records import labels_in_words, records_in_words
+
+__all__ = ["data_sentence", "methods_paragraph"]
+
+
+def methods_paragraph(
+    result: DatasetResult, config: Config, spec: DatasetSpec, versions: Mapping[str, str]
+) -> str:
+    summary, titles = result.summary, titles_of(config.models)
+    recipes = {titles[model.name]: Recipe.of(config, spec, model) for model in config.models}
+    # Every installation has LightGBM, which is worth naming only if a model used it.
+    always = {name: version for name, version in versions.items() if name != "lightgbm"}
+    software = always | versions_behind(recipes.values())
+    return sentences(
+        *data_in_words(summary, spec),
+        *splits_in_words(summary),
+        *models_in_words(recipes, summary),
+        *labels_in_words(result, titles),
+        *records_in_words(result, titles),
+        *_ranking(result, titles),
+        *clinical_methods.methods_sentences(result),
+        _final_model(result, config.final_model_of(spec), titles),
+        f"The random seed was {config.seed}, and the software",
+        f"{listing(f'{name} {version}' for name, version in software.items())}.",
+        f"The SHA-256 digest of the {'file' if spec.path else 'data'} is {summary.digest}.",
+    )
+
+
+def _ranking(result: DatasetResult, titles: Mapping[str, str]) -> Iterator[str]:
+    verdict = result.verdict
+    yield f"Models were ranked by {METRICS[verdict.metric].title} on the test rows."
+    for reason in dict.fromkeys(verdict.unranked.values()):
+        names = [titles[name] for name, own in verdict.unranked.items() if own == reason]
+        yield f"It has no value for {listing(names, len(names))} ({reason}), left unranked."
+    yield verdict.method
+
+
+def _final_model(result: DatasetResult, named: str | None, titles: Mapping[str, str]) -> str:
+    verdict, name = result.verdict, result.final_model(named)
+    if not any(model.name == name and model.is_complete for model in result.models):
+        return "There is no final model."
+    if named == name:
+        why = "it was named in the settings"
+    elif named == BEST:
+        why = "it ranked first" if name == verdict.best else "an ensemble that tied with the best"
+    elif verdict.recommended is None:
+        why = "it came nearest to being recommended, though no model was"
+    else:
+        why = (
+            "samefold's rule recommended it, which prefers a simpler model that scores close to "
+            f"the best, with a margin of {verdict.margin:g}"
+        )
+    return f"The final model, for a fit on all rows, was {titles[str(name)]}, as {why}."
