@@ -11,7 +11,6 @@ SPEED_PARTS := small breast_cancer adult studies rerun peers rows fits --rounds
 ## Compare the classifiers in config/config.yaml. Snakemake's flags go in ARGS.
 run: $(VENV)/.installed
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
-	@echo "For the samefold commands that the report names, first run: . $(BIN)/activate"
 
 ## Browse the runs in MLflow.
 ui: $(VENV)/.installed

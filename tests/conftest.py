@@ -21,9 +21,10 @@ def _heed_ctrl_c():
 
 @pytest.fixture(autouse=True, scope="session")
 def _state_outside_the_home(tmp_path_factory):
-    """Saving a custom estimator leaves a record in the user's state directory."""
+    """Saving a custom estimator leaves a record in the user's state, and MLflow one in the cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
 
 

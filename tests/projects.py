@@ -30,7 +30,8 @@ PATIENCE = 900
 def environment(**more):
     left_out = ("MLFLOW_", "OMP_")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(left_out)}
-    return kept | {"PYTHONPATH": str(ROOT / "workflow"), **more}
+    activated = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return kept | {"PYTHONPATH": str(ROOT / "workflow"), "PATH": activated, **more}
 
 
 def patients(rows=90, seed=0):
@@ -74,8 +75,7 @@ class Project:
         """Type the first command that the text advises with this word in it, as it is printed."""
         commands = re.findall(r"(?:`|<code>|<pre[^>]*>)(samefold [^`<]*)", text)
         command = html.unescape(next(item for item in commands if containing in item))
-        path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-        return self.call(["sh", "-c", command], env=path, **options)
+        return self.call(["sh", "-c", command], **options)
 
     def call(self, command, status=0, env=None, **options):
         """Return all that the command printed."""

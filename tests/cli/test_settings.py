@@ -24,7 +24,7 @@ def used(tmp_path, monkeypatch, capsys):
     started = []
 
     def start(arguments, *_):
-        files, settings = list(map(Path, arguments[1 : arguments.index("--logger")])), {}
+        files, settings = list(map(Path, arguments[1 : arguments.index("--snakefile")])), {}
         for file in files:
             update_config(settings, read_config(file))
         started.append(load_config(settings))

@@ -7,11 +7,17 @@ workflow_folder = Path(workflow.current_basedir.get_path_or_uri(secret_free=True
 if (workflow_folder / "samefold").is_dir():
     sys.path.insert(0, str(workflow_folder))
 
+from samefold.engine.workers import POOL
+from samefold.steps import paths
+
+# A first run is sure to need workers, so their imports begin before ours.
+if not Path(paths.DERIVED).exists() and not workflow.output_settings.dryrun:
+    POOL.warm_up()
+
 from samefold.engine import cache
 from samefold.engine.overrides import with_typed_overrides
 from samefold.engine.runner import Runner
-from samefold.engine.scheduling import lift_rate_limit
-from samefold.steps import paths
+from samefold.engine.scheduling import streamline
 
 # Snakemake would merge a user's file into this one, and it must replace it.
 usual_configs = [Path(paths.CONFIG), workflow_folder.parent / paths.CONFIG]
@@ -22,7 +28,7 @@ if usual_config and not workflow.overwrite_configfiles:
 
 
 settings = with_typed_overrides(config, workflow.config_settings.config)
-runner = Runner(settings, workflow.configfiles, workflow.is_main_process)
+runner = Runner(settings, workflow)
 lookup, stages = runner.lookup, runner.stages
 
 
@@ -34,12 +40,4 @@ wildcard_constraints:
 
 onstart:
     runner.start()
-    lift_rate_limit(workflow.scheduler)
-
-
-onsuccess:
-    runner.finish()
-
-
-onerror:
-    runner.finish()
+    streamline(workflow)

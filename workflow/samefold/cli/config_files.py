@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from samefold.cli import written
 from samefold.cli.schema import SCHEMA_FILE, schema_text
 from samefold.config.files import read_config
 from samefold.messages import UserError
-from samefold.naming import file_stem
+from samefold.naming import file_stem, numbered
 from samefold.steps.files import write_text
 
 
@@ -27,8 +26,8 @@ def write_config(path: Path, text: str, folder: Path) -> None:
 
 
 def free_path(folder: Path, name: str) -> Path:
-    names = (f"{_stem(name)}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
-    return next(path for item in names if not (path := folder / "config" / item).exists())
+    files = (folder / "config" / f"{stem}.yaml" for stem in numbered(_stem(name), "-"))
+    return next(file for file in files if not file.exists())
 
 
 def earlier_config(

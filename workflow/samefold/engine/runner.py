@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
@@ -13,28 +13,28 @@ from typing import Any
 
 from samefold.config.files import read_config
 from samefold.engine import cache
+from samefold.engine.advice import Advice
+from samefold.engine.commands import Shell
 from samefold.engine.last_run import LastRun
 from samefold.engine.loading import load_config
 from samefold.engine.lookup import Lookup
-from samefold.engine.plan import GENERATE, JUDGE, READ, SPLIT, Job, Plan
+from samefold.engine.plan import GENERATE, JUDGE, READ, REFIT, SPLIT, Job, Plan
 from samefold.engine.results_folder import ResultsFolder
+from samefold.engine.scheduling import Urgency
 from samefold.engine.stages import Stages
-from samefold.engine.workers import Pool, WorkerDied
+from samefold.engine.terminal import STOPPED, say_at_the_end, take_over
+from samefold.engine.workers import POOL, WorkerDied
 from samefold.messages import ERROR_PREFIX, KILLED, UserError, past_time_limit
 from samefold.steps import paths
 from samefold.steps.digests import content_digest, digest
 from samefold.tracking.address import local_store
 
-logger = logging.getLogger("samefold")
-
 
 class Runner:
-    def __init__(
-        self, settings: Mapping[str, Any], config_files: Sequence[str], is_main_process: bool
-    ) -> None:
-        self._pool = Pool(preload="samefold.steps.preload")
+    def __init__(self, settings: Mapping[str, Any], workflow: Any) -> None:
+        self._pool, is_main_process = POOL, workflow.is_main_process
         with _exiting_on_error():
-            files = [path for path in map(Path, config_files) if path.is_file()]
+            files = [path for path in map(Path, workflow.configfiles) if path.is_file()]
             for path in files:
                 read_config(path)
             self.config = load_config(settings)
@@ -46,26 +46,22 @@ class Runner:
         self._jobs = self.plan.jobs | self.stages.jobs
         self._this_run, self._last_run = LastRun.of(settings, files, self.config), LastRun.read()
         self._unrecorded = threading.Lock() if is_main_process else None
-        self._last_words: list[tuple[int, str]] | None = None
         again = set(self._to_repeat()) if is_main_process else set()
         self.lookup = Lookup(self._jobs, again, self.config.time_limit)
-        if self.stages.tables in again:
+        self.urgency = Urgency(self.plan.jobs)
+        shell, lists_models = Shell(Path(workflow.rundir), Path.cwd()), bool(settings.get("models"))
+        take_over(workflow, Advice(self.stages, self._this_run, lists_models, shell))
+        if self.stages.tables in again and not workflow.output_settings.dryrun:
             self._pool.warm_up()  # The imports then overlap with building the DAG.
 
     def start(self) -> None:
         """Snakemake calls this once it knows that there is work to do, but not in a module."""
-        self._last_words = []
         with _exiting_on_error():
             cache.lock()
             self._pool.warm_up()
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, self._stopping(signal.getsignal(number)))
             self._pool.call("samefold.steps.preflight:check_models", {"config": self.config})
-
-    def finish(self) -> None:
-        """Our messages come at the very end, below all that Snakemake has to say."""
-        for level, message in dict.fromkeys(self._last_words or ()):
-            logger.log(level, message)
 
     def run(self, output: Any, log: Any, **arguments: Any) -> None:
         """Call the job's step with its inputs, its output and its planned arguments."""
@@ -95,7 +91,7 @@ class Runner:
             keys = stamp.parent.name, stamp.name, self.stages.comparison, outcome
             try:
                 for line in self._results.publish(*keys):
-                    self._say(logging.WARNING, line)
+                    say_at_the_end(logging.WARNING, line)
             except (UserError, OSError) as error:
                 raise self._noted(UserError(error)) from None
 
@@ -118,8 +114,8 @@ class Runner:
     def _call(self, output: Any, log: Any, given: Mapping[str, Any]) -> None:
         self._record_the_run()
         job = self._jobs[str(output[0])]
-        # MLflow takes seconds to import, so its steps share one worker.
-        lane = "tracking" if job.step.startswith("samefold.steps.track:") else ""
+        # skops and MLflow take long to import, so the steps that need them share workers.
+        lane = "saving" if job.step.startswith((REFIT, "samefold.steps.track:")) else ""
         arguments = {**_files(job, output), **job.arguments, **given}
         try:
             self._pool.call(job.step, arguments, log and Path(log[0]), lane)
@@ -145,14 +141,8 @@ class Runner:
         return [*self.plan.jobs, *self.plan.saved_models]
 
     def _noted(self, error: UserError) -> UserError:
-        self._say(logging.ERROR, f"{ERROR_PREFIX}{error}")
+        say_at_the_end(logging.ERROR, f"{ERROR_PREFIX}{error}")
         return error
-
-    def _say(self, level: int, message: str) -> None:
-        if self._last_words is None:
-            logger.log(level, message)
-        else:
-            self._last_words.append((level, message))
 
     def _cause(self, error: WorkerDied) -> str:
         if error.exit_code == -signal.SIGALRM:
@@ -166,9 +156,7 @@ class Runner:
     def _stopping(self, then: Any) -> Callable[[int, FrameType | None], None]:
         def handle(number: int, frame: FrameType | None) -> None:
             self._pool.stop()
-            logger.error(
-                f"{ERROR_PREFIX}Stopped. Run the command again to go on where it left off."
-            )
+            say_at_the_end(logging.ERROR, STOPPED)
             if callable(then):
                 then(number, frame)
 

@@ -127,6 +127,10 @@ class Pool:
         return worker
 
 
+POOL = Pool(preload="samefold.steps.preload")
+"""A process has one fork server. This module is light, so that it can start before all else."""
+
+
 @contextmanager
 def _worker_environment() -> Iterator[None]:
     """Set variables for the server alone: other rules of a larger workflow must not see them."""
