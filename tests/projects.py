@@ -2,11 +2,12 @@
 
 import html
 import os
+import pty
 import re
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -86,6 +87,19 @@ class Project:
             process.kill()
         assert process.returncode == status, output[-4000:]
         return output
+
+    def in_a_terminal(self, command, env=None):
+        """Return the status, and all that was sent to a pseudo-terminal."""
+        ours, theirs = pty.openpty()
+        env = {"TERM": "xterm", "COLUMNS": "80", **(env or {})}
+        with self.start(command, env, stdout=theirs) as process:
+            os.close(theirs)
+            sent = b""
+            with suppress(OSError):  # Linux raises once the other end is closed.
+                while chunk := os.read(ours, 65536):
+                    sent += chunk
+        os.close(ours)
+        return process.returncode, sent.decode()
 
     def start(self, command, env=None, **options):
         usual = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}

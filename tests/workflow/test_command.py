@@ -24,7 +24,7 @@ def test_a_spreadsheet_gives_a_report_and_a_model_without_a_config(project):
     )
     assert (project / "my patients.xlsx").read_bytes() == before
     assert "jobs done" in output and "95% interval" in output
-    assert output.rstrip().endswith(f"Report: {project / 'reports/index.html'}")
+    assert f"Report: {project / 'reports/index.html'}" in output and "\x1b" not in output
     [config] = project.written("config/*.yaml")
     assert yaml.safe_load(config.read_text())["datasets"][0]["group"] == "patient"
 
@@ -42,9 +42,9 @@ def test_a_spreadsheet_gives_a_report_and_a_model_without_a_config(project):
         "age": "60,5",
         "marker": ["3,0", "-1,5"],
     }
-    pd.DataFrame(new).to_csv(project / "new.csv", sep=";", index=False)
-    project.samefold("predict", "new.csv")
-    predicted = pd.read_csv(project / "reports/predictions/new.csv")
+    pd.DataFrame(new).to_csv(project / "new_rows.csv", sep=";", index=False)
+    project.call(["sh", "-c", output.splitlines()[-1]])
+    predicted = pd.read_csv(project / "reports/predictions/new_rows.csv")
     assert predicted[["predicted", "note"]].to_numpy().tolist() == [["ill", "x"], ["well", "y"]]
     pd.DataFrame(new).drop(columns="marker").to_csv(project / "new.csv", index=False)
     assert "'marker'" in project.samefold("predict", "new.csv", status=1)
@@ -118,6 +118,7 @@ def test_help_imports_nothing_heavy(project):
         ("run --target outcome", "Name the table too"),
         ("run tt.csv --target outcome", "Did you mean 't.csv'?"),
         ("run t.csv --target outcome --metric acuracy", "Did you mean 'accuracy'?"),
+        ("run t.csv --target outcome --metric fit_seconds", "but cannot rank them"),
         ("run --configfile none.yaml", "There is no config file"),
         ("predict t.csv", "`samefold run` saves one"),
         ("ui", "There is no mlflow.db"),

@@ -45,6 +45,8 @@ rule winner:
     shell: "sed -n 2p {{input[0]}} > {{output}}"
 """)
     command = [sys.executable, "-m", "snakemake", "--cores", "2", "--force-use-threads"]
-    project.call(command, env={"PYTHONPATH": ""})
+    output = project.call(command, env={"PYTHONPATH": ""})
+    assert "jobs done" in output and "95% interval" in output
+    assert "rule winner" in output and "rule samefold_train" not in output
     assert project.table("verdict")["model"][0] in (project / "winner.txt").read_text()
     assert set(project.table("verdict")["dataset"]) == {"moons"}

@@ -59,7 +59,10 @@ def _snakemake(arguments: list[str], retry: bool, is_first_run: bool) -> int:
     if is_first_run:
         POOL.warm_up()  # The workers' imports overlap with Snakemake's.
     from snakemake.cli import args_to_api, parse_args
+    from snakemake.logging import logger
 
+    # It says this before it reads the workflow, which then takes over the terminal.
+    logger.addFilter(lambda record: "Assuming unrestricted" not in str(record.msg))
     remarks = io.StringIO()
     os.environ[RETRY_VARIABLE] = "1" * retry
     try:

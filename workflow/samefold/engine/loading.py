@@ -8,10 +8,10 @@ from typing import Any, TypeVar, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from samefold.config import Config, DatasetSpec, Section
+from samefold.config import Config, Section
 from samefold.config.comparison import BEST
 from samefold.datasets.catalogue import GENERATORS
-from samefold.evaluation.catalogue import RANKING_METRICS
+from samefold.evaluation.catalogue import CALIBRATION_METRICS, METRICS, RANKING_METRICS
 from samefold.messages import UserError, quoted, suggestion
 from samefold.models.catalogue import KINDS
 from samefold.models.recipe import member_problems
@@ -88,7 +88,7 @@ def _sections_in(annotation: Any) -> Iterator[type[Section]]:
 
 def _unknown_names(config: Config) -> Iterator[str]:
     models = [*(model.name for model in config.models), BEST]
-    yield from _unknown("metric", "metric", config.metric, RANKING_METRICS)
+    yield from _unfit_to_rank(config.metric)
     yield from _unknown("final_model", "model", config.final_model, models)
     for study in config.studies:
         yield from _unknown("studies", "study", study, list(STUDIES))
@@ -100,8 +100,19 @@ def _unknown_names(config: Config) -> Iterator[str]:
         key = f"datasets[{index}]"
         yield from _unknown(f"{key}.generator", "generator", dataset.generator, list(GENERATORS))
         yield from _unknown(f"{key}.final_model", "model", dataset.final_model, models)
-        if problem := _unreadable(dataset):
-            yield f"{key}.path: {problem}"
+        cohorts = {f"{key}.external[{at}]": item for at, item in enumerate(dataset.external)}
+        for place, table in [(key, dataset), *cohorts.items()]:
+            if table.path and (problem := _unreadable(Path(table.path))):
+                yield f"{place}.path: {problem}"
+
+
+def _unfit_to_rank(metric: str) -> Iterator[str]:
+    if metric in METRICS and metric not in RANKING_METRICS:
+        hint = " Use log_loss or brier to reward good probabilities."
+        text = f"metric: {quoted(metric)} is reported for every model, but cannot rank them."
+        yield text + hint * (metric in CALIBRATION_METRICS)
+    else:
+        yield from _unknown("metric", "metric", metric, RANKING_METRICS)
 
 
 def _unknown(key: str, noun: str, name: str | None, known: Sequence[str]) -> Iterator[str]:
@@ -109,10 +120,7 @@ def _unknown(key: str, noun: str, name: str | None, known: Sequence[str]) -> Ite
         yield f"{key}: unknown {noun} {quoted(name)}. {suggestion(name, known)}"
 
 
-def _unreadable(dataset: DatasetSpec) -> str | None:
-    if dataset.path is None:
-        return None
-    path = Path(dataset.path)
+def _unreadable(path: Path) -> str | None:
     if path.is_file():
         return None if os.access(path, os.R_OK) else f"you have no permission to read '{path}'."
     if path.exists():

@@ -63,6 +63,8 @@ class Progress:
     def finish(self, job: int) -> None:
         with self._lock:
             self._forecast.finish(job, monotonic())
+            if self._tenths < self._tenths_done() < PLAIN_LINES:
+                self.show(monotonic())
 
     def say(self, text: str) -> None:
         """Print above the line."""
@@ -84,16 +86,19 @@ class Progress:
         done = self._total - forecast.unfinished.total()
         is_worth_saying = is_known or left > LONG_RUN_SECONDS
         words = f"{done} of {self._total} jobs done" + f", {estimate} left" * is_worth_saying
-        tenths = PLAIN_LINES * done // self._total
+        is_further, self._tenths = self._tenths_done() > self._tenths, self._tenths_done()
         if self._live.is_started:
             line = Table.grid(padding=(0, 1))
             for _ in range(3):
                 line.add_column(no_wrap=True)
             line.add_row(self._stage().ljust(19), ProgressBar(self._total, done, 15), words)
             self._live.update(line, refresh=True)
-        elif tenths > self._tenths or now - self._last_line > MOST_SILENT_SECONDS:
-            self._tenths, self._last_line = tenths, now
+        elif is_further or now - self._last_line > MOST_SILENT_SECONDS:
+            self._last_line = now
             self.say(f"{self._stage()}: {words}")
+
+    def _tenths_done(self) -> int:
+        return PLAIN_LINES * (self._total - self._forecast.unfinished.total()) // self._total
 
     def _keep_showing(self) -> None:
         while not self._ended.wait(SECONDS_A_FRAME):

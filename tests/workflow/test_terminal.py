@@ -1,0 +1,44 @@
+"""What plain Snakemake shows, and the parts of it that it reaches into."""
+
+import os
+import re
+
+from projects import ROOT, Project
+
+SNAKEFILE = f"""
+include: {str(ROOT / "Snakefile")!r}
+
+onsuccess:
+    print("limit:", getattr(workflow.scheduler.job_rate_limiter, "max_jobs", None))
+"""
+OWN = ["--snakefile", "Snakefile", "--workflow-profile", str(ROOT / "profiles/default")]
+NOT_ACTIVATED = {"PATH": os.defpath}
+
+
+def test_a_terminal_gets_one_line_of_progress_the_answer_and_a_command_that_works(project):
+    (project.configure() / "Snakefile").write_text(SNAKEFILE)
+    results = Project(project / "my results")
+    command = project.workflow("scores", *OWN, "--directory", "my results")
+    status, sent = project.in_a_terminal(command, NOT_ACTIVATED)
+    assert status == 0 and "limit: None" in sent
+    frames = [line for line in sent.split("\r\n") if "jobs done" in line]
+    assert 1 <= len(frames) <= 2  # The opening sentence is printed above the line.
+    assert re.search(r"Fitting the models .* of 1\d jobs done", sent)
+    assert "Finished jobid" not in sent and sent.count("\x1b[?25l") == sent.count("\x1b[?25h")
+    [log] = results.written(".snakemake/log/*")
+    assert "Finished jobid" in log.read_text()
+    summary = (results / "reports/summary.txt").read_text()
+    assert summary.splitlines()[0] in sent
+
+    again = project.call(command, env=NOT_ACTIVATED)
+    assert "up to date" in again and summary.splitlines()[0] in again
+    output = project.call(["sh", "-c", sent.splitlines()[-1]], env=NOT_ACTIVATED)
+    assert f"Report: {results / 'reports/index.html'}" in output
+    assert not (project / "reports").exists()
+
+
+def test_verbose_shows_snakemakes_own_output_and_a_users_rate_limit_stays(project):
+    (project.configure() / "Snakefile").write_text(SNAKEFILE)
+    flags = ["--max-jobs-per-timespan=50/1s", "--verbose", "--until", "make_folds"]
+    output = project.snakemake("scores", *OWN, *flags)
+    assert "limit: 50" in output and "Finished jobid" in output and "jobs done" not in output
