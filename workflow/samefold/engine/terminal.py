@@ -40,14 +40,14 @@ class Terminal(logging.Handler):
         super().__init__()
         self._workflow, self._advice = workflow, advice
         self._is_module = not workflow.modifier.is_main_snakefile()
-        shown = workflow.output_settings
+        shown, quiet = workflow.output_settings, workflow.output_settings.quiet or ()
         # Another logger plugin may have the terminal.
         self._screens = [item for item in logger.handlers if item.name == "DefaultStreamHandler"]
         for screen in self._screens:
             logger.removeHandler(screen)
         self._may_hush = bool(self._screens) and not (shown.verbose or shown.debug_dag)
-        self._is_silent = Quietness.ALL in shown.quiet
-        self._hears_of_jobs = not self._is_silent and Quietness.PROGRESS not in shown.quiet
+        self._is_silent = Quietness.ALL in quiet
+        self._hears_of_jobs = not self._is_silent and Quietness.PROGRESS not in quiet
         self._is_hushed = self._wants_the_answer = self._has_failed = False
         self._is_locked_out = self._has_ended = False
         self._opening = ""
