@@ -15,6 +15,7 @@ ADVISERS = {
     "cli/init.py": "test_the_command_that_init_advises_runs_its_config",
     "cli/saved.py": "test_advice_leads_from_a_refused_table_to_a_model_and_its_runs",
     "cli/ui.py": "test_advice_leads_from_a_refused_table_to_a_model_and_its_runs",
+    "engine/commands.py": "test_a_terminal_gets_progress_the_answer_and_a_command_that_works",
     "report/advice.py": "test_the_pages_commands_work_before_and_after_it_moves",
     "steps/tables.py": "test_a_run_that_fits_nothing_fails_and_failed_fits_are_retried_alone",
 }

@@ -15,7 +15,7 @@ OWN = ["--snakefile", "Snakefile", "--workflow-profile", str(ROOT / "profiles/de
 NOT_ACTIVATED = {"PATH": os.defpath}
 
 
-def test_a_terminal_gets_one_line_of_progress_the_answer_and_a_command_that_works(project):
+def test_a_terminal_gets_progress_the_answer_and_a_command_that_works(project):
     (project.configure() / "Snakefile").write_text(SNAKEFILE)
     results = Project(project / "my results")
     command = project.workflow("scores", *OWN, "--directory", "my results")

@@ -1,21 +1,24 @@
-"""Run jobs through joblib, so that one whose process dies or hangs stops only its own model."""
+"""Run jobs in other processes, so that one whose process dies or hangs stops only its own model."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing import TimeoutError as WorkerTimeout
 from pickle import PicklingError
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from samefold.library.forking import forked_results
 from samefold.messages import KILLED, UserError, past_time_limit, reason_for
 
+T = TypeVar("T")
 EVERY_CORE = (None, -1, "all")
 Job = tuple[str | None, Callable[..., Any]]
 """A model's name, and a function. Called with `crash=reason`, it only records that failure."""
@@ -25,6 +28,8 @@ Job = tuple[str | None, Callable[..., Any]]
 class Workers:
     cores: int | str | None
     shows_progress: bool
+    may_fork: bool = False
+    """See `is_safe_to_fork`."""
 
     def __post_init__(self) -> None:
         if self.cores not in EVERY_CORE and not (isinstance(self.cores, int) and self.cores > 0):
@@ -44,9 +49,9 @@ class Workers:
         with tqdm(desc=title, total=len(jobs), unit="job", disable=not self.shows_progress) as bar:
 
             def attempt(numbers: list[int], seconds: float | None) -> str | None:
-                calls = (delayed(_numbered)(number, jobs[number][1]) for number in numbers)
+                calls = [partial(_numbered, number, jobs[number][1]) for number in numbers]
                 try:
-                    for number, value in self._parallel(seconds)(calls):
+                    for number, value in self._results(calls, seconds):
                         done[number] = value
                         bar.update()
                 except WorkerTimeout:
@@ -69,16 +74,27 @@ class Workers:
                         done |= {number: jobs[number][1](crash=crash) for number in failed}
         return [done[number] for number in range(len(jobs))]
 
-    def _parallel(self, time_limit: float | None) -> Any:
+    def each(self, calls: Sequence[Callable[[], T]]) -> list[T]:
+        """For brief work of samefold's own, which is not worth sending to a new interpreter."""
+        if not self.may_fork:
+            return [call() for call in calls]
+        done = dict(self._results([partial(_numbered, *item) for item in enumerate(calls)], None))
+        return [done[number] for number in range(len(calls))]
+
+    def _results(self, calls: Sequence[Callable[[], T]], time_limit: float | None) -> Iterable[T]:
         cores = self.cores if isinstance(self.cores, int) and self.cores > 0 else cpu_count()
         if cores == 1:
-            return Parallel(1, return_as="generator")
+            return (call() for call in calls)
+        if self.may_fork:
+            return forked_results(calls, cores, time_limit)
         with parallel_config("loky", inner_max_num_threads=1):
             # Starting a worker takes seconds, which must not count towards a fit's limit.
             Parallel(cores)(delayed(_import_the_steps)() for _ in range(cores))
-            return Parallel(
+            parallel = Parallel(
                 cores, return_as="generator_unordered", timeout=time_limit, batch_size=1
             )
+        results: Iterable[T] = parallel(delayed(call)() for call in calls)
+        return results
 
 
 @contextmanager
