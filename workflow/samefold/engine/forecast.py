@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-from samefold.engine.plan import FIT, REFIT, Job
+from samefold.engine.plan import FIT, FIT_FOR_COHORTS, REFIT, Job
 
 GUESSED_SECONDS = 0.5
 """For a kind of job of which none has finished."""
@@ -91,6 +91,8 @@ class Forecast:
         def usual(work: Work) -> float:
             if work in means or work.kind == FIT:
                 return means.get(work, 0)
+            if work.kind == FIT_FOR_COHORTS:
+                return fits.get((work.dataset, work.model), typical)
             if work.kind.startswith("samefold.studies."):
                 if work.kind in sizes:
                     return size(work) * seconds[work.kind] / sizes[work.kind]

@@ -10,18 +10,21 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
+from samefold.engine import plan
 from samefold.engine.forecast import Forecast, Work, in_words
+from samefold.engine.stages import LOG_FILES, LOG_RUNS, REPORT
 
 STAGES = {
-    ("samefold.steps.data:generate", "samefold.steps.data:read"): "Reading the data",
-    ("samefold.steps.data:split",): "Splitting the rows",
-    ("samefold.steps.train:",): "Fitting the models",
-    ("samefold.steps.score:",): "Scoring the models",
+    (plan.GENERATE, plan.READ, plan.READ_COHORT): "Reading the data",
+    (plan.SPLIT,): "Splitting the rows",
+    (plan.FIT,): "Fitting the models",
+    (plan.SCORE, plan.JUDGE): "Scoring the models",
+    (plan.FIT_FOR_COHORTS, plan.JUDGE_COHORTS): "Validating",
     ("samefold.studies.",): "Running the studies",
-    ("samefold.steps.final:",): "Saving the model",
-    ("samefold.steps.draw:",): "Drawing the figures",
-    ("samefold.steps.report:",): "Writing the report",
-    ("samefold.steps.track:",): "Logging to MLflow",
+    (plan.REFIT,): "Saving the model",
+    (plan.DRAW,): "Drawing the figures",
+    (REPORT,): "Writing the report",
+    (LOG_RUNS, LOG_FILES): "Logging to MLflow",
 }
 """Stages overlap, so the first that has unfinished jobs is named."""
 SECONDS_A_FRAME = 0.25

@@ -18,7 +18,7 @@ from samefold.engine.commands import Shell
 from samefold.engine.last_run import LastRun
 from samefold.engine.loading import load_config
 from samefold.engine.lookup import Lookup
-from samefold.engine.plan import GENERATE, JUDGE, READ, REFIT, SPLIT, Job, Plan
+from samefold.engine.plan import GENERATE, READ, READ_COHORT, REFIT, SPLIT, Job, Plan
 from samefold.engine.results_folder import ResultsFolder
 from samefold.engine.scheduling import Urgency
 from samefold.engine.stages import Stages
@@ -40,8 +40,7 @@ class Runner:
             self.config = load_config(settings)
             self.plan = Plan(self.config)
             self.stages = Stages(self.plan)
-            tables = [Path(spec.path) for spec in self.config.datasets if spec.path]
-            self._results = ResultsFolder(Path(paths.REPORTS), tables)
+            self._results = ResultsFolder(Path(paths.REPORTS), self.plan.tables)
             self._results.require_room()
         self._jobs = self.plan.jobs | self.stages.jobs
         self._this_run, self._last_run = LastRun.of(settings, files, self.config), LastRun.read()
@@ -87,7 +86,7 @@ class Runner:
         stamp = Path(output.stamp)
         with cache.stamping(stamp, self._needed()), self._results.staging() as folder:
             self.run(output, log, folder=folder)
-            outcome = digest([content_digest(Path(path)) for path in self.plan.outputs_of(JUDGE)])
+            outcome = digest([content_digest(Path(path)) for path in self.plan.results])
             keys = stamp.parent.name, stamp.name, self.stages.comparison, outcome
             try:
                 for line in self._results.publish(*keys):
@@ -120,7 +119,7 @@ class Runner:
         try:
             self._pool.call(job.step, arguments, log and Path(log[0]), lane)
         except UserError as error:
-            if job.step in (GENERATE, READ, SPLIT):
+            if job.step in (GENERATE, READ, READ_COHORT, SPLIT):
                 self._withdraw_the_run()
             raise self._noted(error) from None
 

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from threadpoolctl import threadpool_limits
 
 from samefold.config import Config
+from samefold.models.recipe import Recipe
 
 T = TypeVar("T")
 _inherited: list[Callable[[], Any]] = []
@@ -22,7 +23,9 @@ _inherited: list[Callable[[], Any]] = []
 def is_safe_to_fork(config: Config) -> bool:
     """macOS's libraries do not survive a fork, nor may a GPU or the threads of a user's own."""
     may_have_children = not multiprocessing.current_process().daemon
-    return sys.platform == "linux" and may_have_children and not _has_estimator(config.model_dump())
+    recipes = [Recipe.of(config, config.datasets[0], model) for model in config.models]
+    settings = [item.model_dump() for item in (config, *recipes)]
+    return sys.platform == "linux" and may_have_children and not _has_estimator(settings)
 
 
 def forked_results(
