@@ -19,7 +19,7 @@ MODELS = [
     {"name": "clinical", "kind": "logistic_regression", "features": ["age"]},
     {"name": "old_score", "score": "risk"},
     {"kind": "knn", "params": {"n_neighbors": 3}},
-    "gaussian_nb",
+    {"name": "gaussian_naive_bayes_on_every_column_that_the_registry_has", "kind": "gaussian_nb"},
 ]
 TITLES = titles_of(Config(models=MODELS).models)
 ROWS, TESTED = 400, 150

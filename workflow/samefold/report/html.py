@@ -28,6 +28,7 @@ def render(template: str, **values: object) -> str:
 
     environment.globals |= {"new_id": new_id, "charts": charts}
     environment.filters |= {"data_uri": _data_uri, "prose": _prose, "inches": _inches}
+    environment.filters["breakable"] = _breakable
     return environment.get_template(template).render(values)
 
 
@@ -39,6 +40,11 @@ def _data_uri(svg: str) -> str:
 def _inches(svg: str) -> tuple[float, float]:
     size = re.search(r'width="([\d.]+)pt" height="([\d.]+)pt"', svg)
     return (float(size[1]) / 72, float(size[2]) / 72) if size else (5, 4)
+
+
+def _breakable(text: str) -> Markup:
+    """A long name may wrap after its underscores."""
+    return Markup(re.sub(r"\w{25,}", lambda name: name[0].replace("_", "_<wbr>"), escape(text)))
 
 
 def _prose(text: str) -> Markup:

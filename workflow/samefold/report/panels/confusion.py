@@ -12,11 +12,11 @@ from samefold.drawing.labels import labels
 from samefold.drawing.numbers import sentences
 from samefold.evaluation.counts import ratio
 from samefold.evaluation.results import ModelResult
-from samefold.messages import listing, quoted
+from samefold.messages import listing
 from samefold.report.panels.view import DatasetView
 
 MOST_FOR_A_SMALL_ONE = 4
-MOST_WITH_COUNTS = 12
+MOST_WITH_COUNTS = 20
 MOST_WITH_NAMES = 30
 MOST_NAMED_ERRORS = 2
 INCHES_PER_LETTER = 0.072
@@ -53,15 +53,15 @@ def figure(view: DatasetView, model: ModelResult) -> Figure:
             if count or len(classes) <= MOST_FOR_A_SMALL_ONE:
                 axes.text(column, row, f"{count:,}", ha="center", va="center", size=size, color="k")
     right = f"{np.trace(counts):,} of {counts.sum():,} predictions are right"
-    caption = sentences(f"{right}.", _commonest_errors(counts, classes))
+    caption = sentences(f"{right}.", _commonest_errors(counts, view.quoted_classes))
     alt = f"Confusion matrix of {view.title(model.name)}: {right}"
     return view.finish(drawing, "confusion", "Confusion matrix", caption, alt, model.name)
 
 
-def _commonest_errors(counts: Ints, classes: tuple[str, ...]) -> str:
+def _commonest_errors(counts: Ints, classes: list[str]) -> str:
     errors = counts - np.diag(np.diag(counts))
     cells = np.argwhere(errors == errors.max())
     if not errors.any() or len(cells) > MOST_NAMED_ERRORS:
         return ""
-    taken = listing(f"{quoted(classes[one])} for {quoted(classes[other])}" for one, other in cells)
+    taken = listing(f"{classes[actual]} for {classes[predicted]}" for actual, predicted in cells)
     return f"Most often it takes {taken} ({errors.max():,}{' each' * (len(cells) > 1)})."

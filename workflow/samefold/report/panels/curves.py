@@ -12,7 +12,7 @@ from samefold.drawing.numbers import score, sentences
 from samefold.drawing.palette import DASHES, GREY, class_colour
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.thresholds import precision_recall_curve
-from samefold.messages import listing, quoted
+from samefold.messages import listing
 from samefold.report.panels import roc
 from samefold.report.panels.roc import Curve
 from samefold.report.panels.view import DatasetView
@@ -73,8 +73,7 @@ def _overlay(view: DatasetView, axes: Axes, curves: Mapping[str, Curve], metric:
 
 
 def _positive(view: DatasetView) -> str:
-    summary = view.result.summary
-    return quoted(summary.classes[summary.positive or 0])
+    return view.quoted_classes[view.result.summary.positive or 0]
 
 
 def _roc(view: DatasetView, scored: Mapping[str, Curve]) -> Figure:

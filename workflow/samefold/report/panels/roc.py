@@ -6,7 +6,6 @@ from samefold.arrays import Floats
 from samefold.evaluation.curves import mean_curve, rankings_of, roc_curves
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import ModelResult
-from samefold.messages import quoted
 from samefold.report.panels.view import DatasetView
 
 AXES = ("False positive rate", "True positive rate")
@@ -46,8 +45,8 @@ def by_class_caption(view: DatasetView, model: ModelResult) -> str:
     caption = f"{which} against the rest, with its AUC."
     if len({round(area, 3) for area in areas.values()}) < 2:
         return caption
-    hardest = view.result.summary.classes[min(areas, key=areas.__getitem__)]
-    return f"{caption} The lowest is that of {quoted(hardest)}."
+    hardest = view.quoted_classes[min(areas, key=areas.__getitem__)]
+    return f"{caption} The lowest is that of {hardest}."
 
 
 def _areas(model: ModelResult) -> dict[int, float]:
