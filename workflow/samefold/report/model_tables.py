@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from math import isnan
 
+import numpy as np
+
 from samefold.drawing.blocks import Block, Cell, Paragraph, Rows, Table, Tone
 from samefold.drawing.numbers import (
     NONE,
@@ -29,6 +31,7 @@ from samefold.report.decisions import threshold_sentence, thresholds_of
 BESIDE_THE_RANKING = ("accuracy", "balanced_accuracy", "auc", "f1", "mcc")
 RATES = ("tpr", "tnr", "fpr", "fnr", "ppv", "npv", "fdr", "for")
 MOST_LISTED_FOLDS = 30
+MOST_LISTED_CLASSES = 50
 TITLES = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": "PPV", "npv": "NPV"}
 OF_A_CLASS = {DEMANDS[name]: title for name, title in TITLES.items()} | {"f1": "F1", "auc": "AUC"}
 
@@ -170,13 +173,20 @@ def classes_table(result: DatasetResult, model: ModelResult, styles: Styles) -> 
         interval = model.class_intervals.get(metric, {}).get(code)
         return _value(values[metric, code], span(interval.low, interval.high) if interval else "")
 
+    codes = range(len(summary.classes))
+    hardest = np.argsort([values["f1", code].value for code in codes], kind="stable")
     rows: Rows = [
-        [name, f"{count:,}", *(cell(metric, code) for metric in OF_A_CLASS)]
-        for code, (name, count) in enumerate(
-            zip(summary.classes, summary.tested_counts, strict=True)
-        )
+        [
+            summary.classes[code],
+            f"{summary.tested_counts[code]:,}",
+            *(cell(metric, code) for metric in OF_A_CLASS),
+        ]
+        for code in sorted(hardest[:MOST_LISTED_CLASSES])
     ]
-    caption = threshold_sentence(result, titles_in(styles), [model])
+    caption = sentences(
+        len(rows) < len(codes) and f"The {len(rows)} classes with the lowest F1, of {len(codes)}.",
+        threshold_sentence(result, titles_in(styles), [model]),
+    )
     return Table(["By class", "Tested rows", *OF_A_CLASS.values()], rows, caption)
 
 

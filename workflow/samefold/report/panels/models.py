@@ -25,7 +25,7 @@ def draw(view: DatasetView) -> list[Block]:
         "the best model's corrected score.",
         "Each class is scored against the rest, and under each rate stands its 95% interval.",
         tested_sentence(view.result),
-        f"{roc.averaging(view)}.",
+        f"{roc.averaging(view)}: nearer the top left is better, and the diagonal is guessing.",
         "In a confusion matrix errors lie off the diagonal, and shading is the share of the "
         "actual class.",
         summary.resampling.repeats > 1
@@ -76,8 +76,7 @@ def _roc(view: DatasetView, model: ModelResult, predictions: Predictions) -> lis
         return []
     areas, caption = roc.hardest_classes(model), roc.by_class_caption(view, model)
     if summary.positive is not None:
-        areas = {summary.positive: model.value("auc")}
-        caption = "Nearer the top left is better, and the dotted diagonal is guessing."
+        areas, caption = {summary.positive: model.value("auc")}, ""
     lines = [
         Line(
             f"{summary.classes[code]}: AUC {score(area)}",
