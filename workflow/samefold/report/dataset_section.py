@@ -37,7 +37,7 @@ def ranking(view: SectionView) -> list[Block]:
         decisions.calibration_sentence(result, titles),
     ]
     return [
-        Paragraph(sentences(sentence(result.verdict), tie_sentence(result.verdict))),
+        Paragraph(sentence(result.verdict)),
         model_tables.ranked_table(result, view.styles),
         *(Paragraph(remark) for remark in remarks if remark),
     ]
@@ -59,7 +59,8 @@ def operating_point(view: SectionView) -> list[Block]:
 def differences(view: SectionView) -> list[Block]:
     if len(view.result.verdict.standings) < 2:
         return []
-    return [model_tables.comparisons_table(view.result, view.styles)]
+    table = model_tables.comparisons_table(view.result, view.styles)
+    return [Paragraph(tie), table] if (tie := tie_sentence(view.result.verdict)) else [table]
 
 
 def metrics(view: SectionView) -> list[Block]:

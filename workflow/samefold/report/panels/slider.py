@@ -54,9 +54,10 @@ def slider(view: DatasetView, model: ModelResult, predictions: Predictions) -> l
     }
     called = table.loc[place, ["tp", "fp"]].to_numpy(float) * summary.resampling.repeats
     agrees = np.allclose(called, np.array(model.confusion)[[positive, 1 - positive], positive])
-    opening = f"It opens at {start}, the threshold in use."
+    opens = f"It opens at {str(start).removesuffix('.0')}"
+    opening = f"{opens}, the threshold in use."
     if len(set(used)) > 1:
-        opening = f"It opens at {start}, the median of the folds' own thresholds"
+        opening = f"{opens}, the median of the folds' own thresholds"
         opening += "." if agrees else ", so its counts differ from the confusion matrix."
     elif not agrees:
         opening += " The confusion matrix differs where the model decides a tie by itself."
