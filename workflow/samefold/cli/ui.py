@@ -3,21 +3,21 @@
 import os
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
 import time
 import webbrowser
 from argparse import Namespace
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from samefold.config import Tracking
+from samefold.config import Config, Tracking
 from samefold.config.files import read_config
 from samefold.messages import UserError
 from samefold.steps import paths
 from samefold.tracking import local
 from samefold.tracking.address import (
+    ENTRANCE,
     QUIET_ENVIRONMENT,
     local_store,
     tracking_uri,
@@ -31,7 +31,8 @@ LOG = Path("logs/samefold/ui.log")
 
 def main(options: Namespace) -> int:
     used = Path(paths.REPORTS, paths.CONFIG_USED)
-    logged = (read_config(used) if used.exists() else {}).get("tracking", {})
+    settings = read_config(used) if used.exists() else {}
+    logged = settings.get("tracking", {})
     tracking = Tracking.model_validate(logged or {})
     if (store := local_store(tracking)) is None:
         raise UserError(f"This folder's runs are at {without_credentials(tracking_uri(tracking))}.")
@@ -40,10 +41,11 @@ def main(options: Namespace) -> int:
         raise UserError(f"There is no {store} in this folder. `{advice}` creates it.")
     local.follow_move(store)
     port = _free_port(options.port)
-    page = f"#/experiments/{_experiment_id(store, tracking)}/runs?workflowType=machine_learning"
-    command = [sys.executable, "-m", "mlflow", "server", "--workers", "1", "--host", HOST]
-    command += ["--port", str(port), "--backend-store-uri", local.sqlite_uri(store)]
-    # Otherwise MLflow starts ten more processes, for features that samefold does not use.
+    address = f"http://{HOST}:{port}/{ENTRANCE}"
+    # -P keeps a user's file in this folder from replacing a module.
+    command = [sys.executable, "-P", "-m", "samefold.tracking.server", str(store), HOST, str(port)]
+    command += [tracking.experiment, settings.get("metric") or Config.model_fields["metric"].default]
+    # Otherwise MLflow offers features whose further processes are not started.
     lean = QUIET_ENVIRONMENT | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
     print("Starting MLflow. This takes some seconds.", flush=True)
     LOG.parent.mkdir(parents=True, exist_ok=True)
@@ -57,9 +59,9 @@ def main(options: Namespace) -> int:
         while server.poll() is None and not _answers(port):
             time.sleep(0.2)
         if server.poll() is None:
-            print(f"MLflow is at http://{HOST}:{port}/{page}\nCtrl-C stops it.", flush=True)
+            print(f"MLflow is at {address}\nCtrl-C stops it.", flush=True)
             if not options.no_browser and sys.stdout.isatty():
-                webbrowser.open(f"http://{HOST}:{port}/{page}")
+                webbrowser.open(address)
         server.wait()
     except KeyboardInterrupt:
         return 0
@@ -67,14 +69,8 @@ def main(options: Namespace) -> int:
         with suppress(ProcessLookupError):
             os.killpg(server.pid, signal.SIGTERM)
         server.wait()
-    raise UserError(f"MLflow stopped. {LOG} says why.")
-
-
-def _experiment_id(store: Path, tracking: Tracking) -> str:
-    with closing(sqlite3.connect(store)) as database:
-        query = "SELECT experiment_id FROM experiments WHERE name = ?"
-        found = database.execute(query, [tracking.experiment]).fetchone()
-    return str(found[0] if found else 0)
+    last_line = LOG.read_text(errors="replace").strip().rpartition("\n")[2]
+    raise UserError(f"MLflow stopped. {LOG} says why, and ends:\n  {last_line}")
 
 
 def _free_port(wanted: int | None) -> int:

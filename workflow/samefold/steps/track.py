@@ -1,13 +1,8 @@
 """Log to MLflow: the runs while the report is still being drawn, and its files afterwards."""
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-
-from samefold.tracking.address import QUIET_ENVIRONMENT
-
-os.environ.update(QUIET_ENVIRONMENT)  # MLflow reads these when it is imported.
 
 from samefold.config import Config, Tracking
 from samefold.drawing.blocks import Figure, Panel, figures_in
@@ -19,26 +14,25 @@ from samefold.steps.files import read_json
 from samefold.steps.versions import library_versions
 from samefold.studies.task import Task
 from samefold.tracking import attachments
-from samefold.tracking.address import local_store
+from samefold.tracking.comparisons import LoggedDataset, mark_latest
 from samefold.tracking.connection import connected
+from samefold.tracking.descriptions import describe
 from samefold.tracking.experiment import Experiment
 from samefold.tracking.runs import Run, model_run, study_run
 
 
 def open_store(config: Config) -> None:
-    tracking = config.tracking or Tracking()
-    with suppress(UserError):
-        if local_store(tracking):
-            with connected(tracking):
-                pass
+    """Where MLflow has to be imported, that then overlaps with the fits."""
+    with suppress(UserError), connected(config.tracking or Tracking()):
+        pass
 
 
 def log_runs(results: list[Path], config: Config, keys: list[list[str]]) -> None:
     """A failure here must not keep the report from being written. `log_files` reports it."""
     tracking = config.tracking or Tracking()
     try:
-        with connected(tracking) as client:
-            experiment = Experiment(client, tracking)
+        with connected(tracking) as opened:
+            experiment = Experiment(opened, tracking)
             for path, of_dataset in zip(results, keys, strict=True):
                 for run in _model_runs(read_json(path, DatasetResult), config, of_dataset):
                     experiment.log(run)
@@ -58,29 +52,32 @@ def log_files(
 ) -> None:
     tracking = config.tracking or Tracking()
     drawn = [figure for path in panels for figure in figures_in(read_json(path, Panel))]
-    with connected(tracking) as client:
-        experiment = Experiment(client, tracking)
-        for path, final, of_dataset in zip(results, finals, keys, strict=True):
-            result = read_json(path, DatasetResult)
-            runs = list(_model_runs(result, config, of_dataset))
-            run_ids = {
-                model.name: run_id
-                for model, run in zip(result.models, runs, strict=True)
-                if (run_id := experiment.log(run))
-            }
-            mine = [figure for figure in drawn if figure.dataset in (None, result.summary.name)]
-            _attach_report(experiment, result, run_ids, mine, report_key)
-            saved = read_json(final, FinalModel)
-            if saved.file and saved.model in run_ids:
-                # Comparisons share runs, so an earlier one's model may be attached to another.
-                for run_id in run_ids.values():
-                    client.set_tag(run_id, "samefold.final_model", saved.model)
-                run_id = run_ids[saved.model]
-                attachments.attach_model(experiment, run_id, final.parent / saved.file)
+    with connected(tracking) as opened:
+        experiment = Experiment(opened, tracking)
+        datasets = [
+            _logged(experiment, config, *each) for each in zip(results, finals, keys, strict=True)
+        ]
+        mark_latest(experiment, digest(keys, config.metric), datasets)
+        for dataset, final in zip(datasets, finals, strict=True):
+            _attach_report(experiment, dataset, drawn, report_key)
+            if (file := dataset.final.file) and (run := dataset.runs.get(str(dataset.final.model))):
+                attachments.attach_model(experiment, run, final.parent / file)
         if runs := list(_study_runs(findings, tasks)):
-            studies = Experiment(client, tracking, " studies")
-            for run in runs:
-                studies.log(run)
+            studies = Experiment(opened, tracking, " studies")
+            for each in runs:
+                studies.log(each)
+
+
+def _logged(
+    experiment: Experiment, config: Config, path: Path, final: Path, keys: list[str]
+) -> LoggedDataset:
+    result = read_json(path, DatasetResult)
+    runs = {
+        model.name: stored
+        for model, run in zip(result.models, _model_runs(result, config, keys), strict=True)
+        if (stored := experiment.log(run))
+    }
+    return LoggedDataset(result, read_json(final, FinalModel), runs)
 
 
 def _model_runs(result: DatasetResult, config: Config, keys: list[str]) -> Iterator[Run]:
@@ -96,26 +93,22 @@ def _study_runs(findings: list[Path], tasks: list[Task]) -> Iterator[Run]:
 
 
 def _attach_report(
-    experiment: Experiment,
-    result: DatasetResult,
-    run_ids: dict[str, str],
-    drawn: list[Figure],
-    report_key: str,
+    experiment: Experiment, dataset: LoggedDataset, drawn: list[Figure], report_key: str
 ) -> None:
     """The best model's run holds the report. Every run holds its own figures, and a link."""
+    result, runs = dataset.result, dataset.runs
 
     def files(model: str | None) -> list[Path]:
         return [
             Path(paths.REPORTS, paths.FIGURES) / f"{figure.name}.svg"
             for figure in drawn
-            if figure.model == model
+            if figure.model == model and figure.dataset in (None, result.summary.name)
         ]
 
-    ranked = [model.name for model, _ in result.ranked() if model.name in run_ids]
-    if not ranked:
+    if not (ranked := [model for model, _ in result.ranked() if model.name in runs]):
         return
     page = Path(paths.REPORTS, paths.PAGE)
-    link = attachments.attach_report(experiment, run_ids[ranked[0]], report_key, page, files(None))
-    for name, run_id in run_ids.items():
-        attachments.attach_figures(experiment, run_id, files(name), "figures")
-        attachments.link_report(experiment, run_id, link)
+    link = attachments.attach_report(experiment, runs[ranked[0].name], report_key, page, files(None))
+    for model in ranked:
+        attachments.attach_files(experiment, runs[model.name], files(model.name), "figures")
+        describe(experiment, runs[model.name], model, result.verdict.metric, link)

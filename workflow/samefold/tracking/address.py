@@ -10,6 +10,8 @@ from samefold.config import Tracking
 
 DEFAULT_URI = "sqlite:///mlflow.db"
 SQLITE = "sqlite:///"
+ENTRANCE = "samefold"
+"""The page of the local server that leads to the leaderboard."""
 # MLflow reports usage, and fetches a catalogue, unless it is told not to.
 QUIET_ENVIRONMENT = {
     "MLFLOW_DISABLE_TELEMETRY": "true",

@@ -4,56 +4,44 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-from mlflow.entities import LoggedModelOutput
-
-from samefold.export.mlflow_model import write_mlflow_model
-from samefold.tracking.experiment import DESCRIPTION, KEY, Experiment
-
-LINK_TEXT = "[Open the report]"
+from samefold.tracking import views
+from samefold.tracking.experiment import Experiment
+from samefold.tracking.store import StoredModel, StoredRun
 
 
 def attach_report(
-    experiment: Experiment, run_id: str, report_key: str, page: Path, figures: Sequence[Path]
+    experiment: Experiment, run: StoredRun, report_key: str, page: Path, figures: Sequence[Path]
 ) -> str:
     """Each report has a folder of its own, so a later comparison replaces no earlier one."""
     folder = f"report-{report_key}"
-    experiment.client.log_artifact(run_id, str(page), folder)
-    attach_figures(experiment, run_id, figures, f"{folder}/figures")
-    run = f"#/experiments/{experiment.id}/runs/{run_id}"
-    return f"{run}/artifacts/{folder}/{page.name}?workflowType=machine_learning"
+    attach_files(experiment, run, [page], folder)
+    attach_files(experiment, run, figures, f"{folder}/figures")
+    return views.address(experiment.id, f"/{run.id}/artifacts/{folder}/{page.name}")
 
 
-def attach_figures(
-    experiment: Experiment, run_id: str, figures: Sequence[Path], folder: str
+def attach_files(
+    experiment: Experiment, run: StoredRun, files: Sequence[Path], folder: str
 ) -> None:
-    for figure in figures:
-        experiment.client.log_artifact(run_id, str(figure), folder)
+    for file in files:
+        experiment.store.log_file(run.id, file, folder)
 
 
-def attach_model(experiment: Experiment, run_id: str, model_file: Path) -> None:
-    """Afterwards `mlflow.pyfunc.load_model("runs:/<run_id>/model")` predicts."""
-    client = experiment.client
-    found: list[Any] = client.search_logged_models([experiment.id], f"tags.`{KEY}` = '{run_id}'")
-    model = found[0] if found else None
-    if model is not None and model.status == "READY":
-        return
-    model = model or client.create_logged_model(
-        experiment.id, name="model", source_run_id=run_id, tags={KEY: run_id}
+def attach_model(experiment: Experiment, run: StoredRun, model_file: Path) -> None:
+    """The logged model gets the run's name, parameters and scores."""
+    store = experiment.store
+    # MLflow refuses these characters in a model's name.
+    name = re.sub(r"""[/:.%"']""", "_", f"{run.params['dataset']} - {run.params['model']}")
+    model = store.find_model(experiment.id, run.id) or StoredModel(
+        store.create_model(experiment.id, run.id, name, run.params)
     )
-    with TemporaryDirectory() as scratch:
-        write_mlflow_model(model_file, Path(scratch, "model"))
-        client.log_model_artifacts(model.model_id, str(Path(scratch, "model")))
-    outputs = client.get_run(run_id).outputs
-    if not (outputs and outputs.model_outputs):
-        client.log_outputs(run_id, [LoggedModelOutput(model.model_id, 0)])
-    client.finalize_logged_model(model.model_id, "READY")
+    if not model.is_ready:
+        from samefold.export.mlflow_model import write_mlflow_model
 
-
-def link_report(experiment: Experiment, run_id: str, link: str) -> None:
-    """The link is the run's description, unless the user has written one."""
-    text = f"{LINK_TEXT}({link})"
-    written = experiment.description(run_id) or LINK_TEXT
-    if written != text and re.fullmatch(rf"{re.escape(LINK_TEXT)}(\(\S*\))?", written):
-        experiment.client.set_tag(run_id, DESCRIPTION, text)
+        with TemporaryDirectory() as scratch:
+            write_mlflow_model(model_file, folder := Path(scratch, "model"))
+            # `runs:/<run id>/model` finds a logged model only if that is called "model".
+            for file in sorted(filter(Path.is_file, folder.rglob("*"))):
+                store.log_file(run.id, file, file.parent.relative_to(scratch).as_posix())
+            store.finish_model(run.id, model.id, folder)
+    store.score_model(experiment.id, run.id, model.id, set(run.metrics.values()) - model.points)

@@ -1,11 +1,10 @@
-"""Open MLflow's client, and turn whatever goes wrong with it into a message."""
+"""Open the store, and turn whatever goes wrong with it into a message."""
 
 import os
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from samefold.config import Tracking
@@ -17,7 +16,10 @@ from samefold.tracking.address import (
     tracking_uri,
     without_credentials,
 )
+from samefold.tracking.sqlite_store import SqliteStore, can_write
+from samefold.tracking.store import Store
 
+SECONDS_FOR_A_LOCK = 60
 # Retries and seconds. MLflow's own would wait four minutes for a server that is down.
 WHILE_KNOCKING = {"MLFLOW_HTTP_REQUEST_MAX_RETRIES": "1", "MLFLOW_HTTP_REQUEST_TIMEOUT": "4"}
 WHILE_LOGGING = {"MLFLOW_HTTP_REQUEST_MAX_RETRIES": "1", "MLFLOW_HTTP_REQUEST_TIMEOUT": "10"}
@@ -25,14 +27,12 @@ CHOSEN_BY_USER = {name: os.environ[name] for name in WHILE_LOGGING if name in os
 
 
 @contextmanager
-def connected(tracking: Tracking) -> Iterator[Any]:
-    os.environ.update(QUIET_ENVIRONMENT | WHILE_KNOCKING | CHOSEN_BY_USER)
-    uri = tracking_uri(tracking)
+def connected(tracking: Tracking) -> Iterator[Store]:
+    os.environ.update(QUIET_ENVIRONMENT)  # MLflow reads these when it is imported.
+    uri, file = tracking_uri(tracking), local_store(tracking)
     try:
-        client = _client(uri, local_store(tracking))
-        client.get_experiment_by_name(tracking.experiment)
-        os.environ.update(WHILE_LOGGING | CHOSEN_BY_USER)
-        yield client
+        with _opened(file, tracking) if file else nullcontext(_client(tracking)) as store:
+            yield store
     except UserError:
         raise
     except Exception as error:  # MLflow passes on the errors of every layer below it.
@@ -43,17 +43,28 @@ def connected(tracking: Tracking) -> Iterator[Any]:
         ) from None
 
 
-@cache
-def _client(uri: str, store: Path | None) -> Any:
-    from mlflow import MlflowClient
+@contextmanager
+def _opened(file: Path, tracking: Tracking) -> Iterator[Store]:
+    if not file.exists():
+        local.create_store(file)
+    with closing(sqlite3.connect(file, timeout=SECONDS_FOR_A_LOCK)) as database:
+        store = SqliteStore(database) if can_write(database, tracking.experiment) else None
+        chosen = store or _client(tracking)
+        local.follow_move(file)
+        with database:
+            if store:  # Another writer then waits, and cannot add the same run meanwhile.
+                database.execute("BEGIN IMMEDIATE")
+            yield chosen
 
-    if store is None:
-        return MlflowClient(_credentials_moved_out(uri))
-    if not store.exists():
-        local.create_store(store)
-    client = MlflowClient(uri)
-    local.follow_move(store)
-    return client
+
+def _client(tracking: Tracking) -> Store:
+    from samefold.tracking.client_store import ClientStore
+
+    os.environ.update(WHILE_KNOCKING | CHOSEN_BY_USER)
+    store = ClientStore(_credentials_moved_out(tracking_uri(tracking)))
+    store.find_experiment(tracking.experiment)
+    os.environ.update(WHILE_LOGGING | CHOSEN_BY_USER)
+    return store
 
 
 def _credentials_moved_out(uri: str) -> str:

@@ -7,125 +7,127 @@ is completed in place.
 import math
 import re
 import time
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
-
-from mlflow.entities import Dataset, DatasetInput, Metric, Param, RunTag, ViewType
-from mlflow.exceptions import MlflowException
+from collections.abc import Mapping
 
 from samefold.config import Tracking
 from samefold.messages import RESULTS_ARE_WRITTEN, UserError, quoted
 from samefold.tracking import local
 from samefold.tracking.address import local_store
 from samefold.tracking.runs import Run
+from samefold.tracking.store import KEY, Point, Store, StoredExperiment, StoredRun
 
-TRACKING_VERSION = 1
-KEY = "samefold.key"
+TRACKING_VERSION = 2
+FORMAT = "samefold.format"
+IS_PARENT = "samefold.parent"
 PARENT = "mlflow.parentRunId"
-DESCRIPTION = "mlflow.note.content"
 FAILURE = "samefold.failure"
+# MLflow's limits.
+LONGEST_KEY, LONGEST_PARAM, LONGEST_TAG, LONGEST_DIGEST = 250, 6000, 8000, 32
 
 
 class Experiment:
-    def __init__(self, client: Any, tracking: Tracking, suffix: str = "") -> None:
-        self.client = client
-        # MLflow's first page holds the newest hundred runs. Folds dated earlier leave it to models.
-        self._opened = int(time.time() * 1000)
-        self.id = self._find_or_create(tracking.experiment + suffix, local_store(tracking))
-        self._stored = {
-            stored.data.tags.get(KEY): stored
-            for stored in self._search("tags.samefold.parent = '1'")
-        }
+    def __init__(self, store: Store, tracking: Tracking, suffix: str = "") -> None:
+        self.store = store
+        found = self._find_or_create(tracking.experiment + suffix, tracking)
+        self.id, self.tags = found.id, found.tags
+        # Only an experiment that samefold made has a format.
+        if self.tags.get(FORMAT) == "1":
+            self.tag(FORMAT, str(TRACKING_VERSION))
+        parents = store.find_runs(self.id, IS_PARENT, "1")
+        self._parents = {stored.tags.get(KEY): stored for stored in parents}
 
-    def log(self, run: Run) -> str | None:
-        """Return the run's id, or None if the user has deleted it."""
-        stored = self._stored.get(run.key)
-        if stored is not None and stored.info.lifecycle_stage != "active":
+    def log(self, run: Run) -> StoredRun | None:
+        """None if the user has deleted the run."""
+        stored = self._parents.get(run.key)
+        if stored is not None and not stored.is_active:
             return None
-        if stored is not None and stored.info.status == "FINISHED":
-            return str(stored.info.run_id)
-        known = {}
-        if stored is None:
-            stored = self._stored[run.key] = self._create(run, {"samefold.parent": "1"})
-        else:
-            found = self._search(f"tags.`{PARENT}` = '{stored.info.run_id}'")
-            known = {child.data.tags.get(KEY): child for child in found}
+        if stored is not None and stored.status == "FINISHED":
+            return stored
+        known = {child.tags.get(KEY): child for child in self.children(stored)} if stored else {}
+        stored = self._parents[run.key] = stored or self._create(run, {IS_PARENT: "1"})
         for child in run.children:
-            existing = known.get(child.key) or self._create(
-                child, {PARENT: stored.info.run_id}, self._opened
-            )
-            self._complete(existing, child)
+            self._complete(known.get(child.key) or self._create(child, {PARENT: stored.id}), child)
         self._complete(stored, run)
-        return str(stored.info.run_id)
+        return stored
 
-    def description(self, run_id: str) -> str | None:
-        """As it was when the experiment was opened."""
-        found = (stored for stored in self._stored.values() if stored.info.run_id == run_id)
-        return next((stored.data.tags.get(DESCRIPTION) for stored in found), None)
+    def parents(self) -> list[StoredRun]:
+        return [stored for stored in self._parents.values() if stored.is_active]
 
-    def _create(self, run: Run, tags: dict[str, str], start: int | None = None) -> Any:
-        return self.client.create_run(
-            self.id,
-            start_time=start,
-            tags={KEY: run.key, **tags},
-            run_name=run.name,
+    def children(self, stored: StoredRun) -> list[StoredRun]:
+        return self.store.find_runs(self.id, PARENT, stored.id)
+
+    def tag(self, key: str, value: str) -> None:
+        if self.tags.get(key) != value:
+            self.store.tag_experiment(self.id, key, value)
+            self.tags[key] = value
+
+    def tag_run(self, stored: StoredRun, tags: Mapping[str, str | None]) -> None:
+        """None removes a tag."""
+        given = {key: value[:LONGEST_TAG] for key, value in tags.items() if value is not None}
+        if changed := {key: value for key, value in given.items() if stored.tags.get(key) != value}:
+            self.store.log(stored.id, {}, (), changed)
+            stored.tags |= changed
+        for key in (tags.keys() - given) & stored.tags.keys():
+            self.store.delete_tag(stored.id, key)
+            del stored.tags[key]
+
+    def revise(self, stored: StoredRun, metrics: Mapping[str, float]) -> None:
+        """Log the values that are new. MLflow shows a metric's last, and keeps the others."""
+        now, points = int(time.time() * 1000), []
+        for name, value in metrics.items():
+            last = stored.metrics.get(key := valid_key(name))
+            if math.isfinite(value) and (last is None or last.value != value):
+                points.append(Point(key, value, max(now, last.time + 1) if last else now))
+        self.store.log(stored.id, {}, points, {})
+        stored.metrics |= {point.metric: point for point in points}
+
+    def _create(self, run: Run, tags: dict[str, str]) -> StoredRun:
+        start, tags = int(run.began * 1000), {KEY: run.key, **tags}
+        return StoredRun(
+            self.store.create_run(self.id, run.name, start, tags), run.name, start, tags=tags
         )
 
-    def _complete(self, stored: Any, run: Run) -> None:
-        status, run_id = "FINISHED" if run.failure is None else "FAILED", stored.info.run_id
-        if stored.info.status in (status, "FINISHED") or stored.info.lifecycle_stage != "active":
+    def _complete(self, stored: StoredRun, run: Run) -> None:
+        status = "FINISHED" if run.failure is None else "FAILED"
+        if stored.status in (status, "FINISHED") or not stored.is_active:
             return
-        # A parameter can never be changed, and an equal time stamp prevents a second metric.
-        stamp = stored.info.start_time or int(time.time() * 1000)
-        params = {_valid(name): str(value) for name, value in run.params.items()}
-        self.client.log_batch(
-            run_id,
-            metrics=[
-                Metric(_valid(name), value, stamp, step)
-                for name, values in run.metrics.items()
-                for step, value in enumerate(values)
-                if math.isfinite(value)
-            ],
-            params=[Param(*item) for item in params.items() if item[0] not in stored.data.params],
-            tags=[RunTag(FAILURE, run.failure)] if run.failure else [],
-        )
-        if run.failure is None and FAILURE in stored.data.tags:
-            self.client.delete_tag(run_id, FAILURE)
+        given = {valid_key(name): str(value)[:LONGEST_PARAM] for name, value in run.params.items()}
+        # A parameter can never be changed, and an equal time prevents a second point.
+        params = {name: value for name, value in given.items() if name not in stored.params}
+        moment = stored.start + (stored.status == "FAILED")
+        points = [
+            Point(valid_key(name), value, moment, step)
+            for name, values in run.metrics.items()
+            for step, value in enumerate(values)
+            if math.isfinite(value)
+        ]
+        self.store.log(stored.id, params, points, {})
+        self.tag_run(stored, {FAILURE: run.failure})
         if run.data:
-            data = Dataset(run.data[0], run.data[1][:32], "code", '{"tags": {}}')
-            self.client.log_inputs(run_id, [DatasetInput(data)])
-        self.client.set_terminated(run_id, status)
+            self.store.log_dataset(self.id, stored.id, run.data[0], run.data[1][:LONGEST_DIGEST])
+        self.store.finish(stored.id, status, stored.start + round(run.seconds * 1000))
+        stored.status = status
+        stored.params |= params
+        stored.metrics |= {point.metric: point for point in points}
 
-    def _search(self, condition: str) -> Iterator[Any]:
-        token = None
-        while True:
-            page = self.client.search_runs([self.id], condition, ViewType.ALL, page_token=token)
-            yield from page
-            if not (token := page.token):
-                return
-
-    def _find_or_create(self, name: str, store: Path | None) -> str:
-        if (experiment := self.client.get_experiment_by_name(name)) is None:
+    def _find_or_create(self, name: str, tracking: Tracking) -> StoredExperiment:
+        if (found := self.store.find_experiment(name)) is None:
             tags = {
                 "mlflow.experimentKind": "custom_model_development",
-                "samefold.format": str(TRACKING_VERSION),
+                FORMAT: str(TRACKING_VERSION),
             }
             # Runs have folders of their own, so experiments can share this one.
-            location = store and (local.artifact_root(store) / "samefold").as_uri()
-            try:
-                return str(self.client.create_experiment(name, location, tags))
-            except MlflowException as error:
-                if error.error_code != "RESOURCE_ALREADY_EXISTS":
-                    raise
-            experiment = self.client.get_experiment_by_name(name)
-        if experiment.lifecycle_stage != "active":
+            file = local_store(tracking)
+            location = (local.artifact_root(file) / "samefold").as_uri() if file else None
+            self.store.create_experiment(name, location, tags)
+            found = self.store.find_experiment(name)
+        if found is None or not found.is_active:
             raise UserError(
                 f"{RESULTS_ARE_WRITTEN}, but the MLflow experiment {quoted(name)} has been "
                 "deleted. Restore it, or name another under `tracking: {experiment: ...}`."
             )
-        return str(experiment.experiment_id)
+        return found
 
 
-def _valid(key: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_.-]", "_", key)[:250]
+def valid_key(key: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_.-]", "_", key)[:LONGEST_KEY]

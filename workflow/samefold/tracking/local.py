@@ -2,10 +2,13 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from platformdirs import user_cache_path
 
 ARTIFACTS = "mlruns"
 LOCATIONS = {
@@ -25,16 +28,29 @@ def artifact_root(store: Path) -> Path:
 
 
 def create_store(store: Path) -> None:
-    """MLflow neither locks nor undoes a creation, so the file gets its name when it is whole."""
-    empty = _empty_store()
-    store.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".samefold-", dir=store.parent) as scratch:
-        with (unfinished := Path(scratch, store.name)).open("wb") as file:
-            file.write(empty)
+    """MLflow takes seconds to make an empty store, so the user's cache keeps one a version."""
+    kept = user_cache_path("samefold") / f"empty-mlflow-{version('mlflow')}.db"
+    try:
+        empty = kept.read_bytes()
+    except OSError:
+        empty = _empty_store()
+        with suppress(OSError):  # A home that cannot be written only costs the time again.
+            _write_new(kept, empty)
+    _write_new(store, empty)
+
+
+def _write_new(path: Path, content: bytes) -> None:
+    """The file gets its name when it is whole, and replaces none."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".samefold-", dir=path.parent) as scratch:
+        with (unfinished := Path(scratch, path.name)).open("wb") as file:
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if not store.exists():
-            unfinished.replace(store)
+        if not path.exists():
+            # SQLite would apply the journal of a deleted store, left by a kill, to this one.
+            Path(f"{path}-journal").unlink(missing_ok=True)
+            unfinished.replace(path)
 
 
 @cache
@@ -53,6 +69,8 @@ def _empty_store() -> bytes:
         MlflowClient("sqlite:///:memory:").search_experiments()
     finally:
         event.remove(Engine, "connect", remember)
+    # The default experiment names this folder. MLflow makes it again when it opens a store.
+    opened[0].executescript("DELETE FROM experiments; VACUUM;")
     return opened[0].serialize()
 
 

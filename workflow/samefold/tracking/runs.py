@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from samefold.config import Config, DatasetSpec, ModelSpec
 from samefold.datasets.summary import Summary
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.results import Fit, ModelResult
+from samefold.evaluation.results import DatasetResult, Fit, ModelResult
 from samefold.evaluation.tables import choices
 from samefold.models.description import parameters_of
 from samefold.models.recipe import Recipe
+from samefold.naming import file_stem
 from samefold.studies.context import Findings
 from samefold.studies.task import Task
 
@@ -20,6 +21,9 @@ class Run:
     key: str
     """A digest of what it describes."""
     name: str
+    began: float
+    """In seconds since 1970."""
+    seconds: float
     params: Mapping[str, object] = field(default_factory=dict)
     metrics: Mapping[str, Sequence[float]] = field(default_factory=dict)
     """One value per step."""
@@ -27,6 +31,10 @@ class Run:
     children: Sequence["Run"] = ()
     data: tuple[str, str] | None = None
     """The name and the digest of the data set."""
+
+
+def run_name(*parts: str) -> str:
+    return " / ".join(parts)
 
 
 def model_run(
@@ -39,10 +47,6 @@ def model_run(
     versions: Mapping[str, str],
 ) -> Run:
     names = {"dataset": summary.name, "model": result.name}
-    metrics = {item.metric: [item.value] for item in result.values if item.of_class is None}
-    for metric, interval in result.intervals.items():
-        if METRICS[metric].is_logged_with_interval or metric == config.metric:
-            metrics |= {f"{metric}_ci_low": [interval.low], f"{metric}_ci_high": [interval.high]}
     per_fold = [
         metric
         for metric in result.by_fold
@@ -51,8 +55,10 @@ def model_run(
     folds = [
         Run(
             key=f"{key}/{fit.repeat}/{fit.fold}",
-            name=f"fold {fit.fold}"
+            name=run_name(summary.name, result.name, f"fold {fit.fold}")
             + (f" of repeat {fit.repeat}" if summary.resampling.repeats > 1 else ""),
+            began=fit.ended - _seconds(fit),
+            seconds=_seconds(fit),
             params={**names, "repeat": fit.repeat, "fold": fit.fold, "data_digest": summary.digest}
             | {f"chosen.{name}": item for name, item in choices(fit.chosen, fit.threshold).items()}
             | _decisions(fit),
@@ -63,16 +69,54 @@ def model_run(
     ]
     return Run(
         key=key,
-        name=f"{summary.name} / {result.name}",
+        name=run_name(summary.name, result.name),
+        began=min(fold.began for fold in folds),
+        seconds=sum(fold.seconds for fold in folds),
         params=names
         | parameters_of(Recipe.of(config, dataset, spec))
         | _data_params(summary)
         | {f"version.{library}": version for library, version in versions.items()},
-        metrics=metrics,
+        metrics={name: [value] for name, value in _scores(result, config.metric).items()},
         failure=result.failures[0].failure if result.failures else None,
         children=folds,
         data=(summary.name, summary.digest),
     )
+
+
+def _scores(result: ModelResult, ranking: str) -> dict[str, float]:
+    scores = {item.metric: item.value for item in result.values if item.of_class is None}
+    for metric, interval in result.intervals.items():
+        if METRICS[metric].is_logged_with_interval or metric == ranking:
+            scores |= {f"{metric}_ci_low": interval.low, f"{metric}_ci_high": interval.high}
+    return scores
+
+
+def _seconds(fit: Fit) -> float:
+    return fit.measures.get("fit_seconds", 0.0) + fit.measures.get("predict_seconds", 0.0)
+
+
+def revisable_metrics(result: DatasetResult, name: str) -> dict[str, float]:
+    """What may change while the model's fits, and so its run, stay the same."""
+    metric, metrics = result.verdict.metric, {}
+    model = next(model for model in result.models if model.name == name)
+    if interval := model.intervals.get(metric):
+        metrics |= {f"{metric}_ci_low": interval.low, f"{metric}_ci_high": interval.high}
+    for cohort in result.external:
+        for tested in cohort.models:
+            if tested.name == name:
+                prefix = f"external.{file_stem(cohort.about.name)}."
+                metrics |= {prefix + key: value for key, value in _scores(tested, metric).items()}
+    return metrics
+
+
+def standing_in_words(result: DatasetResult, name: str) -> str:
+    verdict = result.verdict
+    if (standing := next((each for each in verdict.standings if each.name == name), None)) is None:
+        return "not ranked"
+    if name == verdict.recommended:
+        return f"#{standing.rank}, recommended"
+    is_tied = standing in verdict.tied and name != verdict.best
+    return f"#{standing.rank}" + ", tied with #1" * is_tied
 
 
 def _decisions(fit: Fit) -> dict[str, object]:
@@ -108,9 +152,12 @@ def study_run(key: str, task: Task, findings: Findings) -> Run:
     what = task.settings.get("sweep") or task.function.partition(":")[2]
     classes = task.settings.get("classes")
     parts: Sequence[str] = [*given.values(), what, f"{classes} classes" if classes else ""]
+    began, ended = findings.facts["ran"]
     return Run(
         key=key,
-        name=" / ".join(dict.fromkeys(filter(None, parts))),
+        name=run_name(*dict.fromkeys(filter(None, parts))),
+        began=began,
+        seconds=ended - began,
         params={**given, **task.settings, **(parameters_of(task.recipe) if task.recipe else {})},
         metrics=findings.metrics,
     )
