@@ -44,7 +44,10 @@ def main(options: Namespace) -> int:
     address = f"http://{HOST}:{port}/{ENTRANCE}"
     # -P keeps a user's file in this folder from replacing a module.
     command = [sys.executable, "-P", "-m", "samefold.tracking.server", str(store), HOST, str(port)]
-    command += [tracking.experiment, settings.get("metric") or Config.model_fields["metric"].default]
+    command += [
+        tracking.experiment,
+        settings.get("metric") or Config.model_fields["metric"].default,
+    ]
     # Otherwise MLflow offers features whose further processes are not started.
     lean = QUIET_ENVIRONMENT | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
     print("Starting MLflow. This takes some seconds.", flush=True)

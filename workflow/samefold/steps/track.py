@@ -108,7 +108,9 @@ def _attach_report(
     if not (ranked := [model for model, _ in result.ranked() if model.name in runs]):
         return
     page = Path(paths.REPORTS, paths.PAGE)
-    link = attachments.attach_report(experiment, runs[ranked[0].name], report_key, page, files(None))
+    link = attachments.attach_report(
+        experiment, runs[ranked[0].name], report_key, page, files(None)
+    )
     for model in ranked:
         attachments.attach_files(experiment, runs[model.name], files(model.name), "figures")
         describe(experiment, runs[model.name], model, result.verdict.metric, link)

@@ -17,6 +17,7 @@ COMPARISON = "samefold.comparison"
 IS_LATEST = "samefold.latest"
 STANDING = "samefold.standing"
 FINAL_MODEL = "samefold.final_model"
+ALL_MODELS, LATEST_MODELS = f"tags.`{IS_PARENT}` = '1'", f"tags.`{IS_LATEST}` = 'true'"
 
 
 @dataclass(frozen=True)
@@ -82,11 +83,12 @@ def _save_views(experiment: Experiment, number: int, datasets: Sequence[LoggedDa
     names = ", ".join(dataset.result.summary.name for dataset in datasets)
     title = f"Comparison {number}, {time.strftime('%Y-%m-%d %H:%M')}: {names}"[:200]
     saved = {
-        "all": ("All comparisons", f"tags.`{IS_PARENT}` = '1'", COMPARISON),
+        "all": ("All comparisons", ALL_MODELS, COMPARISON),
         f"comparison-{number}": (title, f"tags.`{own}` != ''", own),
-        views.LATEST_VIEW: ("Latest comparison", f"tags.`{IS_LATEST}` = 'true'", STANDING),
+        views.LATEST_VIEW: ("Latest comparison", LATEST_MODELS, STANDING),
     }
     for key, (name, condition, tag) in saved.items():
         view = views.leaderboard(metric, condition, [tag], external)
+        view = views.by_dataset(view) if len(datasets) > 1 else view
         if views.VIEW + key not in experiment.tags or key != f"comparison-{number}":
             experiment.tag(views.VIEW + key, views.as_tag(name, view))

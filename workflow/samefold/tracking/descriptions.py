@@ -1,15 +1,19 @@
 """The text at the top of a model's page: a link to the report, and the scores of all its folds."""
 
 import re
-from math import isfinite
+from math import isfinite, nan
 
+from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.results import ModelResult
 from samefold.tracking import views
 from samefold.tracking.experiment import LONGEST_TAG, PARENT, Experiment
 from samefold.tracking.store import StoredRun
 
 DESCRIPTION = "mlflow.note.content"
-OURS = re.compile(r"\[Open the report\]\(\S*\)( · \[[\w ]+\]\(\S*\))*\n*(\|.*\|\n?)*")
+OURS = re.compile(
+    r"\[Open the report\]\(\S*\)( · \[[\w ]+\]\(\S*\))*"
+    r"(\n\nEach fold's [\w -]+:( ·| failed| none| -?[\d.]+)+)?"
+)
 
 
 def describe(
@@ -25,17 +29,17 @@ def describe(
         "Leaderboard": views.address_of_view(experiment.id, views.LATEST_VIEW),
     }
     text = " · ".join(f"[{words}]({address})" for words, address in links.items())
-    whole = f"{text}\n\n{_table_of_folds(model, metric)}"
+    whole = f"{text}\n\n{_scores_of_folds(model, metric)}"
     experiment.tag_run(run, {DESCRIPTION: whole if len(whole) <= LONGEST_TAG else text})
 
 
-def _table_of_folds(model: ModelResult, metric: str) -> str:
-    """It holds none of the user's text, which Markdown would interpret."""
-    columns = {"fold": [str(fit.fold) + " failed" * bool(fit.failure) for fit in model.fits]}
-    if any(fit.repeat != model.fits[0].repeat for fit in model.fits):
-        columns = {"repeat": [str(fit.repeat) for fit in model.fits]} | columns
-    for name in views.shown_metrics(metric):
-        if any(map(isfinite, values := model.by_fold.get(name, []))):
-            columns[name] = [f"{value:.3f}" if isfinite(value) else "–" for value in values]
-    rows = [list(columns), ["---"] * len(columns), *zip(*columns.values(), strict=True)]
-    return "\n".join(f"|{'|'.join(row)}|" for row in rows)
+def _scores_of_folds(model: ModelResult, metric: str) -> str:
+    """Not a table, of which MLflow shows two rows. Nor the user's text, as this is Markdown."""
+    # A fold of one row has no AUC.
+    name = metric if any(map(isfinite, model.by_fold.get(metric, []))) else "accuracy"
+    values = model.by_fold.get(name) or [nan] * len(model.fits)
+    cells = [
+        "failed" if fit.failure else f"{value:.3f}" if isfinite(value) else "none"
+        for fit, value in zip(model.fits, values, strict=True)
+    ]
+    return f"Each fold's {METRICS[name].title}: {' · '.join(cells)}"

@@ -17,13 +17,14 @@ from mlflow.server.handlers import initialize_backend_stores
 from samefold.tracking import local, views
 from samefold.tracking.address import ENTRANCE
 from samefold.tracking.client_store import ClientStore
-from samefold.tracking.experiment import IS_PARENT
+from samefold.tracking.comparisons import ALL_MODELS, LATEST_MODELS
 
-# MLflow keeps the choice of sidebar and of columns in the browser alone, and its links drop both.
+# The sidebar, the columns and whether a chat panel opens are kept in the browser alone.
 PAGE = """<!doctype html>
 <title>samefold</title>
 <script>
 localStorage["mlflow.workflowType_v1"] = JSON.stringify("machine_learning");
+localStorage["mlflow.assistant.fab.autoOpenedOnFirstLoad_v1"] = "true";
 const view = {{ view | tojson }}, experiments = JSON.stringify([{{ experiment | tojson }}]);
 const key = `MLflowLocalStorage-1.1-ExperimentPage-${experiments}-ReactComponentState`;
 const own = JSON.parse(localStorage[key] ?? "{}");
@@ -37,11 +38,12 @@ location.replace("./" + {{ address | tojson }});
 def entrance(uri: str, name: str, metric: str) -> str:
     found = ClientStore(uri).find_experiment(name)
     experiment, tags = (found.id, found.tags) if found else ("0", {})
-    view = views.leaderboard(metric, all_models := f"tags.`{IS_PARENT}` = '1'")
     if views.VIEW + views.LATEST_VIEW in tags:
+        view = views.leaderboard(metric, LATEST_MODELS)
         address = views.address_of_view(experiment, views.LATEST_VIEW)
     else:  # Format 1 has no views, and does not say which runs were compared.
-        address = views.address(experiment, query=views.ranked_by(metric, all_models))
+        view = views.leaderboard(metric, ALL_MODELS)
+        address = views.address(experiment, query=views.ranked_by(metric, ALL_MODELS))
     return str(render_template_string(PAGE, view=view, experiment=experiment, address=address))
 
 

@@ -16,10 +16,6 @@ MAIN_METRICS = ("accuracy", "balanced_accuracy", "auc", "log_loss", "fit_seconds
 View = dict[str, Any]
 
 
-def shown_metrics(metric: str) -> list[str]:
-    return list(dict.fromkeys([metric, *MAIN_METRICS]))
-
-
 def ranked_by(metric: str, condition: str) -> dict[str, str | bool]:
     return {
         "searchFilter": condition,
@@ -31,28 +27,38 @@ def ranked_by(metric: str, condition: str) -> dict[str, str | bool]:
 def leaderboard(
     metric: str, condition: str, tags: Sequence[str] = (), more_metrics: Sequence[str] = ()
 ) -> View:
-    metrics = [metric, f"{metric}_ci_low", f"{metric}_ci_high", *more_metrics]
-    columns = [f"metrics.`{name}`" for name in dict.fromkeys([*metrics, *MAIN_METRICS])]
-    columns[3:3] = [f"tags.`{tag}`" for tag in tags]
+    metrics = [metric, f"{metric}_ci_low", f"{metric}_ci_high", *more_metrics, *MAIN_METRICS]
+    # In pixels. MLflow's own width cuts a metric and its interval to the same stub.
+    widths = {"attributes.`Run Name`": 280}
+    for kind, names in (("tags", tags), ("metrics", metrics)):
+        widths |= {f"{kind}.`{name}`": max(100, 30 + 7 * len(name)) for name in names}
     return ranked_by(metric, condition) | {
-        "selectedColumns": [*columns, "attributes.`Models`"],
-        "columnOrder": columns,
+        "selectedColumns": list(widths)[1:],
+        "columnOrder": list(widths),
+        "columnWidths": widths,
         "runsHiddenMode": "SHOW_ALL",
     }
 
 
+def by_dataset(view: View) -> View:
+    """Scores on different data sets are no ranking. A group's own row has the best's score."""
+    keys = [{"mode": "param", "groupByData": "dataset"}]
+    best = "min" if view["orderByAsc"] else "max"
+    return view | {"groupBy": {"aggregateFunction": best, "groupByKeys": keys}}
+
+
 def as_tag(name: str, view: View) -> str:
-    return json.dumps({"name": name, "createdAt": int(time.time() * 1000), "state": json.dumps(view)})
-
-
-def from_tag(text: str) -> View:
-    return dict(json.loads(json.loads(text)["state"]))
+    return json.dumps(
+        {"name": name, "createdAt": int(time.time() * 1000), "state": json.dumps(view)}
+    )
 
 
 def address(experiment: str, below: str = "", query: Mapping[str, str | bool] | None = None) -> str:
     """Of an experiment's runs, or of a page below them. It is relative, so suits any server."""
     given = {**(query or {}), **SIDEBAR}
-    texts = {key: json.dumps(item) if isinstance(item, bool) else item for key, item in given.items()}
+    texts = {
+        key: json.dumps(item) if isinstance(item, bool) else item for key, item in given.items()
+    }
     return f"#/experiments/{experiment}/runs{below}?{urlencode(texts, quote_via=quote)}"
 
 
