@@ -1,34 +1,18 @@
+from pathlib import Path
+
 import pytest
 
-from samefold.config import Tracking
 from samefold.tracking import local
-from samefold.tracking.address import QUIET_ENVIRONMENT
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*Any type hint is inferred")  # On MLflow's import.
 
 
-@pytest.fixture(autouse=True)
-def _quiet(monkeypatch):
-    for name, value in QUIET_ENVIRONMENT.items():
-        monkeypatch.setenv(name, value)
-
-
-def test_a_new_store_takes_each_run_once(tmp_path):
-    from mlflow import MlflowClient
-
-    from samefold.tracking.experiment import Experiment
-    from samefold.tracking.runs import Run
-
-    local.create_store(store := tmp_path / "new folder/mlflow.db")
-    tracking = Tracking(uri=local.sqlite_uri(store))
-    client = MlflowClient(tracking.uri)
-    run = Run("a", "model", {"C": 1}, {"auc": [0.5]}, children=[Run("a/0", "fold 0")])
-    experiment = Experiment(client, tracking)
-    run_id = experiment.log(run)
-    assert Experiment(client, tracking).log(run) == run_id
-    assert [each.info.status for each in client.search_runs([experiment.id])] == ["FINISHED"] * 2
-    data = client.get_run(run_id).data
-    assert (data.params, data.metrics) == ({"C": "1"}, {"auc": 0.5})
+def test_a_cache_that_cannot_be_written_is_done_without(monkeypatch):
+    Path("home").touch()
+    monkeypatch.setattr(local, "user_cache_path", Path("home").joinpath)
+    local.create_store(store := Path("new folder/mlflow.db"))
+    content = store.read_bytes()
+    assert content.startswith(b"SQLite") and b"/mlruns" not in content
 
 
 @pytest.mark.parametrize("name", ["mlflow.db.backup.new", "mlflow.db.123.new", "mlflow.db"])

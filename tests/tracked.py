@@ -1,0 +1,75 @@
+"""Small comparisons, logged by the workflow's own step but without the workflow."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+import samefold
+from projects import patients
+from samefold.steps import track
+from samefold.steps.digests import digest
+from samefold.steps.files import write_json, write_text
+
+
+@cache
+def compared(neighbours=5, folds=3, metric="auc"):
+    models = ["gaussian_nb", {"kind": "knn", "params": {"n_neighbors": neighbours}}]
+    settings = {"resampling": {"folds": folds}, "metric": metric, "final_model": "gaussian_nb"}
+    table = patients()[["marker", "age", "outcome"]]
+    return samefold.compare(table, target="outcome", name="a.b", models=models, cores=1, **settings)
+
+
+def log(results, edit=lambda result: result):
+    """Into the working directory's store."""
+    contents = results._page.args[0]
+    config, [result], [final] = contents.config, contents.results, contents.finals
+    write_json(Path("result.json"), edit(result))
+    write_json(Path("final.json"), replace(final, file="final.skops"))
+    if not Path("final.skops").exists():
+        results.model.save("final.skops")
+    write_text(Path("reports/index.html"), "<h1>The page</h1>")
+    write_text(Path("reports/config.yaml"), f"metric: {config.metric}")
+    keys = [[digest(model) for model in config.models]]
+    track.log_files([Path("result.json")], [Path("final.json")], [], [], config, keys, [], "0")
+
+
+def query(statement, *values):
+    with closing(sqlite3.connect("mlflow.db")) as database, database:
+        return database.execute(statement, values).fetchall()
+
+
+def of_models(table, key):
+    """A tag or a metric, by the name of each model's run that has it."""
+    statement = f"""
+        SELECT name, value FROM runs JOIN {table} USING (run_uuid) WHERE key = ?
+        AND run_uuid IN (SELECT run_uuid FROM tags WHERE key = 'samefold.parent')
+    """
+    return dict(query(statement, key))
+
+
+def everything():
+    """All rows of all tables, and all files, with names for ids and without the logging's times."""
+    names = dict(
+        query("SELECT run_uuid, name FROM runs UNION SELECT model_id, name FROM logged_models")
+    )
+    names |= dict(query("SELECT dataset_uuid, name FROM datasets")) | {str(Path.cwd()): ""}
+
+    def plain(value):
+        for identifier, name in names.items():
+            value = str(value).replace(identifier, name)
+        return value
+
+    volatile = ["input_uuid", "creation_time", "last_update_time"]
+    volatile += ["creation_timestamp_ms", "last_updated_timestamp_ms"]
+    found = {"files": sorted(map(plain, filter(Path.is_file, Path("mlruns").rglob("*"))))}
+    with closing(sqlite3.connect("mlflow.db")) as database:
+        for (table,) in query("SELECT name FROM sqlite_master WHERE type = 'table'"):
+            if database.execute(f"SELECT * FROM {table}").fetchone():
+                rows = pd.read_sql(f"SELECT * FROM {table}", database).astype(object)
+                rows = rows.drop(columns=volatile, errors="ignore")
+                found[table] = sorted(plain(row) for row in rows.values.tolist())
+    return found
