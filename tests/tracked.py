@@ -16,9 +16,11 @@ from samefold.steps.files import write_json, write_text
 
 
 @cache
-def compared(neighbours=5, folds=3, metric="auc"):
+def compared(neighbours=5, folds=3, metric="auc", cohort=None):
     models = ["gaussian_nb", {"kind": "knn", "params": {"n_neighbors": neighbours}}]
     settings = {"resampling": {"folds": folds}, "metric": metric, "final_model": "gaussian_nb"}
+    if cohort:
+        settings["external"] = {"other": patients(seed=cohort)}
     table = patients()[["marker", "age", "outcome"]]
     return samefold.compare(table, target="outcome", name="a.b", models=models, cores=1, **settings)
 

@@ -27,7 +27,8 @@ NAMES = ["a.b / baseline", "a.b / gaussian_nb", "a.b / knn"]
 def elsewhere(tmp_path, monkeypatch):
     """Move on to a new store. The clock stands still, so that stores can be compared."""
     compared(), compared(1)
-    monkeypatch.setattr("time.time", lambda now=time.time(): now)
+    now = time.time()
+    monkeypatch.setattr("time.time", lambda: now)
     monkeypatch.setattr("time.strftime", lambda *_: "today")
     folders = (tmp_path / str(number) for number in count())
 
@@ -116,6 +117,18 @@ def test_another_ranking_metric_turns_the_leaderboard_round():
     [(text,)] = query("SELECT value FROM experiment_tags WHERE key LIKE '%ViewState.latest'")
     view = json.loads(json.loads(text)["state"])
     assert (view["orderByKey"], view["orderByAsc"]) == ("metrics.`log_loss`", True)
+
+
+def test_a_cohorts_scores_are_those_of_its_present_rows():
+    for seed in (1, 2):
+        log(results := compared(cohort=seed))
+    table = results.tables["external"].query("model == 'knn'")
+    for metric in ("auc", "calibration_intercept"):
+        logged = of_models("latest_metrics", f"external.other.{metric}")
+        assert logged["a.b / knn"] == table.query("metric == @metric")["value"].iloc[0]
+        assert logged["a.b / knn (comparison 1)"] != logged["a.b / knn"]
+    [(view,)] = query("SELECT value FROM experiment_tags WHERE key LIKE '%ViewState.latest'")
+    assert "metrics.`external.other.auc`" in view
 
 
 def test_what_the_user_renamed_described_or_deleted_stays_so():

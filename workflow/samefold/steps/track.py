@@ -8,6 +8,8 @@ from samefold.config import Config, Tracking
 from samefold.drawing.blocks import Figure, Panel, figures_in
 from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.messages import UserError
+from samefold.models.recipe import Recipe
+from samefold.models.software import versions_behind
 from samefold.steps import paths, store
 from samefold.steps.digests import digest
 from samefold.steps.files import read_json
@@ -18,7 +20,7 @@ from samefold.tracking.comparisons import LoggedDataset, mark_latest
 from samefold.tracking.connection import connected
 from samefold.tracking.descriptions import describe
 from samefold.tracking.experiment import Experiment
-from samefold.tracking.runs import Run, model_run, study_run
+from samefold.tracking.runs import Run, external_scores, model_run, study_run
 
 
 def open_store(config: Config) -> None:
@@ -34,7 +36,7 @@ def log_runs(results: list[Path], config: Config, keys: list[list[str]]) -> None
         with connected(tracking) as opened:
             experiment = Experiment(opened, tracking)
             for path, of_dataset in zip(results, keys, strict=True):
-                for run in _model_runs(read_json(path, DatasetResult), config, of_dataset):
+                for _, run in _model_runs(read_json(path, DatasetResult), config, of_dataset):
                     experiment.log(run)
     except UserError as error:
         print(error)
@@ -54,10 +56,14 @@ def log_files(
     drawn = [figure for path in panels for figure in figures_in(read_json(path, Panel))]
     with connected(tracking) as opened:
         experiment = Experiment(opened, tracking)
-        datasets = [
-            _logged(experiment, config, *each) for each in zip(results, finals, keys, strict=True)
-        ]
-        mark_latest(experiment, digest(keys, config.metric), datasets)
+        datasets, compared = [], []
+        for path, final, of_dataset in zip(results, finals, keys, strict=True):
+            result = read_json(path, DatasetResult)
+            planned = dict(_model_runs(result, config, of_dataset))
+            logged = {name: stored for name in planned if (stored := experiment.log(planned[name]))}
+            datasets.append(LoggedDataset(result, read_json(final, FinalModel), logged))
+            compared += [each.key for each in planned.values()]
+        mark_latest(experiment, digest(compared, config.metric), datasets)
         for dataset, final in zip(datasets, finals, strict=True):
             _attach_report(experiment, dataset, drawn, report_key)
             if (file := dataset.final.file) and (run := dataset.runs.get(str(dataset.final.model))):
@@ -68,22 +74,16 @@ def log_files(
                 studies.log(each)
 
 
-def _logged(
-    experiment: Experiment, config: Config, path: Path, final: Path, keys: list[str]
-) -> LoggedDataset:
-    result = read_json(path, DatasetResult)
-    runs = {
-        model.name: stored
-        for model, run in zip(result.models, _model_runs(result, config, keys), strict=True)
-        if (stored := experiment.log(run))
-    }
-    return LoggedDataset(result, read_json(final, FinalModel), runs)
-
-
-def _model_runs(result: DatasetResult, config: Config, keys: list[str]) -> Iterator[Run]:
+def _model_runs(
+    result: DatasetResult, config: Config, keys: list[str]
+) -> Iterator[tuple[str, Run]]:
     dataset = next(spec for spec in config.datasets if spec.name == result.summary.name)
     for key, spec, model in zip(keys, config.models, result.models, strict=True):
-        yield model_run(key, config, dataset, spec, result.summary, model, library_versions())
+        # A logged score cannot be withdrawn, so other cohorts make another run.
+        own = digest(key, external) if (external := external_scores(result, model.name)) else key
+        versions = library_versions() | versions_behind([Recipe.of(config, dataset, spec)])
+        run = model_run(own, config, dataset, spec, result.summary, model, versions, external)
+        yield model.name, run
 
 
 def _study_runs(findings: list[Path], tasks: list[Task]) -> Iterator[Run]:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.tracking import views
-from samefold.tracking.experiment import IS_PARENT, Experiment, valid_key
-from samefold.tracking.runs import revisable_metrics, run_name, standing_in_words
+from samefold.tracking.experiment import IS_PARENT, Experiment
+from samefold.tracking.runs import external_key, interval_of, run_name, standing_in_words
 from samefold.tracking.store import StoredRun
 
 COMPARISON = "samefold.comparison"
@@ -41,15 +41,18 @@ def mark_latest(experiment: Experiment, key: str, datasets: Sequence[LoggedDatas
             if _own_name(run) in taken:
                 _rename(experiment, run, _own_name(run), _earlier_name(run))
     for dataset in datasets:
-        for model, run in dataset.runs.items():
+        for model in dataset.result.models:
+            if (run := dataset.runs.get(model.name)) is None:
+                continue
             if COMPARISON in run.tags:
                 _rename(experiment, run, _earlier_name(run), _own_name(run))
-            standing = standing_in_words(dataset.result, model)
+            standing = standing_in_words(dataset.result, model.name)
             tags = {STANDING: standing, f"{COMPARISON}.{number}": standing}
             if dataset.final.file and dataset.final.model:
                 tags[FINAL_MODEL] = dataset.final.model
             experiment.tag_run(run, tags | {COMPARISON: str(number), IS_LATEST: "true"})
-            experiment.revise(run, revisable_metrics(dataset.result, model))
+            # The run may be from a comparison by another metric.
+            experiment.add_metrics(run, interval_of(model, dataset.result.verdict.metric))
     _save_views(experiment, number, datasets)
 
 
@@ -74,12 +77,8 @@ def _rename(experiment: Experiment, run: StoredRun, old: str, new: str) -> None:
 
 def _save_views(experiment: Experiment, number: int, datasets: Sequence[LoggedDataset]) -> None:
     metric, own = datasets[0].result.verdict.metric, f"{COMPARISON}.{number}"
-    logged = {name for each in datasets for run in each.runs.values() for name in run.metrics}
-    external = sorted(
-        name
-        for name in logged
-        if name.startswith("external.") and name.endswith(valid_key(f".{metric}"))
-    )
+    cohorts = [cohort for dataset in datasets for cohort in dataset.result.external]
+    external = [external_key(cohort, metric) for cohort in cohorts]
     names = ", ".join(dataset.result.summary.name for dataset in datasets)
     title = f"Comparison {number}, {time.strftime('%Y-%m-%d %H:%M')}: {names}"[:200]
     saved = {

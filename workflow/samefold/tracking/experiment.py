@@ -6,7 +6,6 @@ is completed in place.
 
 import math
 import re
-import time
 from collections.abc import Mapping
 
 from samefold.config import Tracking
@@ -71,15 +70,15 @@ class Experiment:
             self.store.delete_tag(stored.id, key)
             del stored.tags[key]
 
-    def revise(self, stored: StoredRun, metrics: Mapping[str, float]) -> None:
-        """Log the values that are new. MLflow shows a metric's last, and keeps the others."""
-        now, points = int(time.time() * 1000), []
-        for name, value in metrics.items():
-            last = stored.metrics.get(key := valid_key(name))
-            if math.isfinite(value) and (last is None or last.value != value):
-                points.append(Point(key, value, max(now, last.time + 1) if last else now))
-        self.store.log(stored.id, {}, points, {})
-        stored.metrics |= {point.metric: point for point in points}
+    def add_metrics(self, stored: StoredRun, metrics: Mapping[str, float]) -> None:
+        """Those that a finished run lacks."""
+        points = {
+            name: Point(name, value, stored.start)
+            for name, value in metrics.items()
+            if name not in stored.metrics and math.isfinite(value)
+        }
+        self.store.log(stored.id, {}, points.values(), {})
+        stored.metrics |= points
 
     def _create(self, run: Run, tags: dict[str, str]) -> StoredRun:
         start, tags = int(run.began * 1000), {KEY: run.key, **tags}
@@ -91,12 +90,12 @@ class Experiment:
         status = "FINISHED" if run.failure is None else "FAILED"
         if stored.status in (status, "FINISHED") or not stored.is_active:
             return
-        given = {valid_key(name): str(value)[:LONGEST_PARAM] for name, value in run.params.items()}
+        given = {_valid(name): str(value)[:LONGEST_PARAM] for name, value in run.params.items()}
         # A parameter can never be changed, and an equal time prevents a second point.
         params = {name: value for name, value in given.items() if name not in stored.params}
         moment = stored.start + (stored.status == "FAILED")
         points = [
-            Point(valid_key(name), value, moment, step)
+            Point(_valid(name), value, moment, step)
             for name, values in run.metrics.items()
             for step, value in enumerate(values)
             if math.isfinite(value)
@@ -129,5 +128,5 @@ class Experiment:
         return found
 
 
-def valid_key(key: str) -> str:
+def _valid(key: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.-]", "_", key)[:LONGEST_KEY]

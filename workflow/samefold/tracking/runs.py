@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from samefold.config import Config, DatasetSpec, ModelSpec
 from samefold.datasets.summary import Summary
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.results import DatasetResult, Fit, ModelResult
+from samefold.evaluation.results import CohortResult, DatasetResult, Fit, ModelResult
 from samefold.evaluation.tables import choices
 from samefold.models.description import parameters_of
 from samefold.models.recipe import Recipe
@@ -45,7 +45,9 @@ def model_run(
     summary: Summary,
     result: ModelResult,
     versions: Mapping[str, str],
+    external: Mapping[str, float],
 ) -> Run:
+    recipe, scores = Recipe.of(config, dataset, spec), _scores(result, config.metric) | {**external}
     names = {"dataset": summary.name, "model": result.name}
     per_fold = [
         metric
@@ -73,10 +75,10 @@ def model_run(
         began=min(fold.began for fold in folds),
         seconds=sum(fold.seconds for fold in folds),
         params=names
-        | parameters_of(Recipe.of(config, dataset, spec))
+        | parameters_of(recipe)
         | _data_params(summary)
         | {f"version.{library}": version for library, version in versions.items()},
-        metrics={name: [value] for name, value in _scores(result, config.metric).items()},
+        metrics={name: [value] for name, value in scores.items()},
         failure=result.failures[0].failure if result.failures else None,
         children=folds,
         data=(summary.name, summary.digest),
@@ -85,9 +87,10 @@ def model_run(
 
 def _scores(result: ModelResult, ranking: str) -> dict[str, float]:
     scores = {item.metric: item.value for item in result.values if item.of_class is None}
-    for metric, interval in result.intervals.items():
-        if METRICS[metric].is_logged_with_interval or metric == ranking:
-            scores |= {f"{metric}_ci_low": interval.low, f"{metric}_ci_high": interval.high}
+    for metric in result.intervals:
+        entry = METRICS[metric]
+        if entry.is_logged_with_interval or entry.needs == "calibration" or metric == ranking:
+            scores |= interval_of(result, metric)
     return scores
 
 
@@ -95,18 +98,24 @@ def _seconds(fit: Fit) -> float:
     return fit.measures.get("fit_seconds", 0.0) + fit.measures.get("predict_seconds", 0.0)
 
 
-def revisable_metrics(result: DatasetResult, name: str) -> dict[str, float]:
-    """What may change while the model's fits, and so its run, stay the same."""
-    metric, metrics = result.verdict.metric, {}
-    model = next(model for model in result.models if model.name == name)
-    if interval := model.intervals.get(metric):
-        metrics |= {f"{metric}_ci_low": interval.low, f"{metric}_ci_high": interval.high}
-    for cohort in result.external:
-        for tested in cohort.models:
-            if tested.name == name:
-                prefix = f"external.{file_stem(cohort.about.name)}."
-                metrics |= {prefix + key: value for key, value in _scores(tested, metric).items()}
-    return metrics
+def interval_of(result: ModelResult, metric: str) -> dict[str, float]:
+    found = result.intervals.get(metric)
+    return {f"{metric}_ci_low": found.low, f"{metric}_ci_high": found.high} if found else {}
+
+
+def external_key(cohort: CohortResult, metric: str) -> str:
+    return f"external.{file_stem(cohort.about.name)}.{metric}"
+
+
+def external_scores(result: DatasetResult, name: str) -> dict[str, float]:
+    return {
+        external_key(cohort, metric): value
+        for cohort in result.external
+        for model in cohort.models
+        if model.name == name
+        for metric, value in _scores(model, result.verdict.metric).items()
+        if metric not in METRICS or METRICS[metric].needs != "fits"
+    }
 
 
 def standing_in_words(result: DatasetResult, name: str) -> str:
@@ -123,6 +132,7 @@ def _decisions(fit: Fit) -> dict[str, object]:
     """The members' names are the user's text, which MLflow would refuse in a key."""
     decided = {
         "weights": fit.weights and json.dumps(fit.weights, ensure_ascii=False),
+        "columns": fit.selected and json.dumps(fit.selected, ensure_ascii=False),
         "calibration": fit.calibration,
         "threshold_source": fit.threshold_source,
     }
@@ -152,7 +162,7 @@ def study_run(key: str, task: Task, findings: Findings) -> Run:
     what = task.settings.get("sweep") or task.function.partition(":")[2]
     classes = task.settings.get("classes")
     parts: Sequence[str] = [*given.values(), what, f"{classes} classes" if classes else ""]
-    began, ended = findings.facts["ran"]
+    began, ended = findings.facts.get("ran", (0, 0))
     return Run(
         key=key,
         name=run_name(*dict.fromkeys(filter(None, parts))),

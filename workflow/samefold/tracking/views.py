@@ -12,7 +12,14 @@ VIEW = "mlflow.sharedViewState."
 LATEST_VIEW = "latest"
 # Without it, MLflow shows the sidebar for language models.
 SIDEBAR = {"workflowType": "machine_learning"}
-MAIN_METRICS = ("accuracy", "balanced_accuracy", "auc", "log_loss", "fit_seconds")
+MAIN_METRICS = (
+    "accuracy",
+    "balanced_accuracy",
+    "auc",
+    "log_loss",
+    "calibration_slope",
+    "fit_seconds",
+)
 View = dict[str, Any]
 
 
