@@ -7,10 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from samefold.arrays import Ints
+from samefold.arrays import Floats, Ints
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading.dates import DATE
+from samefold.evaluation.ordering import dense_ranks, starts_of_runs
 
+LEAST_REPEATING_SHARE = 0.2
 JOINERS = "_-./: "
 MOST_PARTS = 6
 SAMPLED_VALUES = 200
@@ -30,7 +32,8 @@ class Candidate:
 
 def candidates(dataset: Dataset) -> Iterator[Candidate]:
     for name, column in dataset.features.items():
-        yield _candidate(str(name), None, column)
+        if column.dtype != "float64" or _repeats_enough(column.to_numpy()):
+            yield _candidate(str(name), None, column)
     for name, column in dataset.unused.items():
         sample = column.dropna().head(SAMPLED_VALUES)
         if sample.empty or sample.str.fullmatch(f"(?:{DATE})", case=False).mean() > 0.5:
@@ -49,10 +52,20 @@ def candidates(dataset: Dataset) -> Iterator[Candidate]:
                     yield _candidate(str(name), pattern, parts)
 
 
+def _repeats_enough(numbers: Floats) -> bool:
+    """A quick bound, which spares a fine measurement the slower numbering of its values."""
+    copies = len(numbers) - np.count_nonzero(starts_of_runs(np.sort(numbers)))
+    return bool(2 * copies >= LEAST_REPEATING_SHARE * len(numbers))
+
+
 def _candidate(name: str, pattern: str | None, values: pd.Series) -> Candidate:
-    is_ordered = values.dtype == "float64"
-    codes, distinct = pd.factorize(values, sort=is_ordered)
-    if not is_ordered and len(distinct) and distinct.str.contains(r"\d").all():
+    if values.dtype == "float64":
+        numbers = values.to_numpy()
+        is_gap = np.isnan(numbers)
+        ranks = dense_ranks(np.where(is_gap, np.inf, numbers))[1]
+        return Candidate(name, pattern, np.where(is_gap, -1, ranks), True)
+    (codes, distinct), is_ordered = pd.factorize(values), False
+    if len(distinct) and distinct.str.contains(r"\d").all():
         # Shorter first, so that P10 follows P9.
         order = np.lexsort((distinct.argsort().argsort(), distinct.str.len()))
         codes, is_ordered = np.where(codes < 0, -1, order.argsort()[codes]), True

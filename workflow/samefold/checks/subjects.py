@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from samefold.arrays import Bools, Ints
-from samefold.checks.candidates import Candidate, candidates
+from samefold.checks.candidates import LEAST_REPEATING_SHARE, Candidate, candidates
 from samefold.checks.clustering import Clusters
 from samefold.checks.overlap import met_in_training, row_keys
 from samefold.datasets.dataset import Dataset
@@ -22,7 +22,6 @@ LEAST_NAMED_SUBJECTS = 5
 LEAST_SUBJECTS = 10
 # Words have no neighbours to compare with, and an ordinary category can have a dozen levels.
 LEAST_WORDED_SUBJECTS = 20
-LEAST_REPEATING_SHARE = 0.2
 # On a scale from chance (0) to constant (1).
 NEARLY_CONSTANT = 0.6
 

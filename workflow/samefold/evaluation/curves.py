@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from samefold.arrays import Bools, Floats, Ints
+from samefold.evaluation.ordering import dense_ranks, starts_of_runs
 from samefold.evaluation.predictions import Predictions
 
 MOST_CURVE_POINTS = 400
@@ -47,15 +48,22 @@ def increments(cumulative: Floats) -> Floats:
 
 def rank_scores(is_positive: Bools, scores: Floats) -> Ranking:
     """A NaN score, for a class that the model never met, ranks below all others."""
-    return rank_with_levels(is_positive, scores)[0]
+    negated = _negated(scores)
+    every, positives = np.sort(negated), np.sort(negated[is_positive])
+    starts = np.flatnonzero(starts_of_runs(every))
+    tp = np.searchsorted(positives, every[starts], side="right").astype(float)
+    return Ranking(-every[starts], tp, np.append(starts[1:], len(every)) - tp)
 
 
 def rank_with_levels(is_positive: Bools, scores: Floats) -> tuple[Ranking, Ints]:
     """The ranking, and each row's index into its thresholds."""
-    filled = np.where(np.isnan(scores), -np.inf, scores)
-    negated, position = np.unique(-filled, return_inverse=True)
-    tp = np.bincount(position, weights=is_positive).astype(float).cumsum()
+    negated, position = dense_ranks(_negated(scores))
+    tp = np.bincount(position, weights=is_positive).astype(float, copy=False).cumsum()
     return Ranking(-negated, tp, np.bincount(position).cumsum() - tp), position
+
+
+def _negated(scores: Floats) -> Floats:
+    return -np.fmax(scores, -np.inf)
 
 
 def rankings_of(predictions: Predictions, classes: Sequence[int]) -> list[Ranking]:

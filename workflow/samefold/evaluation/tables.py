@@ -125,7 +125,12 @@ def published_tables(
 
 def typed(name: str, rows: Iterable[Row]) -> pd.DataFrame:
     """A table has the same columns and types whether or not it has rows."""
-    return pd.DataFrame(list(rows), columns=list(COLUMNS[name])).astype(COLUMNS[name])
+    listed = list(rows)
+    columns = {
+        column: pd.array([row.get(column) for row in listed], dtype=kind)
+        for column, kind in COLUMNS[name].items()
+    }
+    return pd.DataFrame(columns, copy=False)
 
 
 def with_names(frame: pd.DataFrame, **names: str | None) -> pd.DataFrame:

@@ -12,6 +12,7 @@ import pandas as pd
 from samefold.arrays import Bools, Floats
 from samefold.evaluation.counts import mean_of_defined, rates
 from samefold.evaluation.curves import MOST_CURVE_POINTS, Ranking, rankings_of
+from samefold.evaluation.ordering import starts_of_runs
 from samefold.evaluation.predictions import Predictions
 
 MOST_THRESHOLDS = 100
@@ -105,13 +106,13 @@ def _positive_scores(predictions: Predictions) -> tuple[Bools, Floats]:
 
 
 def _thresholds(scores: Floats, default: float) -> Floats:
-    finite = scores[np.isfinite(scores)]
-    thresholds = np.unique(finite)
+    finite = np.sort(scores[np.isfinite(scores)])
+    thresholds = finite[starts_of_runs(finite)]
     if len(thresholds) > MOST_THRESHOLDS:
         # Quantiles follow the rows. Even steps reach the tail, where a rare class has its scores.
         shares = np.linspace(0, 1, MOST_THRESHOLDS // 2)
         even = np.linspace(thresholds[0], thresholds[-1], MOST_THRESHOLDS // 2)
-        thresholds = np.r_[np.quantile(finite, shares, method="nearest"), even]
+        thresholds = np.r_[finite[np.rint(shares * (len(finite) - 1)).astype(int)], even]
     return np.unique(np.r_[thresholds, default])
 
 

@@ -1,12 +1,13 @@
 """Metrics made of counts, which are pooled over a repeat and then averaged over repeats."""
 
 from collections.abc import Iterator, Sequence
+from math import isnan
 
 import numpy as np
 
 from samefold.arrays import Floats
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.counts import class_rates, class_totals, mean_of_defined, overall_counts
+from samefold.evaluation.counts import class_rates, class_totals, overall_counts
 from samefold.evaluation.metrics.outputs import Influence, Value
 from samefold.evaluation.predictions import Predictions
 
@@ -47,6 +48,12 @@ def values(predictions: Predictions, metrics: Sequence[str], per_class: bool) ->
             yield _over_repeats(name, by_class[:, code], reason, of_class=code)
 
 
+def by_fold(predictions: Predictions) -> dict[str, Floats]:
+    """Every count metric of every fold, in one pass."""
+    totals = class_totals(np.stack([fold.confusion() for fold in predictions.by_fold()]))
+    return overall_counts(totals, predictions.positive)
+
+
 def _is_macro(name: str, predictions: Predictions) -> bool:
     by_default = METRICS[name].per_class and predictions.positive is None
     return by_default or name.endswith("_macro") or name == "balanced_accuracy"
@@ -59,19 +66,22 @@ def _over_repeats(
     remark: str | None = None,
     of_class: int | None = None,
 ) -> Value:
-    defined = int((~np.isnan(by_repeat)).sum())
+    defined = [value for value in by_repeat.tolist() if not isnan(value)]
     if not defined:
         return Value(name, np.nan, f"undefined: {reason}", of_class)
-    if defined < len(by_repeat):
-        remark = f"mean of {defined} of {len(by_repeat)} repeats; in the others {reason}"
-    return Value(name, float(mean_of_defined(by_repeat)), remark, of_class)
+    if len(defined) < len(by_repeat):
+        remark = f"mean of {len(defined)} of {len(by_repeat)} repeats; in the others {reason}"
+    return Value(name, sum(defined) / len(defined), remark, of_class)
 
 
 def influences(predictions: Predictions, metrics: Sequence[str]) -> Iterator[Influence]:
     """By differentiating the one definition of each metric."""
-    totals = class_totals(predictions.confusion())
-    actual, predicted = predictions.actual, predictions.predicted
-    is_right = actual == predicted
+    confusion = predictions.confusion()
+    totals = class_totals(confusion)
+    # All entries in one cell of the confusion matrix have the same influence.
+    cells = predictions.actual * predictions.classes + predictions.predicted
+    actual, predicted = np.indices(confusion.shape).reshape(2, -1)
+    is_right, shares = actual == predicted, confusion.ravel() / len(cells)
     # The table as it is, then a flawless one with its actual totals, and with its predicted ones.
     tables = np.stack([totals, totals[[1, 1, 1]], totals[[2, 2, 2]]], axis=1)
     tables[:, 1:] = np.where(totals[1] > 0, np.maximum(tables[:, 1:], 1), tables[:, 1:])
@@ -87,7 +97,7 @@ def influences(predictions: Predictions, metrics: Sequence[str]) -> Iterator[Inf
             # F1 and MCC react more sharply than a flawless table's when a class is seldom called.
             costs = (_cost_of_an_error(at[0], at[2], totals[1]) for at in (same_actual, observed))
             cost = np.maximum(*costs)[actual]
-        yield Influence(name, effect - effect.mean(), cost)
+        yield Influence(name, (effect - effect @ shares).take(cells), cost.take(cells))
 
 
 def _nudged(tables: Floats) -> Floats:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from samefold.arrays import Floats
+from samefold.arrays import Floats, Ints
 from samefold.evaluation.metrics.outputs import Influence, Value
+from samefold.evaluation.ordering import starts_of_runs
 from samefold.evaluation.predictions import Predictions
 
 
@@ -14,26 +15,28 @@ def row_losses(predictions: Predictions) -> dict[str, Floats]:
     """Each entry's log loss and Brier score, on scikit-learn's scales, if it has probabilities."""
     if predictions.scores is None or not predictions.are_probabilities:
         return {}
-    truth = np.arange(predictions.classes) == predictions.actual[:, None]
-    tiny = np.finfo(float).eps
-    squared_error = ((predictions.scores - truth) ** 2).sum(axis=1)
+    own = np.arange(len(predictions.actual)) * predictions.classes + predictions.actual
+    errors, tiny = predictions.scores.astype(float, order="C"), np.finfo(float).eps
+    of_actual = errors.take(own)
+    errors.put(own, of_actual - 1)
+    squared_error = np.einsum("ij,ij->i", errors, errors)
     return {
-        "log_loss": -np.log(np.clip(predictions.scores[truth], tiny, 1 - tiny)),
+        "log_loss": -np.log(np.clip(of_actual, tiny, 1 - tiny)),
         "brier": squared_error / 2 if predictions.classes == 2 else squared_error,
     }
 
 
 def values(predictions: Predictions, metrics: Sequence[str], per_class: bool) -> Iterator[Value]:
     losses = row_losses(predictions)
-    repeats = np.unique(predictions.repeat, return_inverse=True)[1]
+    starts = np.flatnonzero(starts_of_runs(predictions.repeat))[1:]
     for name in metrics:
-        yield Value(name, float(np.mean(np.bincount(repeats, losses[name]) / np.bincount(repeats))))
+        yield Value(name, float(np.mean([part.mean() for part in np.split(losses[name], starts)])))
 
 
 def influences(predictions: Predictions, metrics: Sequence[str]) -> Iterator[Influence]:
     assert predictions.scores is not None
     losses = row_losses(predictions)
-    runner_up = np.argsort(predictions.scores, axis=1)[:, -2]
+    runner_up = _runner_up(predictions.scores)
     if_wrong = row_losses(replace(predictions, actual=runner_up))
     entries = len(runner_up)
     # Errors fall where the model expects them, but a sample cannot vouch for total certainty.
@@ -44,3 +47,9 @@ def influences(predictions: Predictions, metrics: Sequence[str]) -> Iterator[Inf
         cost = if_wrong[name]
         typical = np.average(cost, weights=risk * cost) if cost.any() else 0.0
         yield Influence(name, effect, np.full(entries, typical / entries))
+
+
+def _runner_up(scores: Floats) -> Ints:
+    if scores.shape[1] == 2:  # A sort of each row is slow.
+        return (scores[:, 0] > scores[:, 1]).astype(np.int64)
+    return np.argsort(scores, axis=1)[:, -2]
