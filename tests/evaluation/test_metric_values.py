@@ -135,7 +135,7 @@ def test_auc_comes_from_scores_and_not_from_hard_predictions():
         ("ppv", predictions_of([0, 1, 2], [0, 1, 1]), "never predicts one of the classes"),
         ("mcc", predictions_of([0, 1], [0, 0]), "all of one class"),
         ("balanced_accuracy", predictions_of([0, 0], [0, 1]), "all of one class"),
-        ("auc", predictions_of([1, 1], scores=[0.2, 0.9]), "no test fold holds"),
+        ("auc", predictions_of([1, 1], scores=[0.2, 0.9]), "test set does not hold"),
     ],
 )
 def test_a_metric_that_cannot_be_computed_is_missing_with_the_reason(metric, predictions, reason):

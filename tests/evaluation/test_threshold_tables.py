@@ -4,20 +4,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.calibration import calibration_curve
 from sklearn.metrics import average_precision_score, confusion_matrix
 
 from samefold.evaluation.metrics import overall_value
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.thresholds import (
     precision_recall_curve,
-    reliability_curve,
     score_histograms,
     threshold_table,
 )
 
 FAWCETT = Path(__file__).parents[3] / "shared/published/fawcett_fig3.csv"
-ALL = (threshold_table, score_histograms, precision_recall_curve, reliability_curve)
+ALL = (threshold_table, score_histograms, precision_recall_curve)
 
 
 def predictions_of(is_positive, scores, positive=1, folds=1, repeats=1, are_probabilities=True):
@@ -78,7 +76,6 @@ def test_decision_scores_with_a_class_that_a_fit_never_met():
     histograms = score_histograms(predictions)
     assert (histograms.edges[0], histograms.edges[-1]) == (-2, 3)
     assert histograms.counts.sum(axis=1).tolist() == [2, 2]
-    assert reliability_curve(predictions) is None
 
 
 @pytest.mark.parametrize("positive", [0, 1])
@@ -108,24 +105,13 @@ def test_the_curve_is_a_staircase():
     assert precision == pytest.approx([1, 1, 2 / 3, 2 / 3])
 
 
-@pytest.mark.parametrize("digits", [1, 12])
-def test_reliability_equals_that_of_scikit_learn(digits):
-    actual, scores = drawn(300, digits)
-    curve = reliability_curve(predictions_of(actual, scores, positive=0, repeats=2))
-    observed, predicted = calibration_curve(actual, scores, n_bins=10)
-    assert curve.observed.to_numpy() == pytest.approx(observed)
-    assert curve.predicted.to_numpy() == pytest.approx(predicted)
-    assert curve.rows.sum() == 300
-
-
 def test_sizes_do_not_grow_with_the_rows():
     predictions = predictions_of(*drawn(100_000), folds=10)
     assert len(threshold_table(predictions)) <= 101
     assert len(precision_recall_curve(predictions)[0]) <= 800
-    assert len(reliability_curve(predictions)) <= 10
 
 
 def test_there_is_nothing_without_scores_or_a_positive_class():
     predictions = predictions_of(*drawn(20))
     for lacking in (replace(predictions, scores=None), replace(predictions, positive=None)):
-        assert [function(lacking) for function in ALL] == [None] * 4
+        assert [function(lacking) for function in ALL] == [None] * 3

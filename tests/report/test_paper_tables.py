@@ -92,6 +92,13 @@ def test_the_flow_accounts_for_every_row(results):
     }
 
 
+def test_predictions_carry_the_group_and_the_identifier(results):
+    predictions = results.tables["predictions"]
+    source = TABLE.iloc[predictions["row"]]
+    assert list(predictions["id"]) == list(source["visit"])
+    assert list(predictions["group"]) == list(source["patient"])
+
+
 def test_subgroups_divide_the_tested_rows_also_by_a_number_that_is_no_feature(results):
     sizes = results.tables["subgroups"].query("model == 'weighted' and metric == 'auc'")
     tested = results.tables["predictions"]["row"].nunique()

@@ -29,13 +29,13 @@ def calibration_finding(model: ModelResult, title: str, classes: Sequence[str]) 
     if not measured:
         reason = "could not be measured" if model.calibration else "needs probabilities"
         return "skipped", None, f"The calibration of {title} {reason}."
-    level = ALPHA / (2 * len(measured))
-    off = [item for item in measured if _is_off(item, level)]
+    level = ALPHA / len(measured)
+    far = [item for item in measured if _relative_shift(item) >= LEAST_SHIFT]
+    off = [item for item in far if item.intercept.p_value < level or item.slope.p_value < level]
     if not off:
-        message = f"The probabilities of {title} are not shown to be far off"
-        if len(model.calibration) == 1:
-            message += f": {_in_the_large(measured[0], classes)}"
-        return "passed", None, f"{message}."
+        verdict = "may be off, but chance could explain it" if far else "show no large flaw"
+        evidence = f": {_in_the_large(measured[0], classes)}" * (len(model.calibration) == 1)
+        return "passed", None, f"The probabilities of {title} {verdict}{evidence}."
     worst = max(off, key=_relative_shift)
     faults = []
     if worst.intercept.p_value < level:
@@ -48,11 +48,6 @@ def calibration_finding(model: ModelResult, title: str, classes: Sequence[str]) 
         slope = f"calibration slope {_with_interval(worst.slope)}; 1 is ideal"
         faults.append(f"{which} are {fault} ({slope})")
     return "warning", None, f"The probabilities of {title} are off: {', and '.join(faults)}."
-
-
-def _is_off(item: Calibration, level: float) -> bool:
-    is_beyond_chance = item.intercept.p_value < level or item.slope.p_value < level
-    return is_beyond_chance and _relative_shift(item) >= LEAST_SHIFT
 
 
 def _relative_shift(item: Calibration) -> float:

@@ -51,8 +51,11 @@ def rank_scores(is_positive: Bools, scores: Floats) -> Ranking:
     negated = _negated(scores)
     every, positives = np.sort(negated), np.sort(negated[is_positive])
     starts = np.flatnonzero(starts_of_runs(every))
-    tp = np.searchsorted(positives, every[starts], side="right").astype(float)
-    return Ranking(-every[starts], tp, np.append(starts[1:], len(every)) - tp)
+    distinct = every[starts]
+    tp = np.bincount(np.searchsorted(distinct, positives), minlength=len(starts)).cumsum(
+        dtype=float
+    )
+    return Ranking(-distinct, tp, np.append(starts[1:], len(every)) - tp)
 
 
 def rank_with_levels(is_positive: Bools, scores: Floats) -> tuple[Ranking, Ints]:

@@ -14,7 +14,7 @@ from samefold.datasets.summary import Summary
 from samefold.evaluation.calibration import Calibration
 from samefold.evaluation.characteristics import Characteristic
 from samefold.evaluation.external.description import Description
-from samefold.evaluation.inference import Interval, Standing, Verdict
+from samefold.evaluation.inference import Interval, Pair, Standing, Verdict
 from samefold.evaluation.metrics import Value
 from samefold.evaluation.net_benefit import DecisionCurve
 from samefold.evaluation.predictions import Predictions
@@ -113,6 +113,8 @@ class CohortResult:
 
     about: Description
     models: tuple[ModelResult, ...]
+    pairs: tuple[Pair, ...] = ()
+    """Each two models' difference in the ranking metric."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from samefold.evaluation.counts import mean_of_defined
 from samefold.evaluation.inference.bounds import class_intervals, intervals_under
 from samefold.evaluation.inference.design import Design
 from samefold.evaluation.joining import join_predictions
-from samefold.evaluation.metrics import Value, evaluate, no_values, overall_values
+from samefold.evaluation.metrics import Value, evaluate, no_values, values_by_fold
 from samefold.evaluation.metrics.from_probabilities import row_losses
 from samefold.evaluation.net_benefit import decision_curve
 from samefold.evaluation.predictions import Predictions
@@ -105,17 +105,19 @@ def _by_fold(predictions: Predictions, fits: Sequence[Fit]) -> dict[str, list[fl
     by_fold = {metric: [fit.measures.get(metric, nan) for fit in fits] for metric in FIT_METRICS}
     if not finished.any():
         return by_fold
-    parts = [_fold_values(part) for part in predictions.by_fold()]
-    for metric in parts[0]:
+    of_finished = _row_means(predictions) if predictions.is_pooled else values_by_fold(predictions)
+    for metric, of_folds in of_finished.items():
         values = np.full(len(fits), nan)
-        values[finished] = [part[metric] for part in parts]
+        values[finished] = of_folds
         by_fold[metric] = values.tolist()
     return by_fold
 
 
-def _fold_values(fold: Predictions) -> dict[str, float]:
-    if not fold.is_pooled:
-        return overall_values(fold, METRICS)
-    # A left-out row or group is too small for anything but a mean over its rows.
-    means = {"accuracy": fold.actual == fold.predicted, **row_losses(fold)}
-    return {metric: float(values.mean()) for metric, values in means.items()}
+def _row_means(predictions: Predictions) -> dict[str, list[float]]:
+    """A left-out row or group is too small for anything but a mean over its rows."""
+    by_row = {"accuracy": predictions.actual == predictions.predicted, **row_losses(predictions)}
+    fold = np.unique(predictions.fold, return_inverse=True)[1]
+    return {
+        metric: (np.bincount(fold, values) / np.bincount(fold)).tolist()
+        for metric, values in by_row.items()
+    }

@@ -17,7 +17,6 @@ from samefold.evaluation.predictions import Predictions
 
 MOST_THRESHOLDS = 100
 HISTOGRAM_BINS = 20
-RELIABILITY_BINS = 10
 RATES = {"sensitivity": "tpr", "specificity": "tnr", "ppv": "ppv", "npv": "npv"}
 
 
@@ -78,16 +77,6 @@ def precision_recall_curve(predictions: Predictions) -> tuple[Floats, Floats] | 
     areas = np.mean([_area_up_to(grid, ranking) for ranking in rankings], axis=0)
     precision = np.clip(np.diff(areas) / np.diff(grid), 0, 1)
     return np.repeat(grid, 2)[1:-1], np.repeat(precision, 2)
-
-
-def reliability_curve(predictions: Predictions) -> pd.DataFrame | None:
-    """For each tenth of the scale that has rows: `predicted`, `observed` and how many `rows`."""
-    if not (_has_scores(predictions) and predictions.are_probabilities):
-        return None
-    is_positive, scores = _positive_scores(predictions)
-    bins = np.searchsorted(np.linspace(0, 1, RELIABILITY_BINS + 1)[1:-1], scores)
-    by_bin = pd.DataFrame({"predicted": scores, "observed": is_positive}).groupby(bins)
-    return by_bin.mean().assign(rows=by_bin.size() / _repeats(predictions)).reset_index(drop=True)
 
 
 def _has_scores(predictions: Predictions) -> bool:

@@ -66,9 +66,9 @@ def decision_sentence(curve: DecisionCurve, title: str) -> str:
 
 def decision_chart(curve: DecisionCurve, style: ModelStyle) -> Chart:
     thresholds, model = curve.thresholds, curve.model
-    gaining = [at for at, value in zip(thresholds, model.value, strict=True) if value > 0]
-    last = min(1, ceil(10 * max(gaining, default=0.4) + 0.5) / 10)
     top = 1.1 * max(*model.value, *curve.treat_all.value, thresholds[0])
+    gaining = [at for at, value in zip(thresholds, model.value, strict=True) if value > top / 20]
+    last = min(1, ceil(10 * max(gaining, default=0.4) + 0.5) / 10)
     lines = [
         Line(style.title, style.colour, thresholds, model.value, "-", model.low, model.high),
         Line("Treat all", GREY, thresholds, curve.treat_all.value, "--"),

@@ -1,5 +1,6 @@
 """The part on subgroups: a model's scores within each level."""
 
+from collections.abc import Iterator
 from math import isnan
 
 from samefold.checks.subgroups import clear_gaps, subgroup_findings
@@ -34,11 +35,8 @@ def blocks(view: SectionView) -> list[Block]:
         return subgroup_blocks(model, style.title, *given)
 
     about = (
-        "Scores of the tested rows in each level, with 95% intervals; no model was fitted to a "
-        "level. A score with a star differs from the other levels' beyond chance, allowing for the "
-        f"number of comparisons. A level needs {LEAST_PER_CLASS} "
-        f"{'groups' if result.summary.groups else 'rows'} of each class to be compared. Where the "
-        "intervals are wide, a real gap can go unseen."
+        "No model was fitted to a level. The tests allow for the number of comparisons, and where "
+        "the intervals are wide, a real gap can go unseen."
     )
     switch = model_switch(result, view.styles, of_model)
     return [*switch, Paragraph(about, "muted")] if switch else []
@@ -51,9 +49,9 @@ def subgroup_blocks(
         return []
     findings = subgroup_findings(model, title, margin)
     warnings = [Paragraph(text, "warning") for status, _, text in findings if status == "warning"]
-    compared = sum(status == "passed" for status, *_ in findings)
-    none = f"{title} shows no clear gap between the levels that are large enough to compare."
-    lead = warnings or [Paragraph(none if compared else "No two levels can be compared.")]
+    tested = dict.fromkeys(METRICS[name].title for item in model.subgroups for name in item.gaps)
+    none = f"{title} shows no clear gap in {' or '.join(tested)} between the levels of a column."
+    lead = warnings or [Paragraph(none if tested else "No two levels can be compared.")]
     return [*lead, subgroups_table(model, margin, classes, positive)]
 
 
@@ -67,27 +65,31 @@ def subgroups_table(
         for metric in dict.fromkeys([model.subgroups[0].values[0].metric, *usual])
         if any(not isnan(subgroup.value(metric)) for subgroup in model.subgroups)
     ]
-    rows, last = [], None
+    header = ["Subgroup", "Rows", *([] if positive is None else [quoted(classes[positive])])]
+    header += [HEADERS.get(metric, capitalised(METRICS[metric].title)) for metric in metrics]
+    rows = []
     for subgroup in model.subgroups:
         marked = clear_gaps(subgroup, margin)
-        sizes = [
-            Cell(
-                f"{subgroup.rows:,}",
-                sentences(subgroup.groups and counted(subgroup.groups, "group")),
-            )
-        ]
-        if positive is not None:
-            events = subgroup.counts[positive]
-            sizes.append(Cell(f"{events:,}", f"{events / subgroup.rows:.0%}" if events else ""))
-        column = subgroup.column if subgroup.column != last else ""
-        level = Cell(subgroup.level, capitalised(subgroup.too_small or ""))
-        rows.append(
-            [column, level, *sizes, *(_cell(subgroup, name, name in marked) for name in metrics)]
-        )
-        last = subgroup.column
-    events_header = [] if positive is None else [quoted(classes[positive])]
-    scores = [HEADERS.get(metric, capitalised(METRICS[metric].title)) for metric in metrics]
-    return Table(["Column", "Level", "Rows", *events_header, *scores], rows, text_columns=2)
+        scores = (_cell(subgroup, metric, metric in marked) for metric in metrics)
+        rows.append([*_sizes(subgroup, positive), *scores])
+    unit = "groups" if any(subgroup.groups for subgroup in model.subgroups) else "rows"
+    caption = sentences(
+        "Scores of the tested rows in each level, with 95% intervals.",
+        any(clear_gaps(subgroup, margin) for subgroup in model.subgroups)
+        and "A star marks a gap to the other levels that is beyond chance.",
+        any(subgroup.too_small for subgroup in model.subgroups)
+        and f"A level needs {LEAST_PER_CLASS} {unit} of each class to be compared.",
+    )
+    return Table(header, rows, caption)
+
+
+def _sizes(subgroup: Subgroup, positive: int | None) -> Iterator[Cell]:
+    remark, _, reason = (subgroup.too_small or "").partition(": ")
+    yield Cell(f"{subgroup.column}: {subgroup.level}", capitalised(remark), hint=reason)
+    yield Cell(f"{subgroup.rows:,}", counted(subgroup.groups, "group") if subgroup.groups else "")
+    if positive is not None:
+        events = subgroup.counts[positive]
+        yield Cell(f"{events:,}", f"{events / subgroup.rows:.0%}" if events else "")
 
 
 def _cell(subgroup: Subgroup, metric: str, is_marked: bool) -> Cell:

@@ -5,7 +5,7 @@ the folds that define them.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -21,11 +21,10 @@ AREAS = {"auc": Ranking.auc, "average_precision": Ranking.average_precision}
 
 def values(predictions: Predictions, metrics: Sequence[str], per_class: bool) -> Iterator[Value]:
     codes = tuple(range(predictions.classes))
-    rankings = cache(lambda ranked: rankings_of(predictions, ranked))
+    both = cache(partial(_areas, predictions))
 
-    @cache
     def areas(name: str, ranked: tuple[int, ...]) -> Floats:
-        return np.array([[AREAS[name](ranking)] for ranking in rankings(ranked)])
+        return both(ranked)[:, [list(AREAS).index(name)]]
 
     def by_class(name: str, classes: tuple[int, ...]) -> Floats:
         return np.hstack([areas(name, (code,)) for code in classes])
@@ -42,6 +41,23 @@ def values(predictions: Predictions, metrics: Sequence[str], per_class: bool) ->
             yield _over_folds(f"{name}_micro", areas(name, codes), predictions)
 
 
+def by_fold(predictions: Predictions) -> dict[str, Floats]:
+    codes = range(predictions.classes)
+    found = {}
+    # Of each class, and last of all together: shape (classes + 1, folds, areas).
+    areas = np.array([_areas(predictions, ranked) for ranked in (*zip(codes), tuple(codes))])
+    for name, (*of_classes, micro) in zip(AREAS, areas.transpose(2, 0, 1), strict=True):
+        macro = mean_of_defined(np.array(of_classes))
+        found[name] = macro if predictions.positive is None else of_classes[predictions.positive]
+        found |= {f"{name}_macro": macro, f"{name}_micro": micro}
+    return found
+
+
+def _areas(predictions: Predictions, classes: Sequence[int]) -> Floats:
+    rankings = rankings_of(predictions, classes)
+    return np.array([[area(ranking) for area in AREAS.values()] for ranking in rankings])
+
+
 def _over_folds(
     name: str, areas: Floats, predictions: Predictions, of_class: int | None = None
 ) -> Value:
@@ -50,17 +66,18 @@ def _over_folds(
     covered = (~np.isnan(areas)).sum(axis=0)
     covered = covered[covered > 0]
     if not len(covered):
-        reason = "no test fold holds rows both of the class and of another"
+        reason = "no test fold holds" if curves > 1 else "the test set does not hold"
+        reason += " rows both of the class and of another"
         return Value(name, np.nan, f"undefined: {reason}", of_class)
     span = f"{covered.min()}" + (f" to {covered.max()}" if np.ptp(covered) else "")
-    note = f"mean of {span} of {counted(curves, 'fold')}"
+    note = f"mean of {span} of {counted(curves, 'fold')}" if curves > 1 else None
     if predictions.is_pooled:
         note = "pooled over the folds, which understates it for a weak model"
     if predictions.is_prior:
         note = "that of guessing, as each fit gives all rows the same score"
     if classes > 1:
         tested = "the" if len(covered) == classes else f"{len(covered)} of {classes}"
-        note += f"; macro average over {tested} classes"
+        note = "; ".join(filter(None, [note, f"macro average over {tested} classes"]))
     return Value(name, float(mean_of_defined(mean_of_defined(areas))), note, of_class)
 
 
