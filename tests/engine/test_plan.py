@@ -7,7 +7,7 @@ import pytest
 
 from projects import SMALL, patients
 from samefold.engine.loading import load_config
-from samefold.engine.plan import FIT, Plan
+from samefold.engine.plan import FIT, FIT_FOR_COHORTS, JUDGE, READ_COHORT, REFIT, Plan
 
 TABLE = {"name": "clinic", "path": "clinic.csv", "target": "outcome"}
 MOONS = SMALL["datasets"][0]
@@ -43,6 +43,21 @@ def test_a_table_that_is_replaced_by_an_older_file_is_fitted_again(refitted):
     patients(seed=1).to_csv("clinic.csv", index=False)
     os.utime("clinic.csv", (0, 0))
     assert refitted() == OF_TABLE
+
+
+def test_a_cohort_reaches_no_fold_no_verdict_and_no_saved_model(refitted):
+    def planned(*steps, **more):
+        plan = Plan(load_config(SMALL | {"datasets": [TABLE | more]}))
+        return {path: plan.jobs[path].inputs for path in plan.outputs_of(*steps)}, plan.saved_models
+
+    patients(seed=1).to_csv("other.csv", index=False)
+    cohort = {"external": ["other.csv"]}
+    assert planned(FIT, JUDGE, REFIT, **cohort) == planned(FIT, JUDGE, REFIT)
+    tested = planned(FIT, READ_COHORT, FIT_FOR_COHORTS, **cohort)
+    assert planned(FIT, READ_COHORT, FIT_FOR_COHORTS, **cohort, subgroups=["ward"]) == tested
+    patients(seed=2).to_csv("other.csv", index=False)
+    changed = planned(FIT, READ_COHORT, FIT_FOR_COHORTS, **cohort)[0].keys() - tested[0].keys()
+    assert changed == planned(READ_COHORT, FIT_FOR_COHORTS, **cohort)[0].keys()
 
 
 def test_ten_jobs_share_the_folds_of_leave_one_out(refitted):

@@ -30,10 +30,13 @@ def test_every_table_the_summary_and_the_model_are_the_commands(project):
     table = patients(120).assign(patient=np.arange(120) // 6 * 3 + np.arange(120) % 3)
     table.loc[::7, "age"] = np.nan
     table.to_csv(project / "data.csv", index=False)
-    roles = {"target": "outcome", "group": "patient"}
-    project.configure(datasets=[{"path": "data.csv", **roles}], **SETTINGS).snakemake()
+    other = patients(60, seed=1).assign(patient=np.arange(60) // 2 + 55)
+    other.to_csv(project / "other.csv", index=False)
+    roles = {"target": "outcome", "group": "patient", "subgroups": ["smoker"]}
+    entry = {"path": "data.csv", "external": ["other.csv"], **roles}
+    project.configure(datasets=[entry], **SETTINGS).snakemake()
     stored = samefold.load_results(project / "reports")
-    direct = samefold.compare(table, **roles, **SETTINGS, cores=2)
+    direct = samefold.compare(table, **roles, **SETTINGS, external={"other": other}, cores=2)
 
     assert stored.tables.keys() == direct.tables.keys() >= {"verdict", "tuning", "ungrouped"}
     for name, frame in stored.tables.items():
@@ -42,6 +45,7 @@ def test_every_table_the_summary_and_the_model_are_the_commands(project):
         )
         pd.testing.assert_frame_equal(frame, project.table(name))
     assert direct.summary == stored.summary
+    assert "has 5 of its 30 groups too" in stored.summary
     for model in (stored.model, samefold.load_model(project / "reports/models/data.skops")):
         assert (model.predict(table) == direct.model.predict(table)).all()
         assert model.threshold_ == direct.model.threshold_

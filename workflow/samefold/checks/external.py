@@ -45,7 +45,7 @@ def cohort_checks(
             found["subgroups"] = subgroup_findings(model, title, margin)
     found["shift"] = [_shift(about)]
     return [
-        Check(f"external_{check}", status, column, f"Cohort {quoted(about.name)}: {message}")
+        Check(f"external_{check}", status, column, message)
         for check, findings in found.items()
         for status, column, message in findings
     ]
@@ -69,6 +69,8 @@ def _overlap(about: Description) -> Iterator[Finding]:
         yield "skipped", None, reason
         return
     yield _equal_rows(about.overlap, about.size.rows)
+    if not about.overlap.names:
+        yield "skipped", None, "Subjects were not compared: that needs a `group` or `id` in both."
     for names in about.overlap.names:
         noun = NAMES[names.role]
         share = f"of its {counted(names.distinct, noun)}"

@@ -46,7 +46,8 @@ def table_and_config(
 def _named(models: Any) -> Iterator[Any]:
     """Objects of one class are numbered, as they come without names."""
     if isinstance(models, Mapping):
-        models = [models] if {"kind", "estimator"} & models.keys() else list(models.items())
+        is_entry = {"kind", "estimator", "score"} & models.keys()
+        models = [models] if is_entry else list(models.items())
     elif isinstance(models, str) or hasattr(models, "fit"):
         models = [models]
     seen: Counter[str] = Counter()

@@ -28,7 +28,7 @@ from samefold.report.subgroups import subgroup_blocks
 from samefold.report.subject import model_switch
 
 AT_A_GLANCE = ("auc", "observed_to_expected", "calibration_slope")
-OF_EVERY_MODEL = ("auc", "tpr", "tnr", "brier", "observed_to_expected", "calibration_slope")
+OF_EVERY_MODEL = ("auc", "tpr", "tnr", "observed_to_expected", "calibration_slope")
 
 
 def blocks(view: SectionView) -> list[Block]:
@@ -123,6 +123,7 @@ def _of_cohort(view: SectionView, cohort: CohortResult) -> list[Block]:
         *check_blocks(overlap_checks(about)),
         _scores_table(view, by_name),
         *model_switch(view.result, view.styles, of_model),
+        Heading(f"Columns of {quoted(about.name)}"),
         *shift_blocks(about),
     ]
 

@@ -44,7 +44,11 @@ def cohort_of(entry: Cohort, frame: pd.DataFrame | None, trained: Trained) -> Da
     try:
         return read_cohort(Path(entry.path) if frame is None else frame, entry, trained)
     except UserError as error:
-        raise UserError(f"Cohort {quoted(entry.name)}: {error}") from None
+        raise UserError(_in(entry, error)) from None
+
+
+def _in(entry: Cohort, message: object) -> str:
+    return f"Cohort {quoted(entry.name)}: {message}"
 
 
 def source_of(entry: Cohort) -> str:
@@ -121,7 +125,7 @@ def with_cohorts(
     known = Development(Trained.of(data, spec), result.summary.positive, profile_of(data), data)
     subject = result.final_model(config.final_model_of(spec))
     internal = next((model for model in result.models if model.name == subject), None)
-    external, checks = [], list(result.checks)
+    external, checks, titles = [], list(result.checks), titles_of(config.models)
     for number, (entry, cohort) in enumerate(zip(spec.external, cohorts, strict=True)):
         own = {
             model.name: (record, predictions.take(predictions.fold == number))
@@ -129,8 +133,6 @@ def with_cohorts(
         }
         given = own, known, spec, config.metric
         external.append(cohort_result(entry.name, source_of(entry), cohort, *given))
-        titles = titles_of(config.models)
-        checks += cohort_checks(
-            external[-1], subject, titles, config.metric, config.margin, internal
-        )
+        found = cohort_checks(external[-1], subject, titles, config.metric, config.margin, internal)
+        checks += [replace(check, message=_in(entry, check.message)) for check in found]
     return replace(result, checks=tuple(checks), external=tuple(external))
