@@ -50,5 +50,6 @@ rule check_data:
         checks=paths.CHECKS,
     log:
         "logs/samefold/{dataset}/{split}/checks_{checking}.log",
+    priority: 50
     run:
         runner.run(output, log)

@@ -6,6 +6,7 @@ rule score_model:
         scores=paths.SCORES,
     log:
         "logs/samefold/{dataset}/{split}/{model}/scores_{scoring}.log",
+    priority: 50
     localrule: True
     run:
         runner.run(output, log)

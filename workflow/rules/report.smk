@@ -6,6 +6,7 @@ rule draw:
         panel=paths.PANEL,
     log:
         "logs/samefold/panels/{panel}.log",
+    priority: 50
     localrule: True
     run:
         runner.run(output, log)
@@ -19,6 +20,7 @@ rule report:
         stamp=stages.report,
     log:
         "logs/samefold/report.log",
+    priority: 50
     localrule: True
     run:
         runner.publish(output, log)

@@ -6,7 +6,7 @@ rule study:
         findings=paths.FINDINGS,
     log:
         "logs/samefold/studies/{task}.log",
-    priority: lookup.task_urgency
+    priority: runner.urgency(paths.FINDINGS)
     threads: lambda wildcards: workflow.cores if lookup.runs_alone(wildcards) else 1
     resources:
         runtime=lookup.minutes(paths.FINDINGS),

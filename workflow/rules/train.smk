@@ -6,7 +6,7 @@ rule train:
         fits=paths.FITS,
     log:
         "logs/samefold/{dataset}/{split}/{model}/fit_{job}_of_{jobs}.log",
-    priority: lookup.urgency
+    priority: runner.urgency(paths.FITS)
     resources:
         runtime=lookup.minutes(paths.FITS, fits=runner.config.folds_per_job),
     run:
@@ -21,6 +21,7 @@ rule test_on_cohorts:
         tested=paths.EXTERNAL,
     log:
         "logs/samefold/{dataset}/{split}/{model}/external_{key}.log",
+    priority: 20
     resources:
         runtime=lookup.minutes(paths.EXTERNAL),
     run:
@@ -35,6 +36,7 @@ rule final_model:
         final=paths.FINAL,
     log:
         "logs/samefold/{dataset}/{split}/final_{choice}.log",
+    priority: 55
     resources:
         runtime=lookup.minutes(paths.FINAL),
     run:

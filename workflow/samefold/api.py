@@ -8,6 +8,7 @@ from typing import Any
 from samefold.export.classifier import FinalClassifier, load_classifier
 from samefold.library.arguments import table_and_config
 from samefold.library.comparison import run_comparison
+from samefold.library.forking import is_safe_to_fork
 from samefold.library.results import Results
 from samefold.library.stored import read_results
 from samefold.library.validation import run_validation
@@ -45,7 +46,8 @@ def compare(
     UserError
         If the table or a setting needs a fix. A model that fails is reported in the results.
     """
-    return run_comparison(*table_and_config(X, y, settings), Workers(cores, progress))
+    frame, cohorts, config = table_and_config(X, y, settings)
+    return run_comparison(frame, cohorts, config, Workers(cores, progress, is_safe_to_fork(config)))
 
 
 def validate(

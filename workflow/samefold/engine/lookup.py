@@ -8,9 +8,7 @@ from typing import Any
 
 from snakemake.io import ancient
 
-from samefold.config import ModelSpec
 from samefold.engine.plan import Job
-from samefold.models.catalogue import kind_of
 from samefold.steps import paths
 
 STARTING_MINUTES = 10
@@ -59,23 +57,11 @@ class Lookup:
     def megabytes_to_read_cohort(self, wildcards: Any) -> int:
         return _megabytes(self._argument(paths.COHORT, wildcards, "entry").path)
 
-    def urgency(self, wildcards: Any) -> int:
-        """Slow models start first, so that no core is left to finish one alone."""
-        return _slowness(self._argument(paths.FITS, wildcards, "recipe").model)
-
-    def task_urgency(self, wildcards: Any) -> int:
-        task = self._argument(paths.FINDINGS, wildcards, "task")
-        return -1 if task.runs_alone else _slowness(task.recipe.model) if task.recipe else 0
-
     def runs_alone(self, wildcards: Any) -> bool:
         return bool(self._argument(paths.FINDINGS, wildcards, "task").runs_alone)
 
     def _argument(self, pattern: str, wildcards: Any, name: str) -> Any:
         return self._jobs[pattern.format(**wildcards)].arguments[name]
-
-
-def _slowness(model: ModelSpec) -> int:
-    return min(kind_of(model).complexity, 20) + 20 * bool(model.tune)
 
 
 def _megabytes(table: str | None) -> int:

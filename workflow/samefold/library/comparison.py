@@ -99,12 +99,13 @@ def _cross_validate(
         fitted = workers.run("Fitting", jobs, config.time_limit, allowed)
     finally:
         train.MEMORY.results.clear()
-    scored = []
+    scorings = []
     for number, model in enumerate(config.models):
         own = fitted[number * len(folds) : (number + 1) * len(folds)]
         fits, parts = [fit for fit, _ in own], [part for _, part in own if part is not None]
-        scored.append(score_model(model.name, fits, parts, data, folds, spec.positive, config.seed))
-    return scored
+        shared = data, folds, spec.positive, config.seed
+        scorings.append(partial(score_model, model.name, fits, parts, *shared))
+    return workers.each(scorings)
 
 
 def _test_on_cohorts(
