@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from benchmarks.accuracy.tables import SETS, SOURCES, write
-from benchmarks.accuracy.trial import RELEASE, trial, unpack_release
+from benchmarks.accuracy.trial import RELEASE, trial
 from benchmarks.speed.stopwatch import use_only_the_cores
+from benchmarks.speed.versions import unpack_release
 from samefold.config.efforts import EFFORTS
 
 

@@ -15,16 +15,9 @@ from benchmarks.accuracy.tables import TARGET, held_out
 from benchmarks.speed.stopwatch import CORES, Command, run
 from benchmarks.speed.workloads import ROOT
 
-RELEASE, RELEASE_COMMIT = "release", "7045245"
+RELEASE = "release"
 # So that one row at probability 0 does not decide a table's loss.
 LEAST_PROBABILITY = 1e-6
-
-
-def unpack_release(folder: Path) -> Path:
-    archive = subprocess.check_output(["git", "archive", RELEASE_COMMIT], cwd=ROOT)
-    folder.mkdir()
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-    return folder
 
 
 def trial(train: Path, contender: str, release: Path) -> Iterator[dict[str, Any]]:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from benchmarks.speed import peers, scale
 from benchmarks.speed.reference import cross_validate
-from benchmarks.speed.stopwatch import Command, race, run, samefold, snakemake, use_only_the_cores
+from benchmarks.speed.stopwatch import Command, race, run, use_only_the_cores
+from benchmarks.speed.versions import library, snakemake, warm_up, workflow
 from benchmarks.speed.workloads import ADULT, BREAST_CANCER, CENSUS, DEMO, SMALL_FITS
 
 REFERENCE = "`cross_validate`"
@@ -14,15 +15,16 @@ SCORES, REPORT = "samefold, `scores`", "samefold with report and MLflow"
 
 
 def small_fits(rounds: int) -> None:
-    contenders = {REFERENCE: cross_validate(SMALL_FITS), SCORES: samefold(SMALL_FITS, "scores")}
+    contenders = {REFERENCE: cross_validate(SMALL_FITS), SCORES: workflow(SMALL_FITS, "scores")}
     race("300 small fits", contenders, rounds)
 
 
 def breast_cancer(rounds: int, with_peers: bool = False) -> None:
     contenders = {
         REFERENCE: cross_validate(BREAST_CANCER),
-        SCORES: samefold(BREAST_CANCER, "scores"),
-        REPORT: samefold(BREAST_CANCER),
+        SCORES: workflow(BREAST_CANCER, "scores"),
+        REPORT: workflow(BREAST_CANCER),
+        "`samefold.compare`": library(BREAST_CANCER),
     }
     race("breast_cancer", contenders | (peers.contenders() if with_peers else {}), rounds)
 
@@ -34,13 +36,13 @@ def adult(rounds: int) -> None:
     contenders = {
         REFERENCE: cross_validate(CENSUS),
         f"{REFERENCE} with AUC and training scores": cross_validate(CENSUS, "--like-samefold"),
-        SCORES: samefold(CENSUS, "scores"),
+        SCORES: workflow(CENSUS, "scores"),
     }
     race("adult.test", contenders, rounds)
 
 
 def studies(rounds: int) -> None:
-    contenders = {"`studies: []`": samefold(DEMO | {"studies": []}), "All studies": samefold(DEMO)}
+    contenders = {"`studies: []`": workflow(DEMO | {"studies": []}), "All studies": workflow(DEMO)}
     race("The default run", contenders, rounds)
 
 
@@ -50,7 +52,7 @@ def rerun(rounds: int) -> None:
         return snakemake(folder / "Snakefile")
 
     def finished(folder: Path) -> Command:
-        command = samefold(BREAST_CANCER)(folder)
+        command = workflow(BREAST_CANCER)(folder)
         run(command, folder)
         return command
 
@@ -58,23 +60,26 @@ def rerun(rounds: int) -> None:
 
 
 PARTS: dict[str, Callable[[int], None]] = {
-    "small": small_fits,
     "breast_cancer": breast_cancer,
+    "demo": scale.demonstration,
+    "fits": scale.fits,
+    "rows": scale.rows,
+    "text": scale.text,
+    "small": small_fits,
     "adult": adult,
     "studies": studies,
     "rerun": rerun,
     "peers": lambda rounds: breast_cancer(rounds, with_peers=True),
-    "rows": lambda rounds: scale.rows(),
-    "fits": lambda rounds: scale.fits(),
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Time samefold. Nothing else should be running.")
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; default: the first five")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=1)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"unknown part: {', '.join(unknown)}")
     use_only_the_cores()
+    warm_up()
     for part in options.parts or list(PARTS)[:5]:
         PARTS[part](options.rounds)

@@ -1,81 +1,67 @@
-"""How time, memory and the report grow with the rows and with the number of fits."""
+"""Large work beside the release: all studies, many fits, and many rows."""
 
-import subprocess
-import sys
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter, sleep
 
+import numpy as np
 import pandas as pd
-import psutil
+import pyarrow as pa
+from pyarrow import csv
 from sklearn.datasets import make_classification
 
-from benchmarks.speed.stopwatch import CORES, samefold
-from benchmarks.speed.workloads import DEMO, Settings
+from benchmarks.speed.stopwatch import race
+from benchmarks.speed.versions import the_release, workflow
+from benchmarks.speed.workloads import DEMO, MODELS_THAT_SCALE, QUICK_MODELS, Settings
 
-MODELS_THAT_SCALE = ["logistic_regression", "gaussian_nb", "gradient_boosting"]
-QUICK_MODELS = [
-    *("knn", "decision_tree", "logistic_regression", "gaussian_nb", "multinomial_nb"),
-    *(
-        "svm_linear",
-        "svm_poly",
-        "svm_rbf",
-        {"kind": "knn", "name": "1nn", "params": {"n_neighbors": 1}},
-    ),
-]
-HEADER = (
-    "| Seconds | Of those outside the fits | Largest worker, MB | Snakemake, MB | Report, MB |\n"
-    "|---|---|---|---|---|---|"
-)
+COLUMNS = 20
+MOST_LEVELS = 1000
 
 
-def rows() -> None:
-    """From a CSV of 20 numeric columns to the report and MLflow, with five folds."""
-    print(f"\n| Rows {HEADER}")
-    for count in (10_000, 100_000, 1_000_000):
-        with TemporaryDirectory() as folder:
-            features, target = make_classification(count, 20, n_informative=8, random_state=0)
-            table = pd.DataFrame(features.round(5)).add_prefix("x").assign(y=target)
-            table.to_csv(Path(folder, "table.csv"), index=False)
-            settings = {
-                "datasets": [{"path": "table.csv", "target": "y"}],
-                "models": MODELS_THAT_SCALE,
-                "resampling": {"folds": 5},
-                "studies": ["surfaces"],
-            }
-            _measure(count, settings, Path(folder))
+def demonstration(rounds: int) -> None:
+    _beside_the_release("The demonstration", DEMO, rounds)
 
 
-def fits() -> None:
-    """Ten models on the three default data sets, with one and with ten repeats of ten folds."""
-    print(f"\n| Fits {HEADER}")
-    for repeats in (1, 10):
-        with TemporaryDirectory() as folder:
-            changes = {"models": QUICK_MODELS, "resampling": {"repeats": repeats}, "studies": []}
-            _measure(300 * repeats, DEMO | changes, Path(folder))
+def fits(rounds: int, repeats: int = 10) -> None:
+    """Ten models on the three default data sets, in ten folds, with the report and MLflow."""
+    changes = {"models": QUICK_MODELS, "resampling": {"repeats": repeats}, "studies": []}
+    _beside_the_release(f"{300 * repeats:,} small fits", DEMO | changes, rounds)
 
 
-def _measure(size: int, settings: Settings, folder: Path) -> None:
-    command, start = samefold(settings)(folder), perf_counter()
-    with (folder / "output").open("w") as output:
-        run = psutil.Popen(command, cwd=folder, stdout=output, stderr=subprocess.STDOUT)
-    peaks: dict[int, int] = {}
-    while run.poll() is None:
-        with suppress(psutil.Error, OSError, StopIteration):
-            peaks |= {item.pid: _peak_mb(item.pid) for item in (run, *run.children(recursive=True))}
-        sleep(0.2)
-    seconds = perf_counter() - start
-    if run.returncode or len(pd.read_parquet(folder / "reports/tables/failures.parquet")):
-        sys.exit(f"The run failed:\n{(folder / 'output').read_text()[-3000:]}")
-    by_fold = pd.read_parquet(folder / "reports/tables/folds.parquet")
-    inside = by_fold["value"][by_fold["metric"].str.endswith("_seconds")].sum() / CORES
-    own, page = peaks.pop(run.pid), (folder / "reports/index.html").stat().st_size / 1e6
-    cells = f"{seconds:.0f} | {seconds - inside:.0f} | {max(peaks.values()):,} | {own} | {page:.2f}"
-    print(f"| {size:,} | {cells} |", flush=True)
+def rows(rounds: int, count: int = 1_000_000) -> None:
+    """From a CSV of numbers to the report and MLflow, with five folds."""
+    with TemporaryDirectory() as folder:
+        settings = _on(_numbers(count), Path(folder)) | {"studies": ["surfaces"]}
+        _beside_the_release(f"{count:,} rows", settings | {"resampling": {"folds": 5}}, rounds)
 
 
-def _peak_mb(process: int) -> int:
-    """Linux's own high-water mark, which no moment between two looks can escape."""
-    lines = Path(f"/proc/{process}/status").read_text().splitlines()
-    return next(int(line.split()[1]) * 1024 // 10**6 for line in lines if line.startswith("VmHWM"))
+def text(rounds: int, count: int = 1_000_000) -> None:
+    """It is about memory, so one fold of five stands for all. Version 1 encodes them densely."""
+    table = _numbers(count)
+    for column, levels in zip(table, np.geomspace(2, MOST_LEVELS, COLUMNS).round(), strict=False):
+        codes = pd.qcut(table[column].rank(method="first"), int(levels), labels=False)
+        table[column] = "level " + codes.astype(str)
+    changes = {"version": 2, "resampling": {"method": "holdout", "test_size": 0.2}, "studies": []}
+    with TemporaryDirectory() as folder:
+        contenders = {"samefold": workflow(_on(table, Path(folder)) | changes)}
+        race(f"{count:,} rows of text", contenders, rounds)
+
+
+def _numbers(count: int) -> pd.DataFrame:
+    features, target = make_classification(count, COLUMNS, n_informative=8, random_state=0)
+    return pd.DataFrame(features.round(5)).add_prefix("x").assign(y=target)
+
+
+def _on(table: pd.DataFrame, folder: Path) -> Settings:
+    path = str(folder / "table.csv")
+    plain = csv.WriteOptions(quoting_style="none")
+    csv.write_csv(pa.Table.from_pandas(table, preserve_index=False), path, plain)
+    return {"datasets": [{"path": path, "target": "y"}], "models": MODELS_THAT_SCALE}
+
+
+def _beside_the_release(title: str, settings: Settings, rounds: int) -> None:
+    with the_release() as release:
+        contenders = {
+            "the release": workflow(settings, root=release),
+            "samefold": workflow(settings),
+        }
+        race(title, contenders, rounds)

@@ -11,6 +11,12 @@ EIGHT_MODELS = [
     *("knn", "decision_tree", "random_forest", "gradient_boosting"),
     *("logistic_regression", "gaussian_nb", "svm_rbf", "mlp"),
 ]
+MODELS_THAT_SCALE = ["logistic_regression", "gaussian_nb", "gradient_boosting"]
+QUICK_MODELS = [
+    *("knn", "decision_tree", "logistic_regression", "gaussian_nb", "multinomial_nb"),
+    *("svm_linear", "svm_poly", "svm_rbf"),
+    {"kind": "knn", "name": "1nn", "params": {"n_neighbors": 1}},
+]
 Settings = dict[str, Any]
 
 DEMO: Settings = yaml.safe_load((ROOT / "config" / "config.yaml").read_bytes())
@@ -20,6 +26,7 @@ SMALL_FITS: Settings = {
     "studies": [],
 }
 BREAST_CANCER: Settings = {"datasets": ["breast_cancer"], "models": EIGHT_MODELS, "studies": []}
+WARM_UP: Settings = BREAST_CANCER | {"models": ["gaussian_nb"], "resampling": {"folds": 2}}
 CENSUS: Settings = BREAST_CANCER | {
     "datasets": [{"path": str(ADULT), "header": False, "target": "column_15"}]
 }
