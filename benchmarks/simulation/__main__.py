@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from . import coverage, noise, winners
+from . import coverage, noise, real, winners
 from .summary import Summary
 from .trials import CASES, Case, Record, Trial
 
@@ -24,6 +24,8 @@ class Part:
 
 
 PARTS = {
+    "real": Part(real.CONFIRMATION, real.measure, real.summarise),
+    "real-development": Part(real.DEVELOPMENT, real.measure, real.summarise),
     "coverage": Part(CASES, coverage.measure, coverage.summarise),
     "winners": Part(CASES, winners.measure, winners.summarise),
     "noise": Part(noise.CASES, noise.measure, noise.summarise),

@@ -1,23 +1,26 @@
 """How often the 95% intervals hold the score on a huge test set, and how wide they are."""
 
 from collections.abc import Iterator
-from functools import cache
 from math import isnan
 
 import numpy as np
 import pandas as pd
 
-from samefold.datasets.splits import Folds
+from samefold.datasets.splits import Split
 from samefold.evaluation.inference import intervals
+from samefold.evaluation.joining import join_predictions
 from samefold.evaluation.metrics import overall_values
+from samefold.evaluation.predictions import Predictions
 
 from .learners import Learner, as_predictions, linear, neighbour, tree
-from .summary import CASE, Summary, percent
-from .tables import NOISE, SIGNAL, Setting, Table
+from .summary import CASE, Summary, missed, percent
+from .tables import NOISE, SIGNAL
 from .trials import DEFAULT_METHOD, Record, Trial
 
-LEAST_COVERAGE = 0.9
-TEST_ROWS = 10_000
+MEAN_COVERAGE = (0.93, 0.975)
+LEAST_COVERAGE = 0.92
+"""Of a learner, over the settings and metrics."""
+MOST_MEAN_WIDTH, MOST_WIDTH = 1.1, 1.2
 LEARNERS = {
     "strong linear": Learner(linear, SIGNAL),
     "weak linear": Learner(linear, [*SIGNAL[:2], *NOISE[:8]]),
@@ -28,49 +31,41 @@ METRICS = [
     *("balanced_accuracy", "accuracy", "tpr", "ppv", "f1", "mcc"),
     *("auc", "average_precision", "log_loss", "brier"),
 ]
-# The other methods train on much less than the table, so they score those smaller models.
-SCORE_THE_WHOLE_TABLE = ("kfold", "leave_one_out")
 
 
 def measure(trial: Trial) -> Iterator[Record]:
     learners = LEARNERS | SLOW_LEARNERS if trial.case.method == DEFAULT_METHOD else LEARNERS
     for name, learner in learners.items():
         predictions = learner.out_of_fold(trial.table, trial.folds)
-        values, truth = overall_values(predictions, METRICS), true_scores(learner, trial)
-        for metric, interval in intervals(predictions, trial.folds, trial.seed, METRICS).items():
-            if not isnan(truth[metric]):
-                yield trial.record(
-                    learner=name,
-                    metric=metric,
-                    truth=truth[metric],
-                    value=values[metric],
-                    low=interval.low,
-                    high=interval.high,
-                )
+        yield from judge(trial, name, predictions, true_scores(learner, trial))
+
+
+def judge(
+    trial: Trial, learner: str, predictions: Predictions, truth: dict[str, float]
+) -> Iterator[Record]:
+    values = overall_values(predictions, METRICS)
+    for metric, interval in intervals(predictions, trial.folds, trial.seed, METRICS).items():
+        if not isnan(truth[metric]):
+            scores = {"truth": truth[metric], "value": values[metric], **vars(interval)}
+            yield trial.record(learner=learner, metric=metric, **scores)
 
 
 def true_scores(learner: Learner, trial: Trial) -> dict[str, float]:
-    """Of the model fitted on the whole table, or of the splits' models, which share the rows."""
-    features, target = learner.sees(trial.table), trial.table.target
+    """Of the model fitted on the whole table or, where the splits train on much less, of theirs."""
+    features, target, new = learner.sees(trial.table), trial.table.target, trial.new
     training = [np.arange(len(target))]
-    if trial.folds.method not in SCORE_THE_WHOLE_TABLE:
+    if trial.folds.method == "time" or (trial.folds.assignment < 0).any():
         training = [split.train for split in trial.folds]
-    test = _test_set(trial.case.setting.prevalence)
-    share = np.arange(TEST_ROWS) * len(training) // TEST_ROWS
-    parts = np.split(learner.sees(test), np.flatnonzero(np.diff(share)) + 1)
-    scores = [
-        learner.fit(features[rows], target[rows])(part)
-        for rows, part in zip(training, parts, strict=True)
+    shares = np.array_split(np.arange(len(new.target)), len(training))
+    parts = [
+        as_predictions(
+            learner.fit(features[rows], target[rows])(learner.sees(new)[share]),
+            new,
+            Split(0, fold, rows, share),
+        )
+        for fold, (rows, share) in enumerate(zip(training, shares, strict=True))
     ]
-    predictions = as_predictions(np.concatenate(scores), test, Folds(share[None], "predefined"))
-    return overall_values(predictions, METRICS)
-
-
-@cache
-def _test_set(prevalence: float) -> Table:
-    """A single row has the same distribution with and without groups."""
-    table = Setting(TEST_ROWS, prevalence, is_grouped=False).draw(np.random.default_rng(0))
-    return Table(np.asfortranarray(table.features), table.target, None)
+    return overall_values(join_predictions(parts, parts[0].classes, parts[0].positive), METRICS)
 
 
 def cells(records: pd.DataFrame) -> pd.DataFrame:
@@ -95,12 +90,24 @@ def summarise(records: pd.DataFrame) -> Summary:
             {
                 "Mean coverage": percent(groups["covered"].mean()),
                 "Lowest": percent(groups["covered"].min()),
-                "Width / oracle's": groups["ratio"].median().map("{:.2f}".format),
+                "Width / oracle's": _widths(every, keys).map("{:.2f}".format),
             }
         )
 
-    by_case = by(CASE)
-    default = every[every["metric"] == METRICS[0]].groupby(CASE, sort=False)
-    by_case["Width, balanced accuracy"] = default["width"].mean().map("{:.3f}".format)
-    tables = {"Intervals by setting": by_case, "Intervals by metric": by(["metric"])}
-    return Summary(tables, every[every["covered"] < LEAST_COVERAGE])
+    covered, widths = every.groupby("learner")["covered"].mean(), _widths(every, ["learner"])
+    mean = every.groupby(CASE)["covered"].mean().mean()
+    misses = [
+        *missed(covered[covered < LEAST_COVERAGE], "Coverage"),
+        *missed(widths[widths > MOST_WIDTH], "Width against the oracle's"),
+    ]
+    if not MEAN_COVERAGE[0] <= mean <= MEAN_COVERAGE[1]:
+        misses.append(f"Mean coverage is {mean:.3f}.")
+    if widths.mean() > MOST_MEAN_WIDTH:
+        misses.append(f"The mean width is {widths.mean():.2f} times the oracle's.")
+    keys = {"setting": CASE, "learner": ["learner"], "metric": ["metric"]}
+    return Summary({f"Intervals by {name}": by(key) for name, key in keys.items()}, misses)
+
+
+def _widths(cells: pd.DataFrame, keys: list[str]) -> "pd.Series[float]":
+    """The median, as the oracle needs no width at all for a model that never calls a class."""
+    return cells.groupby(keys, sort=False)["ratio"].median()

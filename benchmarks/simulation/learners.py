@@ -1,10 +1,11 @@
-"""Learners that fit in well under a millisecond, from stable to unstable.
+"""Learners from stable to unstable, and their out-of-fold predictions as the product keeps them.
 
-scikit-learn's estimators spend longer than that on checking their input.
+Those for generated tables fit in well under a millisecond. scikit-learn's estimators spend longer
+than that on checking their input.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log
 
 import numpy as np
@@ -12,51 +13,64 @@ from scipy.special import expit
 from sklearn.tree import DecisionTreeClassifier
 
 from samefold.arrays import Floats, Ints
-from samefold.datasets.splits import Folds
+from samefold.datasets.splits import Folds, Split
+from samefold.evaluation.inference.stability import with_stability
+from samefold.evaluation.joining import join_predictions
 from samefold.evaluation.predictions import Predictions
+from samefold.evaluation.training_sample import MOST_SPLITS, training_sample
 
 from .tables import Table
 
 Predictor = Callable[[Floats], Floats]
-"""From features to the probability of the positive class."""
+"""From features to the probability of each class, or of the positive one of two."""
 
 
 @dataclass(frozen=True)
 class Learner:
     method: Callable[[Floats, Ints], Predictor]
-    columns: Sequence[int]
+    columns: Sequence[int] | None = None
 
     def sees(self, table: Table) -> Floats:
-        return table.features[:, list(self.columns)]
+        return table.features if self.columns is None else table.features[:, list(self.columns)]
 
     def fit(self, features: Floats, target: Ints) -> Predictor:
-        return (self.method if 0 < target.sum() < len(target) else baseline)(features, target)
+        return (self.method if np.ptp(target) else baseline)(features, target)
 
     def out_of_fold(self, table: Table, folds: Folds) -> Predictions:
-        features, target = self.sees(table), table.target
-        scores = [
-            self.fit(features[split.train], target[split.train])(features[split.test])
-            for split in folds
-        ]
-        return as_predictions(np.concatenate(scores), table, folds)
+        features, parts = self.sees(table), []
+        for split in folds:
+            predict = self.fit(features[split.train], table.target[split.train])
+            part = as_predictions(predict(features[split.test]), table, split)
+            if split.number < MOST_SPLITS:
+                sample = replace(split, test=training_sample(table.target, split, 0))
+                training = as_predictions(predict(features[sample.test]), table, sample)
+                part = replace(part, training=training)
+            parts.append(part)
+        return joined(parts, folds)
 
 
-def as_predictions(positive: Floats, table: Table, folds: Folds) -> Predictions:
-    """`positive` holds the probabilities of each split's test rows in turn."""
-    repeat, position = np.nonzero(folds.assignment >= 0)
-    fold = folds.assignment[repeat, position]
-    order = np.lexsort((fold, repeat))
+def joined(parts: Sequence[Predictions], folds: Folds) -> Predictions:
+    is_pooled = folds.method == "leave_one_out"
+    whole = join_predictions(parts, parts[0].classes, parts[0].positive, is_pooled)
+    return with_stability(whole, folds)
+
+
+def as_predictions(scores: Floats, table: Table, split: Split) -> Predictions:
+    """`scores` answer the split's test rows. A model may not have met the last classes."""
+    scores = np.column_stack([1 - scores, scores]) if scores.ndim == 1 else scores
+    classes = int(table.target.max()) + 1
+    if scores.shape[1] < classes:
+        scores = np.pad(scores, ((0, 0), (0, classes - scores.shape[1])))
     return Predictions(
-        repeat=repeat[order],
-        fold=fold[order],
-        position=position[order],
-        actual=table.target[position[order]],
-        predicted=(positive > 0.5).astype(np.int64),
-        scores=np.column_stack([1 - positive, positive]),
+        repeat=np.full(len(scores), split.repeat),
+        fold=np.full(len(scores), split.fold),
+        position=split.test,
+        actual=table.target[split.test],
+        predicted=scores.argmax(axis=1),
+        scores=scores,
         are_probabilities=True,
-        classes=2,
-        positive=1,
-        is_pooled=folds.method == "leave_one_out",
+        classes=classes,
+        positive=1 if classes == 2 else None,
     )
 
 

@@ -1,23 +1,24 @@
 """The best of many models on columns that say nothing: its corrected score must be chance."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from samefold.config import ModelSpec, Tuning
 from samefold.datasets.dataset import Dataset
-from samefold.evaluation.cross_validation import fit_classifier
+from samefold.evaluation.cross_validation import fit_and_test
 from samefold.evaluation.predictions import Predictions
 from samefold.models.recipe import Recipe
 
-from .coverage import LEAST_COVERAGE
-from .learners import Learner, as_predictions, linear, neighbour
-from .summary import CASE, Summary, percent
+from .learners import Learner, joined, linear, neighbour
+from .summary import CASE, Summary, missed, percent
 from .tables import NOISE, SETTINGS, SMALL
 from .trials import DEFAULT_METHOD, Case, Record, Trial, cases
 
 CHANCE = 0.5
+LEAST_COVERAGE = 0.9
 # A mean over the draws may stray from chance by this much, beyond two of its standard errors.
 MOST_BIAS = 0.01
 MOST_FALSE_SIGNALS = 0.07
@@ -68,12 +69,8 @@ def _tuned(spec: ModelSpec, trial: Trial) -> Predictions:
     rows = np.arange(len(features))
     dataset = Dataset(features, table.target, ("0", "1"), rows, columns=(), groups=table.groups)
     recipe = Recipe(model=spec, seed=trial.seed, tuning=Tuning(folds=2))
-    responses = [
-        fit_classifier(recipe, dataset, split.train).respond(features.iloc[split.test])
-        for split in trial.folds
-    ]
-    scores = [np.asarray(response.scores) for response in responses]
-    return as_predictions(np.concatenate(scores)[:, 1], table, trial.folds)
+    parts = [fit_and_test(recipe, dataset, split)[1] for split in trial.folds]
+    return joined([replace(part, positive=1) for part in parts], trial.folds)
 
 
 def summarise(records: pd.DataFrame) -> Summary:
@@ -89,6 +86,10 @@ def summarise(records: pd.DataFrame) -> Summary:
         }
     )
     is_biased = (means["corrected"] - CHANCE).abs() > MOST_BIAS + 2 * error
-    is_too_sure = means["covered"] < LEAST_COVERAGE
-    misses = means[is_biased | is_too_sure | (means["beats_baseline"] > MOST_FALSE_SIGNALS)]
-    return Summary({"Pure noise": table}, misses.reset_index())
+    covered, signals = means["covered"], means["beats_baseline"]
+    misses = [
+        *missed(means["corrected"][is_biased], "The corrected score"),
+        *missed(covered[covered < LEAST_COVERAGE], "Coverage"),
+        *missed(signals[signals > MOST_FALSE_SIGNALS], "The rate of false signals"),
+    ]
+    return Summary({"Pure noise": table}, misses)

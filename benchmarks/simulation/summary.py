@@ -10,14 +10,19 @@ CASE = ["method", "table"]
 @dataclass(frozen=True)
 class Summary:
     tables: dict[str, pd.DataFrame]
-    misses: pd.DataFrame
-    """The cells that miss their target."""
+    misses: list[str]
+    """A sentence for each target that is missed."""
 
     def __str__(self) -> str:
         parts = [f"### {title}\n\n{_markdown(t.reset_index())}" for title, t in self.tables.items()]
-        if len(self.misses):
-            parts.append(f"### Targets missed\n\n{_markdown(self.misses.round(3))}")
+        if self.misses:
+            parts.append("\n- ".join(["### Targets missed\n", *self.misses]))
         return "\n\n".join(parts)
+
+
+def missed(rates: "pd.Series[float]", subject: str) -> list[str]:
+    """`rates` are those that miss, with an index that says where."""
+    return [f"{subject} is {value:.3f} for {place}." for place, value in rates.items()]
 
 
 def percent(shares: "pd.Series[float]") -> "pd.Series[str]":

@@ -1,6 +1,7 @@
 """Generated tables of two classes. Each signal column is as informative as any other."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -14,6 +15,7 @@ MEAN_GROUP_SIZE = 4
 # The share of each column's variance that the rows of a group have in common.
 GROUP_SHARE = 0.6
 FEWEST_UNITS_OF_A_CLASS = 2
+NEW_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -41,17 +43,28 @@ class Setting:
         units = "grouped" if self.is_grouped else "independent"
         return f"{self.rows} {units}, {self.prevalence:.0%}"
 
-    def draw(self, random: np.random.Generator) -> Table:
+    def draw(self, random: np.random.Generator) -> tuple[Table, Table]:
+        """The table, and new rows."""
+        return self._table(random), _new_rows(self.prevalence)
+
+    def _table(self, random: np.random.Generator) -> Table:
         """A group is like a patient: one class, and a varying number of similar rows."""
         sizes = 1 + random.poisson((MEAN_GROUP_SIZE - 1) * self.is_grouped, self.rows)
         unit = np.repeat(np.arange(self.rows), sizes)[: self.rows]
         labels = (random.random(unit[-1] + 1) < self.prevalence).astype(np.int64)
         if np.bincount(labels, minlength=2).min() < FEWEST_UNITS_OF_A_CLASS:
-            return self.draw(random)
+            return self._table(random)
         shared, own = random.standard_normal((2, self.rows, len(SIGNAL) + len(NOISE)))
         features = GROUP_SHARE**0.5 * shared[unit] + (1 - GROUP_SHARE) ** 0.5 * own
         features[:, SIGNAL] += SHIFT * labels[unit, None]
         return Table(features, labels[unit], unit if self.is_grouped else None)
+
+
+@cache
+def _new_rows(prevalence: float) -> Table:
+    """A single row has the same distribution with and without groups."""
+    table = Setting(NEW_ROWS, prevalence, is_grouped=False)._table(np.random.default_rng(0))
+    return Table(np.asfortranarray(table.features), table.target, None)
 
 
 SMALL, LARGE = 120, 1000

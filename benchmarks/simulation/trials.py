@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
+from zlib import crc32
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from samefold.evaluation.inference import Entry, Verdict, compare
 from samefold.evaluation.predictions import Predictions
 
 from .learners import BASELINE
+from .populations import Sample
 from .tables import LARGE, SETTINGS, SMALL, Setting, Table
 
 DEFAULT_METHOD = "10-fold"
@@ -23,6 +25,8 @@ METHODS = {
     "5 x holdout": Resampling(method="holdout", test_size=0.25, repeats=5),
     "leave-one-out": Resampling(method="leave_one_out"),
     "time": Resampling(method="time", folds=5),
+    "train and test": Resampling(method="predefined", column="part"),
+    "5 given folds": Resampling(method="predefined", column="fold"),
 }
 OTHER_METHODS = ("2 x 5-fold", "holdout", "5 x holdout", "leave-one-out", "time")
 MARGIN = 0.01
@@ -33,7 +37,7 @@ Record = dict[str, str | float]
 @dataclass(frozen=True)
 class Case:
     method: str
-    setting: Setting
+    setting: Setting | Sample
 
 
 def cases(methods: Sequence[str], sizes: Sequence[int]) -> list[Case]:
@@ -50,16 +54,23 @@ class Trial:
     draw: int
     seed: int
     table: Table
+    new: Table
+    """Other rows of the same population."""
     folds: Folds
 
     @classmethod
     def of(cls, case: Case, draw: int, seed: int) -> Self:
-        random = np.random.default_rng([seed, SETTINGS.index(case.setting), draw])
-        table = case.setting.draw(random)
+        random = np.random.default_rng([seed, crc32(str(case.setting).encode()), draw])
+        table, new = case.setting.draw(random)
         own_seed = int(random.integers(2**31))
         # In time order a group's rows share a moment, so that new groups are predicted.
-        folds = make_folds(table.target, METHODS[case.method], own_seed, table.groups, table.groups)
-        return cls(case, draw, own_seed, table, folds)
+        blocks = table.groups
+        if METHODS[case.method].method == "predefined":
+            units = np.arange(len(table.target)) if table.groups is None else table.groups
+            fold = random.permutation(units.max() + 1)[units]
+            blocks = fold % 5 if case.method == "5 given folds" else (fold % 3 == 0) - 1
+        folds = make_folds(table.target, METHODS[case.method], own_seed, table.groups, blocks)
+        return cls(case, draw, own_seed, table, new, folds)
 
     def record(self, **values: str | float) -> Record:
         place: Record = {

@@ -6,16 +6,17 @@ from math import isnan, nan
 import numpy as np
 import pandas as pd
 
+from samefold.datasets.splits import Folds
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.inference.bounds import ALPHA
-from samefold.evaluation.inference.design import Design, across_splits
+from samefold.evaluation.inference.design import Design, Variance
 from samefold.evaluation.inference.differences import Difference
 from samefold.evaluation.inference.multiplicity import against_the_best
-from samefold.evaluation.metrics import influences, overall_values
+from samefold.evaluation.metrics import overall_values
 from samefold.evaluation.predictions import Predictions
 
 from .learners import Learner, linear, neighbour
-from .summary import CASE, Summary, percent
+from .summary import CASE, Summary, missed, percent
 from .tables import NOISE, SIGNAL
 from .trials import DEFAULT_METHOD, Record, Trial
 
@@ -38,19 +39,17 @@ def measure(trial: Trial) -> Iterator[Record]:
     fields = FIELDS | CROWDS if trial.case.method == DEFAULT_METHOD else FIELDS
     for field, learners in fields.items():
         models = [learner.out_of_fold(trial.table, trial.folds) for learner in learners]
-        for record in judge(models, Design.of(models[0], trial.folds)):
+        for record in judge(models, trial.folds):
             yield trial.record(field=field, **record)
 
 
-def judge(models: Sequence[Predictions], design: Design) -> Iterator[Record]:
+def judge(models: Sequence[Predictions], folds: Folds) -> Iterator[Record]:
     """The tests behind `tied_with_best`, without the rest of a verdict."""
+    design = Design.of(models[0], folds)
     values = [overall_values(model, RANKED_BY) for model in models]
     metrics = [name for name in RANKED_BY if not any(isnan(own[name]) for own in values)]
     estimates = [
-        {
-            part.metric: design.estimate(own[part.metric], part)
-            for part in influences(model, metrics)
-        }
+        {metric: design.estimate_of(model, metric, own[metric]) for metric in metrics}
         for model, own in zip(models, values, strict=True)
     ]
     for metric in metrics:
@@ -64,11 +63,11 @@ def judge(models: Sequence[Predictions], design: Design) -> Iterator[Record]:
             "lead": float(scores[0] - scores[1]),
             "sole_winner": all(behind),
             "share_behind": sum(behind) / len(models),
-            "plain_winner": _plain_test(models, design) if is_compared else nan,
+            "plain_winner": _plain_test(models, design, folds) if is_compared else nan,
         }
 
 
-def _plain_test(models: Sequence[Predictions], design: Design) -> float:
+def _plain_test(models: Sequence[Predictions], design: Design, folds: Folds) -> float:
     """Nadeau and Bengio's t-test on each split's balanced accuracy: 1, 0, or NaN if it has none."""
     first, second = models
     cell = 2 * design.split + first.actual
@@ -78,7 +77,8 @@ def _plain_test(models: Sequence[Predictions], design: Design) -> float:
     if has_both.sum() < 2:
         return nan
     leads = (gains[has_both] / rows[has_both]).mean(axis=1)
-    variance = across_splits(leads, len(cell) / design.splits / design.training_rows)
+    test, train = np.sum([(len(split.test), len(split.train)) for split in folds], axis=0)
+    variance = Variance((1 / len(leads) + test / train) * leads.var(ddof=1), len(leads) - 1)
     return float(Difference(float(leads.mean()), variance).p_value < ALPHA)
 
 
@@ -109,8 +109,8 @@ def summarise(records: pd.DataFrame) -> Summary:
         }
     )
     tables = {"Sole winners": table, "Six equally good models": _crowd(records)}
-    misses = rates.loc[rates["sole_winner"] > MOST_FALSE_WINNERS, ["sole_winner"]]
-    return Summary(tables, misses.reset_index())
+    rate = rates["sole_winner"]
+    return Summary(tables, missed(rate[rate > MOST_FALSE_WINNERS], "The rate of false winners"))
 
 
 def _crowd(records: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import astuple, replace
 from math import isnan
 
 import numpy as np
@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 from sklearn import metrics as reference
 
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference import intervals
+from samefold.evaluation.inference import class_intervals, fixed_intervals, intervals
 from samefold.evaluation.inference.bounds import score_interval
 from samefold.evaluation.inference.design import Design
 from samefold.evaluation.metrics import influences
@@ -41,14 +41,13 @@ def test_every_value_has_an_interval_around_it_and_inside_the_range(method, clas
 
 
 @pytest.mark.parametrize("wrong", [0, 20, 150])
-def test_accuracy_gets_wilsons_interval_for_the_effective_number_of_rows(wrong):
-    """Half the rows train, so Nadeau and Bengio's factor is 2: 400 test rows count as 200."""
+def test_the_accuracy_of_one_tested_model_gets_wilsons_interval(wrong):
     actual = np.arange(800) // 2 % 2
     folds = folds_for(actual, "train and test")
     predicted = actual.copy()
     predicted[folds[0].test[:wrong]] ^= 1
     interval = intervals(predictions_of(actual, predicted, folds=folds), folds, 0)["accuracy"]
-    wilson = binomtest(200 - wrong // 2, 200).proportion_ci(method="wilson")
+    wilson = binomtest(400 - wrong, 400).proportion_ci(method="wilson")
     assert (interval.low, interval.high) == pytest.approx(tuple(wilson), abs=1e-3)
 
 
@@ -98,13 +97,40 @@ def test_a_rows_influence_is_the_slope_of_scikit_learns_metric_by_its_weight(met
     assert next(influences(predictions, [metric])).effect == pytest.approx(slopes, abs=1e-5)
 
 
-def test_the_overlap_follows_the_rows_that_each_method_trains_on():
-    actual = np.arange(120) % 2
-    expected = {"kfold": 120 / 96, "holdout": 1, "leave_one_out": 120 / 119, "time": 90 / 60}
-    for method, ratio in expected.items():
-        folds = folds_for(actual, method)
-        design = Design.of(predictions_of(actual, actual, folds=folds), folds)
-        assert design.overlap == pytest.approx(1 + ratio), method
+@pytest.mark.parametrize("method", RESAMPLINGS)
+def test_unmeasured_stability_doubles_the_variance_only_where_rows_train_each_other(method):
+    actual = np.arange(120) // 2 % 2
+    folds = folds_for(actual, method)
+    predictions = predictions_of(actual, actual ^ (np.arange(120) % 5 == 0), folds=folds)
+    design = Design.of(predictions, folds)
+    dependence = design.dependence(design.estimate_of(predictions, "accuracy", 0.8))
+    assert dependence == (method not in ("holdout", "time", "train and test"))
+
+
+def test_groups_whose_rows_err_apart_are_worth_nearly_their_rows():
+    random = np.random.default_rng(0)
+    actual = np.arange(1000) % 2
+    predicted = actual ^ (random.random(1000) < 0.2)
+    grouped = width(actual, predicted, groups=np.arange(1000) // 40)
+    assert grouped == pytest.approx(width(actual, predicted), rel=0.25)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_each_classs_rates_get_wilsons_interval_for_their_own_rows(classes):
+    actual = np.arange(600) % 6 % 4 % classes
+    predictions = predictions_of(actual, scores=noisy_scores(actual, 1, 0))
+    design = Design.of_fixed_model(predictions)
+    found = class_intervals(predictions, design, fixed_intervals(predictions))
+    for code in range(classes):
+        is_class, is_called = actual == code, predictions.predicted == code
+        shares = {"tpr": is_called[is_class], "tnr": ~is_called[~is_class]}
+        shares |= {"ppv": is_class[is_called], "for": is_class[~is_called]}
+        for name, hits in shares.items():
+            wilson = binomtest(hits.sum(), len(hits)).proportion_ci(method="wilson")
+            assert astuple(found[name][code]) == pytest.approx(tuple(wilson), abs=2e-3), name
+    for name, by_class in class_intervals(predictions, design).items():
+        for code, interval in by_class.items():
+            assert astuple(found[name][code]) == pytest.approx(astuple(interval)), name
 
 
 def test_decision_scores_have_no_interval_for_a_loss():

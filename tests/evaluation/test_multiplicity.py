@@ -6,8 +6,8 @@ from samefold.evaluation.inference.differences import holm
 from samefold.evaluation.inference.multiplicity import against_the_best, any_of
 
 UNITS = 2000
-# No overlap, so the tests are as sharp as they can be and no slack hides an error.
-EXACT = Design(np.arange(UNITS), np.zeros(UNITS), np.zeros(UNITS), 1, UNITS, np.inf, False, False)
+# No dependence, so the tests are as sharp as they can be and no slack hides an error.
+EXACT = Design(np.arange(UNITS), np.zeros(UNITS), np.zeros(UNITS), UNITS)
 
 
 def estimate(rows):

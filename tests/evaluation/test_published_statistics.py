@@ -1,24 +1,18 @@
 """Figures from papers and from scikit-learn's example on comparing models."""
 
-import numpy as np
 import pytest
 from made_predictions import published
 
 from samefold.evaluation.inference import across_datasets
-from samefold.evaluation.inference.design import Design, Estimate, across_splits
+from samefold.evaluation.inference.design import Variance
 from samefold.evaluation.inference.differences import Difference
 
 
-def moons_difference(rival):
-    """Through the path of a repeated k-fold run, where only the splits' spread is known."""
+def moons_difference(rival, test_to_training=1 / 9):
+    """With the example's variance, which is Nadeau and Bengio's."""
     table = published("moons_fold_auc.csv")
-    split = np.repeat(np.arange(100), 10)
-    design = Design(split % 100, split, np.zeros(100), 100, 100, 90.0, True, True)
-    one, other = (
-        Estimate(scores.mean(), np.zeros(100), (scores - scores.mean()) / 100, 0.0)
-        for scores in (table["rbf"].to_numpy(), table[rival].to_numpy())
-    )
-    return Difference.between(one, other, design)
+    leads = table["rbf"] - table[rival]
+    return Difference(leads.mean(), Variance((1 / 100 + test_to_training) * leads.var(), 99))
 
 
 def test_nadeau_and_bengios_corrected_test():
@@ -31,9 +25,7 @@ def test_nadeau_and_bengios_corrected_test():
 
 
 def test_without_the_correction_the_same_difference_would_look_real():
-    table = published("moons_fold_auc.csv")
-    leads = (table["rbf"] - table["linear"]).to_numpy()
-    uncorrected = Difference(leads.mean(), across_splits(leads, 0))
+    uncorrected = moons_difference("linear", 0)
     assert uncorrected.p_value / 2 == pytest.approx(0.005, abs=5e-4)
 
 

@@ -26,7 +26,7 @@ def test_intervals_cover_the_truth_without_being_needlessly_wide(method, is_grou
 
     cells = coverage.cells(records_of(coverage, method, is_grouped, 40))
     assert cells["covered"].groupby("metric").mean().min() >= 0.9
-    assert (cells["width"] / cells["oracle"]).median() < 1.9
+    assert (cells["width"] / cells["oracle"]).median() < 1.35
 
 
 def test_equal_models_seldom_have_a_winner_and_a_better_one_is_found():
@@ -41,7 +41,7 @@ def test_a_missed_target_is_reported():
     from benchmarks.simulation import coverage
 
     records = records_of(coverage, "holdout", False, 3)
-    records.loc[records["metric"] == "auc", "truth"] = 2
+    records.loc[records["learner"] == "neighbour", "truth"] = -2
     summary = coverage.summarise(records)
-    assert (summary.misses["metric"] == "auc").sum() == len(coverage.LEARNERS)
+    assert "Coverage is 0.000 for neighbour." in summary.misses
     assert "### Targets missed" in str(summary)

@@ -20,6 +20,8 @@ class Split:
     fold: int
     train: Ints
     test: Ints
+    number: int = 0
+    """Among the splits of all repeats."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Folds:
         train = tested_in < fold if self.method == "time" else ~test
         if self.method == "time" and self.groups is not None:
             train &= ~np.isin(self.groups, self.groups[test])
-        return Split(repeat, fold, np.flatnonzero(train), np.flatnonzero(test))
+        return Split(repeat, fold, np.flatnonzero(train), np.flatnonzero(test), index)
 
 
 def make_folds(

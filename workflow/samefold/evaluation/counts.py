@@ -40,7 +40,7 @@ def rates(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> dict[str, Floats]:
     }
 
 
-def class_totals(confusion: Ints) -> Floats:
+def class_totals(confusion: Ints | Floats) -> Floats:
     """Shape (3, ..., classes): how many rows of each class are right, actual and predicted."""
     right = np.diagonal(confusion, axis1=-2, axis2=-1)
     return np.array([right, confusion.sum(axis=-1), confusion.sum(axis=-2)], dtype=float)
@@ -82,6 +82,6 @@ def overall_counts(totals: Floats, positive: int | None) -> dict[str, Floats]:
     return values
 
 
-def training_scores(confusion: Ints) -> dict[str, float]:
+def training_scores(confusion: Ints | Floats) -> dict[str, float]:
     values = overall_counts(class_totals(confusion), None)
     return {f"train_{name}": float(values[name]) for name in ("accuracy", "balanced_accuracy")}

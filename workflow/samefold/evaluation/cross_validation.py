@@ -1,5 +1,6 @@
 """Fit a model on one fold's training rows and test it on the others."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,10 +13,11 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import positive_class
 from samefold.datasets.splits import Split
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.counts import confusion_matrix, training_scores
+from samefold.evaluation.counts import training_scores
 from samefold.evaluation.metrics import overall_value
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import Fit
+from samefold.evaluation.training_sample import MOST_SPLITS, scaled_to, training_sample
 from samefold.models.classifier import Classifier
 from samefold.models.columns import with_columns
 from samefold.models.estimators import reproducibly
@@ -26,9 +28,6 @@ from samefold.models.recipe import Recipe
 from samefold.models.search import Scorer
 from samefold.models.weighted_mean import weights_of
 
-# For k-NN or an SVM, classifying every training row takes longer than the fit.
-MOST_TRAINING_ROWS_SCORED = 2000
-SAMPLED_TRAINING_ROWS = 1000
 # A larger table would push all other folds out of the memory before a second model met its own.
 MOST_CELLS_OF_A_SHARED_TABLE = 1_000_000
 
@@ -69,14 +68,12 @@ def fit_and_test(
 ) -> tuple[Fit, Predictions]:
     is_shared = data.features.size <= MOST_CELLS_OF_A_SHARED_TABLE
     classifier = fit_classifier(recipe, data, split.train, memory if is_shared else None)
-    scored = split.train
-    if len(scored) > MOST_TRAINING_ROWS_SCORED:
-        random = np.random.default_rng([recipe.seed, split.repeat, split.fold])
-        scored = random.choice(scored, SAMPLED_TRAINING_ROWS, replace=False)
+    scored = training_sample(data.target, split, recipe.seed)
     with reproducibly(recipe.seed):
         response = classifier.respond(data.features.iloc[split.test])
-        on_training = classifier.respond(data.features.iloc[scored], needs_scores=False).predicted
-    confusion = confusion_matrix(data.target[scored], on_training, len(data.classes))
+        on_training = classifier.respond(data.features.iloc[scored])
+    training = predictions_of(on_training, data, replace(split, test=scored))
+    confusion = scaled_to(training.confusion(), data.target[split.train])
     record = Fit(
         split.repeat,
         split.fold,
@@ -89,7 +86,8 @@ def fit_and_test(
         notes=classifier.notes_,
         **decisions_of(classifier),
     )
-    return record, predictions_of(response, data, split)
+    kept = training if split.number < MOST_SPLITS else None
+    return record, replace(predictions_of(response, data, split), training=kept)
 
 
 def decisions_of(classifier: Classifier) -> dict[str, Any]:

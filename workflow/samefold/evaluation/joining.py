@@ -20,6 +20,7 @@ def join_predictions(
 
     scores = [part.scores for part in filled if part.scores is not None]
     has_scores = bool(filled) and len(scores) == len(filled)
+    training = [part.training for part in filled if part.training]
     whole = Predictions(
         repeat=joined("repeat"),
         fold=joined("fold"),
@@ -31,6 +32,7 @@ def join_predictions(
         classes=classes,
         positive=positive,
         is_pooled=is_pooled,
+        training=join_predictions(training, classes, positive) if training else None,
     )
     whole = whole.take(np.lexsort((whole.position, whole.fold, whole.repeat)))
     return replace(whole, is_prior=_is_prior(whole)) if is_pooled else whole

@@ -12,6 +12,20 @@ from samefold.evaluation.counts import confusion_matrix
 
 
 @dataclass(frozen=True)
+class Stability:
+    """What a model's fits tell of its stability, on a sample of rows that all models share.
+
+    The keys are what a metric `needs`.
+    """
+
+    moved: dict[str, list[float]]
+    """How far each row's score would move with other training rows."""
+    spread: dict[str, list[float]]
+    """How far each row's out-of-fold score lies from its class's mean."""
+    memorised: float
+
+
+@dataclass(frozen=True)
 class Predictions:
     """One entry per repeat and tested row, sorted by repeat, fold and position.
 
@@ -34,6 +48,9 @@ class Predictions:
     """Leave-one-out: a fold is too small for a curve, so a repeat's scores form one."""
     is_prior: bool = False
     """Each fit's scores are the classes' shares of its training rows, whatever the features."""
+    training: "Predictions | None" = None
+    """The same fits' predictions of a sample of their own training rows, until they are scored."""
+    stability: Stability | None = None
 
     @property
     def ranking_scores(self) -> Floats | None:

@@ -14,6 +14,7 @@ from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.counts import mean_of_defined
 from samefold.evaluation.inference.bounds import class_intervals, intervals_under
 from samefold.evaluation.inference.design import Design
+from samefold.evaluation.inference.stability import with_stability
 from samefold.evaluation.joining import join_predictions
 from samefold.evaluation.metrics import Value, evaluate, no_values, values_by_fold
 from samefold.evaluation.metrics.from_probabilities import row_losses
@@ -38,6 +39,7 @@ def score_model(
     code = positive_class(dataset.classes, dataset.target, positive)
     is_pooled = folds.method == "leave_one_out"
     predictions = join_predictions(parts, len(dataset.classes), code, is_pooled)
+    predictions = with_stability(predictions, folds)
     in_order = sorted(fits, key=lambda fit: (fit.repeat, fit.fold))
     return ScoredModel(model_result(name, predictions, in_order, folds, seed), predictions)
 

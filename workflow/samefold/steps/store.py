@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from samefold.arrays import Ints
 from samefold.datasets.dataset import Column, Dataset
 from samefold.datasets.splits import Folds
-from samefold.evaluation.predictions import Predictions
+from samefold.evaluation.predictions import Predictions, Stability
 from samefold.steps.files import from_json, replacing, to_json
 from samefold.studies.context import Findings
 
@@ -124,14 +124,19 @@ def _read_folds(path: Path, written: int) -> Folds:
 
 
 def write_predictions(path: Path, predictions: Predictions, about: object) -> None:
-    columns = {name: getattr(predictions, name) for name in ENTRY_COLUMNS}
+    """Those of training rows, if any, follow those of the test rows."""
+    parts = [predictions, *filter(None, [predictions.training])]
+    columns = {
+        name: np.concatenate([getattr(part, name) for part in parts]) for name in ENTRY_COLUMNS
+    }
     if predictions.scores is not None:
-        columns |= {f"score_{code}": scores for code, scores in enumerate(predictions.scores.T)}
+        scores = np.concatenate([part.scores for part in parts if part.scores is not None])
+        columns |= {f"score_{code}": of_class for code, of_class in enumerate(scores.T)}
     shape = {
         name: getattr(predictions, name)
         for name in ("are_probabilities", "classes", "positive", "is_pooled", "is_prior")
     }
-    _write(path, columns, (shape, to_json(about)))
+    _write(path, columns, (shape, len(predictions.actual), predictions.stability, to_json(about)))
 
 
 def read_predictions(path: Path, kind: type[T]) -> tuple[Predictions, T]:
@@ -144,11 +149,15 @@ def read_only_predictions(path: Path) -> Predictions:
 
 
 def _read_predictions(path: Path) -> tuple[Predictions, str]:
-    table, (shape, about) = _read(path, tuple[dict[str, Any], str])
+    table, (shape, tested, stability, about) = _read(
+        path, tuple[dict[str, Any], int, Stability | None, str]
+    )
     columns = {name: table[name].to_numpy() for name in table.column_names}
     entries = {name: columns.pop(name) for name in ENTRY_COLUMNS}
     scores = np.column_stack(list(columns.values())) if columns else None
-    return Predictions(**entries, scores=scores, **shape), about
+    every = Predictions(**entries, scores=scores, **shape)
+    training = every.take(np.s_[tested:]) if tested < len(every.actual) else None
+    return replace(every.take(np.s_[:tested]), training=training, stability=stability), about
 
 
 @dataclass(frozen=True)

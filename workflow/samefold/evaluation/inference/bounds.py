@@ -1,6 +1,6 @@
 """95% intervals for the metrics: Wilson's score interval, at the effective number of rows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from math import isinf, isnan, sqrt
 
@@ -10,14 +10,17 @@ from scipy.special import stdtrit
 from samefold.arrays import Ints
 from samefold.datasets.splits import Folds
 from samefold.evaluation.catalogue import METRICS, RANKING_METRICS
-from samefold.evaluation.inference.design import Design, Estimate
+from samefold.evaluation.inference.design import UNSEEN_UNITS, Design, Estimate
 from samefold.evaluation.metrics import influences, overall_values
 from samefold.evaluation.predictions import Predictions
 
 ALPHA = 0.05
-# Agresti and Coull's two imagined errors.
-UNSEEN_UNITS = 2
 CLASS_METRICS = [name for name in RANKING_METRICS if METRICS[name].per_class]
+# Of two classes, one's rate is another rate of the other.
+MIRRORED = {"auc": "auc", "tpr": "tnr", "fpr": "fnr", "ppv": "npv", "fdr": "for"}
+MIRRORED |= {other: name for name, other in MIRRORED.items()}
+# With this many rows of each class in a fold, no metric is overstated.
+LARGE_FOLD = 1000
 
 
 @dataclass(frozen=True)
@@ -40,11 +43,20 @@ def fixed_intervals(
     return intervals_under(Design.of_fixed_model(predictions, groups), predictions, metrics)
 
 
-def class_intervals(predictions: Predictions, design: Design) -> dict[str, dict[int, Interval]]:
-    """By metric and class: each class against the rest, as if there were only two."""
+def class_intervals(
+    predictions: Predictions, design: Design, overall: Mapping[str, Interval] | None = None
+) -> dict[str, dict[int, Interval]]:
+    """By metric and class: each class against the rest, as if there were only two.
+
+    With two classes, the `overall` intervals hold most of the answers.
+    """
     found: dict[str, dict[int, Interval]] = {name: {} for name in CLASS_METRICS}
     for code in np.unique(predictions.actual).tolist():
-        of_class = intervals_under(design, predictions.one_against_rest(code), CLASS_METRICS)
+        same = {name: name for name in CLASS_METRICS} if code == predictions.positive else MIRRORED
+        known = overall if overall and predictions.positive is not None else {}
+        of_class = {name: known[other] for name, other in same.items() if other in known}
+        if others := [name for name in CLASS_METRICS if name not in of_class]:
+            of_class |= intervals_under(design, predictions.one_against_rest(code), others)
         for name, interval in of_class.items():
             found[name][code] = interval
     return found
@@ -57,7 +69,12 @@ def intervals_under(
     values = {name: value for name, value in values.items() if not isnan(value)}
     found = _score_intervals(predictions, values, design)
     overstated = [name for name in values if METRICS[name].is_overstated_by_small_folds]
-    if overstated and not predictions.is_pooled and design.splits > predictions.repeat.max() + 1:
+    has_folds = not predictions.is_pooled and design.splits > predictions.repeat.max() + 1
+    if (
+        overstated
+        and has_folds
+        and np.bincount(predictions.actual).min() < LARGE_FOLD * design.splits
+    ):
         # Pooling the folds does not overstate them, so reach down to that.
         pooled = replace(predictions, is_pooled=True)
         values = overall_values(pooled, overstated)

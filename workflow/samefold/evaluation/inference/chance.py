@@ -13,7 +13,7 @@ from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.counts import mean_of_defined
 from samefold.evaluation.inference.design import Design, Estimate
 from samefold.evaluation.inference.differences import Difference
-from samefold.evaluation.metrics import influences, overall_value
+from samefold.evaluation.metrics import overall_value
 from samefold.evaluation.predictions import Predictions
 
 
@@ -27,6 +27,6 @@ def p_of_guessing(predictions: Predictions, metric: str, own: Estimate, design: 
     if proxy != metric:
         if isnan(value := overall_value(predictions, proxy)):
             return 1.0
-        own = design.estimate(value, next(influences(predictions, [proxy])))
+        own = design.estimate_of(predictions, proxy, value)
     lead = Difference.of(replace(own, value=own.value - chance), design)
     return lead.p_value if lead.value > 0 else 1.0

@@ -19,7 +19,7 @@ from samefold.evaluation.inference.pairs import all_pairs
 from samefold.evaluation.inference.recommendation import Contest, with_recommendation
 from samefold.evaluation.inference.selection import expected_scores
 from samefold.evaluation.inference.verdict import DIGITS, Entry, Standing, Verdict
-from samefold.evaluation.metrics import influences, overall
+from samefold.evaluation.metrics import overall
 
 
 def compare(
@@ -45,8 +45,7 @@ def compare(
         return Verdict(metric, margin, (), unranked, None, False, None, method)
     design = Design.of(ranked[0].predictions, folds)
     estimates = [
-        design.estimate(values[entry.name].value, next(influences(entry.predictions, [metric])))
-        for entry in ranked
+        design.estimate_of(entry.predictions, metric, values[entry.name].value) for entry in ranked
     ]
     against_baseline, beat_baseline = _test_baseline(ranked, estimates, design, metric)
     tests = {worse: item for (better, worse), item in against_baseline.items() if better == 0}

@@ -1,20 +1,47 @@
 """What the resampling means for the precision of a score."""
 
-from dataclasses import dataclass
-from math import inf
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from samefold.arrays import Floats, Ints
 from samefold.datasets.splits import Folds
+from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.metrics import influences
 from samefold.evaluation.metrics.outputs import Influence
-from samefold.evaluation.predictions import Predictions
+from samefold.evaluation.predictions import Predictions, Stability
 
 # Folds that were not drawn at random can differ by more than their rows suggest.
 GIVEN_FOLDS = ("time", "predefined")
 MOST_LEVERAGE = 0.75
 LARGE_SHARE_OF_A_CLASS = 0.2
+# Agresti and Coull's two imagined errors.
+UNSEEN_UNITS = 2
+# Fits that memorise their rows agree on them, however unstable they are elsewhere.
+MEMORISED_INSTABILITY = 0.4
+
+
+@dataclass(frozen=True)
+class Instability:
+    """A `Stability` for one metric, or for the difference between two models in it."""
+
+    moved: Floats
+    spread: Floats
+    memorised: float
+
+    def minus(self, other: Self) -> "Instability":
+        memorised = max(self.memorised, other.memorised)
+        return Instability(self.moved - other.moved, self.spread - other.spread, memorised)
+
+    @property
+    def share(self) -> float:
+        """The part of a row's variance that is due to the training rows, from 0 to 1."""
+        moved, spread = float(self.moved @ self.moved), float(self.spread @ self.spread)
+        if not spread:
+            return 1.0
+        return min(moved / spread + MEMORISED_INSTABILITY * self.memorised, 1.0)
 
 
 @dataclass(frozen=True)
@@ -26,6 +53,21 @@ class Estimate:
     by_split: Floats
     step: float
     """How far one more wrong unit typically moves the value."""
+    by_test: Floats | None = None
+    """With repeats, each test of a unit apart, on the scale of a single pass over the table."""
+    instability: Instability | None = None
+    """None where it was not measured."""
+
+    def minus(self, other: Self) -> "Estimate":
+        mine, theirs = self.instability, other.instability
+        return Estimate(
+            self.value - other.value,
+            self.by_unit - other.by_unit,
+            self.by_split - other.by_split,
+            max(self.step, other.step),
+            None if self.by_test is None or other.by_test is None else self.by_test - other.by_test,
+            mine.minus(theirs) if mine and theirs else None,
+        )
 
 
 @dataclass(frozen=True)
@@ -41,90 +83,125 @@ class Design:
     split: Ints
     leverage: Floats
     """Each unit's share of the entries of its classes."""
-    splits: int
     tested_rows: int
-    training_rows: float
-    """The mean over the splits."""
-    is_cross_validated: bool
+    splits: int = 1
+    is_cross_validated: bool = False
     """Whether two rows can each help to train the model that tests the other."""
-    uses_split_variance: bool
+    uses_split_variance: bool = False
     """Whether the spread between splits can tell more than that between units."""
+    test: Ints | None = None
+    """With repeats, for each entry a number that it shares with its unit in that repeat."""
+    row: Ints | None = None
+    """With groups, each entry's row."""
+    stability: Stability | None = None
+    """Of one model. All else holds for every model of the data set."""
 
     @classmethod
     def of(cls, predictions: Predictions, folds: Folds) -> Self:
-        rows = _numbered(predictions.position)
-        unit = rows if folds.groups is None else _numbered(folds.groups[predictions.position])
+        fixed = cls.of_fixed_model(predictions, folds.groups)
         split = _numbered(predictions.repeat * folds.per_repeat + predictions.fold)
-        splits = int(split.max()) + 1
-        training_rows = folds.assignment.shape[1] - len(split) / splits
-        if folds.method == "time":
-            training_rows = float(np.mean([len(part.train) for part in folds]))
-        return cls(
-            unit=unit,
+        splits, is_repeated = int(split.max()) + 1, len(folds.assignment) > 1
+        return replace(
+            fixed,
             split=split,
-            leverage=_leverage(unit, predictions.actual),
             splits=splits,
-            tested_rows=int(rows.max()) + 1,
-            training_rows=training_rows,
-            is_cross_validated=splits > 1 and folds.method != "time",
-            uses_split_variance=uses_split_variance(folds),
+            is_cross_validated=is_cross_validated(folds),
+            uses_split_variance=splits > 1 and folds.method in GIVEN_FOLDS,
+            test=_numbered(predictions.repeat * fixed.units + fixed.unit) if is_repeated else None,
+            stability=predictions.stability,
         )
 
     @classmethod
     def of_fixed_model(cls, predictions: Predictions, groups: Ints | None = None) -> Self:
         """One model, tested on rows that it never saw. `groups` is by position."""
         unit = _numbered(predictions.position if groups is None else groups[predictions.position])
-        leverage = _leverage(unit, predictions.actual)
-        return cls(unit, np.zeros_like(unit), leverage, 1, len(unit), inf, False, False)
+        row = None if groups is None else _numbered(predictions.position)
+        rows = int((unit if row is None else row).max()) + 1
+        return cls(unit, np.zeros_like(unit), _leverage(unit, predictions.actual), rows, row=row)
 
     @property
     def units(self) -> int:
         return len(self.leverage)
 
-    @property
-    def overlap(self) -> float:
-        """Nadeau and Bengio's factor on the variance that independent test rows would give."""
-        return 1 + self.tested_rows / self.training_rows
+    @cached_property
+    def _unshrunk(self) -> Floats:
+        return 1 / np.sqrt(1 - self.leverage)
 
-    @property
+    @cached_property
     def has_small_class(self) -> bool:
         """Whether testing one unit takes much of its class away from the training rows."""
         return self.is_cross_validated and bool(self.leverage.max() >= LARGE_SHARE_OF_A_CLASS)
 
     def estimate(self, value: float, influence: Influence) -> Estimate:
-        costs = np.bincount(self.unit, influence.error_cost)
+        by_unit = np.bincount(self.unit, influence.effect) * self._unshrunk
+        by_test, by_split = None, np.zeros(1)
+        if self.uses_split_variance:
+            by_split = np.bincount(self.split, influence.effect)
+        if self.test is not None:
+            by_test = np.bincount(self.test, influence.effect * self._unshrunk[self.unit])
+            by_test *= np.sqrt(len(by_test) / self.units)
         return Estimate(
             value,
-            np.bincount(self.unit, influence.effect) / np.sqrt(1 - self.leverage),
-            np.bincount(self.split, influence.effect).astype(float, copy=False),
-            float(costs @ costs / costs.sum()) if costs.any() else 0.0,
+            by_unit,
+            by_split.astype(float, copy=False),
+            self._step(influence, by_unit),
+            by_test,
+            self._instability(influence.metric),
         )
+
+    def estimate_of(self, predictions: Predictions, metric: str, value: float) -> Estimate:
+        """For any of the data set's models."""
+        own = replace(self, stability=predictions.stability)
+        return own.estimate(value, next(influences(predictions, [metric])))
+
+    def _step(self, influence: Influence, by_unit: Floats) -> float:
+        """A group is taken to err as a whole, until its rows' errors show otherwise."""
+        of_unit = _typical(np.bincount(self.unit, influence.error_cost))
+        if self.row is None or not of_unit:
+            return of_unit
+        of_row = _typical(np.bincount(self.row, influence.error_cost))
+        by_row = np.bincount(self.row, influence.effect)
+        together = by_unit @ by_unit + UNSEEN_UNITS * of_unit * of_row
+        apart = by_row @ by_row + UNSEEN_UNITS * of_row**2
+        return min(of_row * max(float(together / apart), 1), of_unit)
+
+    def _instability(self, metric: str) -> Instability | None:
+        needs = METRICS[metric].needs if metric in METRICS else "probabilities"
+        if (found := self.stability) is None or needs not in found.moved:
+            return None
+        return Instability(
+            np.array(found.moved[needs]), np.array(found.spread[needs]), found.memorised
+        )
+
+    def dependence(self, estimate: Estimate) -> float:
+        """The share that rows which train each other add to the variance. If unknown, the most."""
+        if not self.is_cross_validated:
+            return 0.0
+        return estimate.instability.share if estimate.instability else 1.0
 
     def variance(self, estimate: Estimate, unseen: float) -> Variance:
         """`unseen` imagined units guard against a sample that shows no variation by luck."""
         freedom = max(self.units - 1, 1)
-        squares = float(estimate.by_unit @ estimate.by_unit) + unseen * estimate.step**2
-        within = self.overlap * squares
+        # Repeats average a model's quirks away, but the one that is fitted on the table has them.
+        once = estimate.by_unit if estimate.by_test is None else estimate.by_test
+        added = self.dependence(estimate) * float(once @ once)
+        within = float(estimate.by_unit @ estimate.by_unit) + added + unseen * estimate.step**2
         if not self.uses_split_variance:
             return Variance(within, freedom)
-        test_rows = len(self.split) / self.splits
-        between = across_splits(estimate.by_split * self.splits, test_rows / self.training_rows)
-        excess = between.value - within
-        if excess <= 0:
+        between = float(np.var(estimate.by_split * self.splits, ddof=1)) / self.splits + added
+        if (excess := between - within) <= 0:
             return Variance(within, freedom)
         # Satterthwaite: the more the splits alone account for, the fewer degrees of freedom.
-        combined = between.value**2 / (within**2 / freedom + excess**2 / between.freedom)
-        return Variance(between.value, min(combined, freedom))
+        combined = between**2 / (within**2 / freedom + excess**2 / (self.splits - 1))
+        return Variance(between, min(combined, freedom))
 
 
-def uses_split_variance(folds: Folds) -> bool:
-    return len(folds) > 1 and (folds.method in GIVEN_FOLDS or len(folds.assignment) > 1)
+def is_cross_validated(folds: Folds) -> bool:
+    return len(folds) > 1 and folds.method != "time"
 
 
-def across_splits(scores: Floats, test_to_training: float) -> Variance:
-    """The variance of the mean of the splits' scores, by Nadeau and Bengio (2003)."""
-    factor = 1 / len(scores) + test_to_training
-    return Variance(factor * float(np.var(scores, ddof=1)), len(scores) - 1)
+def _typical(costs: Floats) -> float:
+    return float(costs @ costs / costs.sum()) if costs.any() else 0.0
 
 
 def _leverage(unit: Ints, actual: Ints) -> Floats:
@@ -135,4 +212,5 @@ def _leverage(unit: Ints, actual: Ints) -> Floats:
 
 
 def _numbered(labels: Ints) -> Ints:
-    return np.unique(labels, return_inverse=True)[1]
+    """From 0 without gaps, and without the sort that `np.unique` takes."""
+    return (np.bincount(labels) > 0).cumsum()[labels] - 1

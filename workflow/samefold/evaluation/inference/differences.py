@@ -25,13 +25,7 @@ class Difference:
 
     @classmethod
     def between(cls, one: Estimate, other: Estimate, design: Design) -> Self:
-        paired = Estimate(
-            one.value - other.value,
-            one.by_unit - other.by_unit,
-            one.by_split - other.by_split,
-            max(one.step, other.step),
-        )
-        return cls.of(paired, design)
+        return cls.of(one.minus(other), design)
 
     @classmethod
     def of(cls, estimate: Estimate, design: Design) -> Self:

@@ -2,19 +2,30 @@
 
 from samefold.datasets.splits import Folds
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference.design import uses_split_variance
+from samefold.evaluation.inference.design import (
+    GIVEN_FOLDS,
+    MEMORISED_INSTABILITY,
+    is_cross_validated,
+)
 from samefold.evaluation.inference.selection import DRAWS
 
 
 def describe_methods(folds: Folds, metric: str, margin: float, models: int) -> str:
     units = "rows" if folds.groups is None else "groups"
-    reason = "the overlap of training sets" if len(folds) > 1 else "the choice of training set"
     text = (
         f"95% intervals are Wilson-type score intervals, with the variance estimated across test "
-        f"{units} by the delta method and enlarged for {reason} (Nadeau and Bengio, 2003)"
+        f"{units} by the delta method (Bayle et al., 2020)"
     )
-    if uses_split_variance(folds):
-        text += ", or their corrected variance across splits where that was larger"
+    if len(folds) > 1 and folds.method in GIVEN_FOLDS:
+        text += ", or across the folds where that was larger"
+    if is_cross_validated(folds):
+        text += (
+            ". For the dependence between folds it was multiplied by a factor from 1 to 2, "
+            "estimated for each model and each difference: one, plus the jackknife share of a "
+            "row's variance that was due to the training set, plus an empirical "
+            f"{MEMORISED_INSTABILITY:g} times the squared share of its error that training on the "
+            "row removed. It was 2 where the folds shared too few training rows to estimate it"
+        )
     if models < 2:
         return f"{text}."
     return (

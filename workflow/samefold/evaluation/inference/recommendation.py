@@ -14,7 +14,7 @@ from samefold.evaluation.inference.design import Design, Estimate
 from samefold.evaluation.inference.differences import Difference
 from samefold.evaluation.inference.multiplicity import AdjustedTest, against_the_best
 from samefold.evaluation.inference.verdict import DIGITS, Entry, Verdict
-from samefold.evaluation.metrics import influences, overall_value
+from samefold.evaluation.metrics import overall_value
 
 # Gaps in log loss, as shares of the classes' entropy: the loss of knowing only their sizes.
 SLIGHT_LOSS = 0.01
@@ -132,9 +132,8 @@ def _simplest(ranked: Sequence[Entry], places: Sequence[int]) -> int:
 
 
 def _losses(contest: Contest, places: Sequence[int]) -> dict[int, Estimate]:
-    estimate = contest.design.estimate
     return {
-        place: estimate(overall_value(own, "log_loss"), next(influences(own, ["log_loss"])))
+        place: contest.design.estimate_of(own, "log_loss", overall_value(own, "log_loss"))
         for place in places
         if (own := contest.ranked[place].predictions).are_probabilities
     }

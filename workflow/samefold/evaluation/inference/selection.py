@@ -17,11 +17,6 @@ from samefold.evaluation.inference.verdict import Corrected, Entry
 DRAWS = 1000
 # More units than this are bundled at random, which leaves the variance of their sum as it is.
 MOST_BUNDLES = 256
-# Where rows train each other's models, a score varies up to twice as much as a bootstrap of the
-# predictions shows: twice on noise, and hardly more for a stable model with a clear signal.
-CROSS_VALIDATION_VARIANCE = 1.6
-# No model is stable when it has only a few units of a class to learn from.
-SMALL_CLASS_VARIANCE = 2.0
 
 
 def expected_scores(
@@ -52,8 +47,9 @@ def corrected_value(
     """The value, and how often each model won. `estimates` are in rank order, of 2+ units."""
     random = np.random.default_rng(seed)
     values = np.array([estimate.value for estimate in estimates])
-    inflation = SMALL_CLASS_VARIANCE if design.has_small_class else CROSS_VALIDATION_VARIANCE
-    effects = _bundled(estimates, random) * np.sqrt(inflation if design.is_cross_validated else 1)
+    # Where rows train each other's models, leads vary more than a bootstrap of the rows shows.
+    dependence = [design.dependence(estimates[0].minus(rival)) for rival in estimates[1:]]
+    effects = _bundled(estimates, random) * np.sqrt(1 + np.mean(dependence or 0))
     units = len(effects)
     drawn = random.integers(units, size=(DRAWS, units)) + units * np.arange(DRAWS)[:, None]
     weights = np.bincount(drawn.ravel(), minlength=DRAWS * units).reshape(DRAWS, units)

@@ -1,0 +1,97 @@
+"""How much a model's predictions depend on the rows that it happened to be trained on.
+
+Cross-validation's test rows are as good as independent when they hardly do (Bayle et al., 2020).
+Otherwise two rows help or harm each other's test alike, which can double a score's variance.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import isnan
+
+import numpy as np
+
+from samefold.arrays import Floats, Ints
+from samefold.datasets.splits import Folds
+from samefold.evaluation.inference.design import is_cross_validated
+from samefold.evaluation.metrics import influences, overall_value
+from samefold.evaluation.metrics.from_probabilities import row_losses
+from samefold.evaluation.predictions import Predictions, Stability
+from samefold.evaluation.training_sample import MOST_SPLITS
+
+FEWEST_ROWS = 10
+DECIMALS = 4
+
+
+def with_stability(predictions: Predictions, folds: Folds) -> Predictions:
+    """Swap the predictions of training rows for what they tell. No fit is added."""
+    tested, training = replace(predictions, training=None), predictions.training
+    if training is None or not is_cross_validated(folds):
+        return tested
+    entry_of = np.full(folds.assignment.shape[1], -1)
+    entry_of[tested.position] = np.arange(len(tested.position))
+    shared = list(_shared_rows(training, folds, entry_of))
+    if sum(len(entries) for entries, _, _ in shared) < FEWEST_ROWS:
+        return tested
+    ones, others, swapped = (np.concatenate(part) for part in zip(*shared, strict=True))
+    pair = np.repeat(np.arange(len(shared)), [len(entries) for entries, _, _ in shared])
+    views = training.take(ones), training.take(others)
+    views += (tested.take(entry_of[training.position[ones]]),)
+    one, other, left_out = (replace(v, repeat=0 * pair, fold=pair, is_pooled=False) for v in views)
+    of_one, of_other, of_left_out = map(_row_scores, (one, other, left_out))
+    # The delete-d jackknife. A label flips in proportion to its score's shift, not to its square.
+    scale = {"counts": np.sqrt(swapped), "scores": swapped, "probabilities": swapped}
+    needs = [name for name in of_left_out if name in of_one and name in of_other]
+    moved = {name: (of_one[name] - of_other[name]) / np.sqrt(2 * scale[name]) for name in needs}
+    spread = {name: _within_class(of_left_out[name], one.actual) for name in needs}
+    stability = Stability(_listed(moved), _listed(spread), _memorised(one, left_out))
+    return replace(tested, stability=stability)
+
+
+def _shared_rows(
+    training: Predictions, folds: Folds, entry_of: Ints
+) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """For each two splits, the entries of rows in both, and the share of training rows in one."""
+    number = training.repeat * folds.per_repeat + training.fold
+    for first in range(0, min(len(folds), MOST_SPLITS) - 1, 2):
+        one, other = (np.flatnonzero(number == at) for at in (first, first + 1))
+        rows, in_one, in_other = np.intersect1d(
+            training.position[one], training.position[other], return_indices=True
+        )
+        is_tested = entry_of[rows] >= 0
+        split, following = folds[first], folds[first + 1]
+        differing = len(np.setxor1d(split.test, following.test, assume_unique=True))
+        if differing and is_tested.any():
+            swapped = np.full(
+                is_tested.sum(), differing / (len(split.train) + len(following.train))
+            )
+            yield one[in_one[is_tested]], other[in_other[is_tested]], swapped
+
+
+def _row_scores(predictions: Predictions) -> dict[str, Floats]:
+    """One measure stands for all metrics that need the same kind of output."""
+    found = {"counts": (predictions.actual == predictions.predicted).astype(float)}
+    if not isnan(overall_value(predictions, "auc")):
+        found["scores"] = next(influences(predictions, ["auc"])).effect * len(predictions.actual)
+    if losses := row_losses(predictions):
+        found["probabilities"] = losses["brier"]
+    return found
+
+
+def _within_class(values: Floats, actual: Ints) -> Floats:
+    deviations: Floats = values - np.bincount(actual, values)[actual] / np.bincount(actual)[actual]
+    return deviations
+
+
+def _memorised(trained_on: Predictions, left_out: Predictions) -> float:
+    """How much of a row's error goes when it is trained on, squared: 1 for a full tree."""
+    if trained_on.scores is not None and left_out.scores is not None and left_out.are_probabilities:
+        truth = np.arange(left_out.classes) == left_out.actual[:, None]
+        gained, error = (((to - left_out.scores) ** 2).sum() for to in (trained_on.scores, truth))
+    else:
+        gained = (trained_on.predicted != left_out.predicted).sum() ** 2
+        error = (left_out.actual != left_out.predicted).sum() ** 2
+    return min(float(gained / error), 1.0) if error else 0.0
+
+
+def _listed(arrays: dict[str, Floats]) -> dict[str, list[float]]:
+    return {name: values.round(DECIMALS).tolist() for name, values in arrays.items()}
