@@ -63,7 +63,7 @@ def test_copies_of_a_row_within_its_group_add_no_precision():
 def test_repeating_the_folds_adds_no_precision():
     actual = np.arange(300) % 2
     predicted = actual ^ (np.arange(300) < 60)
-    assert width(actual, predicted, "repeated") >= width(actual, predicted)
+    assert width(actual, predicted, "repeated") == pytest.approx(width(actual, predicted))
 
 
 def test_errors_that_gather_in_one_period_widen_the_interval():

@@ -56,12 +56,13 @@ def model_result(
         values = tuple(no_values(METRICS, reason, predictions.classes))
         return ModelResult(name, tuple(fits), values, by_fold=by_fold)
     design = Design.of(predictions, folds)
+    overall = intervals_under(design, predictions)
     result = ModelResult(
         name=name,
         fits=tuple(fits),
         values=(*evaluate(predictions), *_of_fits(fits, by_fold)),
-        intervals=intervals_under(design, predictions),
-        class_intervals=class_intervals(predictions, design),
+        intervals=overall,
+        class_intervals=class_intervals(predictions, design, overall),
         by_fold=by_fold,
         confusion=predictions.confusion().tolist(),
     )

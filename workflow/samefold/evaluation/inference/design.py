@@ -179,6 +179,12 @@ class Design:
             return 0.0
         return estimate.instability.share if estimate.instability else 1.0
 
+    def dependence_of(self, metric: str) -> float:
+        """The same for the design's own model, where there is no single estimate."""
+        return self.dependence(
+            Estimate(0, np.empty(0), np.empty(0), 0, None, self._instability(metric))
+        )
+
     def variance(self, estimate: Estimate, unseen: float) -> Variance:
         """`unseen` imagined units guard against a sample that shows no variation by luck."""
         freedom = max(self.units - 1, 1)
