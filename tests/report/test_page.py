@@ -25,9 +25,9 @@ TITLES = titles_of(Config(models=MODELS).models)
 ROWS, TESTED = 400, 150
 
 
-def cohort():
+def cohort(seed=0):
     """Far fewer die among the test rows, so a count of the whole table stands out."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     is_tested = np.arange(ROWS) < TESTED
     died = random.random(ROWS) < np.where(is_tested, 0.2, 0.45)
     age, marker = (random.normal(size=ROWS) + shift * died for shift in (0.8, 2))
@@ -37,13 +37,15 @@ def cohort():
 
 
 @pytest.fixture(scope="module")
-def results():
+def results(tmp_path_factory):
+    cohort(1).to_csv(other := tmp_path_factory.mktemp("cohort") / "other.csv", index=False)
     return samefold.compare(
         cohort(),
         target="outcome",
         models=MODELS,
         resampling={"method": "predefined", "column": "split"},
         operating_point={"sensitivity": 0.8},
+        external=[{"name": "abroad", "path": str(other)}],
         cores=1,
         progress=False,
     )
@@ -82,10 +84,13 @@ def test_page_terminal_and_notebook_lead_with_the_same_decision(results, page):
     interval = f"95% interval {chosen['expected_low']:.3f} to {chosen['expected_high']:.3f}"
     shown = card.inner_text()
     assert card.bounding_box()["height"] < 600 and "results.model.predict(rows)" in shown
+    external = results.tables["external"].query("metric == 'auc' and `class`.isna()")
+    abroad = external.set_index("model")["value"][chosen["model"]]
     page.set_content(results._repr_html_())
     assert page.locator("p").first.inner_text().endswith(headline)
     for text in (shown, results.summary, page.locator("body").inner_text()):
         assert f"{chosen['expected_value']:.3f}" in text and interval in text
+        assert re.search(f"'abroad' .* is {abroad:.3f} ", text)
         assert f"{TESTED} of the {ROWS} rows" in text
 
 
@@ -95,6 +100,8 @@ def test_the_switch_gives_each_models_own_numbers_on_the_tested_rows(results, pa
     metrics = results.tables["metrics"].set_index(["model", "metric", "class"]).sort_index()
     expected = results.tables["verdict"].set_index("model")["expected_value"]
     for name, rows, option in options(page, results):
+        in_step = page.locator("#data-1-calibration input:checked").get_attribute("value")
+        assert in_step == name or name in ("baseline", "old_score")
         assert option.locator("dd").first.inner_text().startswith(f"{expected[name]:.3f}")
         cells = option.locator("tr", has_text="died").locator("td").all_text_contents()
         given = rows["actual"] == "died", rows["predicted"] == "died"

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
+from samefold.config import Config, DatasetSpec
 from samefold.drawing.blocks import Fact
 from samefold.drawing.numbers import capitalised, score, span
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.inference import Standing, Verdict, headline, tie_sentence
 from samefold.evaluation.inference.bounds import ALPHA
 from samefold.evaluation.inference.differences import holm
-from samefold.evaluation.results import DatasetResult
+from samefold.evaluation.results import DatasetResult, titles_of
 from samefold.messages import counted, listing
+from samefold.report.external import cohort_sentences
 
 BEATS, TIES, TRAILS, BEHIND = "Beats", "Ties with", "Trails", "Behind the best"
 MOST_RIVALS = 5
@@ -26,6 +28,8 @@ class Answer:
     """The other models' titles, by how the recommended one stands to them."""
     tie: str
     tested: str
+    external: list[str]
+    """The final model's score on each cohort."""
 
     @property
     def headline(self) -> str:
@@ -41,21 +45,27 @@ class Answer:
     def sentences(self) -> list[str]:
         """What follows the headline in plain text."""
         found = [f"{how}: {titles}." for how, titles in self.named_rivals().items()]
-        if fact := self.expected:
-            found.insert(0, f"{fact.label}: {fact.value} ({fact.below}).")
-        return list(filter(None, [*found, self.tie, self.tested]))
+        fact = self.expected
+        expected = f"{fact.label}: {fact.value} ({fact.below})." if fact else ""
+        return list(filter(None, [expected, *self.external, *found, self.tie, self.tested]))
 
 
-def answer_to(result: DatasetResult) -> Answer:
+def answer_to(result: DatasetResult, config: Config, spec: DatasetSpec) -> Answer:
     verdict, text = result.verdict, headline(result.verdict)
     choice, expected, rivals = "", None, {}
     if verdict.recommended and verdict.beats_baseline:
         chosen = verdict.standing(verdict.recommended)
         choice = f"Use {chosen.title}:"
         expected, rivals = expected_score(verdict, chosen.name), rivals_of(verdict, chosen)
-    reason, tested = text.removeprefix(choice), tested_sentence(result)
     return Answer(
-        result.summary.name, choice, reason, expected, rivals, tie_sentence(verdict), tested
+        dataset=result.summary.name,
+        choice=choice,
+        reason=text.removeprefix(choice),
+        expected=expected,
+        rivals=rivals,
+        tie=tie_sentence(verdict),
+        tested=tested_sentence(result),
+        external=cohort_sentences(result, config.final_model_of(spec), titles_of(config.models)),
     )
 
 

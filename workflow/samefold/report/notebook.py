@@ -17,7 +17,7 @@ def notebook_summary(
 ) -> str:
     answers = [
         (
-            answer_to(item),
+            answer_to(item, config, spec),
             notices([item], config, in_python),
             ranking_rows(item),
             summary_sentences(item, config.final_model_of(spec), titles_of(config.models)),

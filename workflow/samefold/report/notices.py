@@ -10,12 +10,14 @@ from samefold.messages import counted, listing
 from samefold.report import advice
 
 # These make every score too good, so they come first.
-GRAVEST = ("target_leak", "ungrouped", "duplicates", "failures", "no_signal")
+GRAVEST = ("target_leak", "ungrouped", "duplicates", "external_overlap", "failures", "no_signal")
 TITLES = {
     "ungrouped": "Rows that belong together",
     "overfit": "Overfitting",
     "failures": "Failed fits",
     "skipped": "Skipped model",
+    "external_overlap": "Rows in both tables",
+    "external_shift": "Columns that moved",
 }
 
 
@@ -24,6 +26,11 @@ class Notice:
     dataset: str
     check: str
     message: str
+
+    @property
+    def part(self) -> str:
+        """The name of the part that has its numbers, if there is such a part."""
+        return {"overfit": "ranking"}.get(self.check, self.check.partition("_")[0])
 
     @property
     def title(self) -> str:
@@ -49,13 +56,8 @@ def _problems(
             yield check.check, check.message
     if result.summary.positive is None and (result.costs or result.operating_point):
         key = "costs" if result.costs else "operating_point"
-        yield (
-            key,
-            (
-                f"`{key}` has no effect with more than two classes, and this data set has "
-                f"{len(result.summary.classes)}. Remove it, or merge the classes into two."
-            ),
-        )
+        reason = f"`{key}` has no effect with more than two classes, and this data set has"
+        yield key, f"{reason} {len(result.summary.classes)}. Remove it, or merge classes into two."
     noted: dict[str, list[str]] = {}
     for model in result.models:
         title = titles[model.name]

@@ -74,7 +74,10 @@ def render_page(contents: Contents) -> str:
     return render(
         "page.html",
         title=f"{counted(learners, 'classifier')} on {names}",
-        answers=[(answer_to(view.result), dataset_section.how_to_use(view)) for view in views],
+        answers=[
+            (answer_to(view.result, view.config, view.spec), dataset_section.how_to_use(view))
+            for view in views
+        ],
         notices=notices(results, contents.config, contents.in_python),
         overview=[section for section in _overview(views, of_datasets, studies) if section.blocks],
         chapters=[chapter for chapter in chapters if chapter.sections],

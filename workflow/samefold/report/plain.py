@@ -19,7 +19,7 @@ def plain_summary(results: Sequence[DatasetResult], config: Config, in_python: b
         rows = ranking_rows(result)
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         table = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        answer = answer_to(result)
+        answer = answer_to(result, config, spec)
         lines += [f"{answer.dataset}: {answer.headline}", *answer.sentences(), "", *table, ""]
         lines += [*summary_sentences(result, config.final_model_of(spec), titles), ""]
     for notice in notices(results, config, in_python):
