@@ -2,7 +2,7 @@
 
 from samefold.config import ModelSpec
 from samefold.drawing.blocks import Block, Overview, Paragraph, Rows, Table
-from samefold.drawing.numbers import p_value, score, span
+from samefold.drawing.numbers import p_value, score, sentences, span
 from samefold.drawing.palette import model_cell
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.inference import Pair
@@ -70,10 +70,15 @@ def _in_words(model: ModelSpec) -> str:
 def _sentence(view: SectionView, pair: Pair) -> str:
     first, second = view.styles[pair.model].title, view.styles[pair.other].title
     outcome = "is shown to be better than" if pair.p_value < ALPHA else "cannot be told apart from"
-    return (
+    verdict = view.result.verdict
+    is_tie = {pair.model, pair.other} <= {standing.name for standing in verdict.tied}
+    return sentences(
         f"Taken as one planned comparison, {first} {outcome} {second}: the difference in "
-        f"{METRICS[view.result.verdict.metric].title} is {score(pair.difference)} "
-        f"(95% interval {span(pair.ci_low, pair.ci_high)})."
+        f"{METRICS[verdict.metric].title} is {score(pair.difference)} "
+        f"(95% interval {span(pair.ci_low, pair.ci_high)}).",
+        is_tie
+        and pair.p_value < ALPHA
+        and "The ranking allows for comparing many models, and counts the two as tied.",
     )
 
 

@@ -109,7 +109,7 @@ def tested_sentence(result: DatasetResult) -> str:
     if tests in (0, repeats * summary.rows):
         return ""
     if repeats == 1:
-        return f"All scores are those of the test set: {tests:,} {share}."
+        return f"Models are ranked on the test set: {tests:,} {share}."
     about = "about " * bool(tests % repeats)
     return (
         f"Each of the {repeats} test sets has {about}{round(tests / repeats):,} {share}, and "
