@@ -21,7 +21,7 @@ def notebook_summary(
             notices([item], config, in_python),
             ranking_rows(item),
             summary_sentences(item, config.final_model_of(spec), titles_of(config.models)),
-            item.final_model(config.final_model_of(spec)) and advice.predict(spec.name, in_python),
+            advice.predict(spec.name, in_python),
         )
         for spec, item in zip(config.datasets, results, strict=True)
     ]

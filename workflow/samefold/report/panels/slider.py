@@ -35,7 +35,7 @@ def slider(view: DatasetView, model: ModelResult, predictions: Predictions) -> l
     start = _shortest_equivalent(median(used), scores)
     # Quantiles follow the rows. Even steps reach the tail, where a rare class has its scores.
     even = np.linspace(histograms.edges[0], histograms.edges[-1], STEPS + 1)
-    quantiles = np.quantile(scores[np.isfinite(scores)], np.linspace(0, 1, STEPS))
+    quantiles = np.quantile(np.r_[scores[np.isfinite(scores)], start], np.linspace(0, 1, STEPS))
     stops = np.unique([start, *(float(f"{value:.{DIGITS}g}") for value in (*even, *quantiles))])
     table = threshold_table(predictions, stops)
     assert table is not None
