@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from statistics import fmean
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -61,7 +62,10 @@ def _overlay(view: DatasetView, axes: Axes, curves: Mapping[str, Curve], metric:
     values, subject = {model.name: model.value(metric) for model in view.complete}, view.subject
     lines = []
     for place, (name, curve) in enumerate(curves.items()):
-        style = view.line(name) | {"zorder": 100 - place / len(curves), "linewidth": 1.1}
+        style: dict[str, Any] = view.line(name) | {
+            "zorder": 100 - place / len(curves),
+            "linewidth": 1.1,
+        }
         if name == subject.name:
             style |= {"zorder": 101, "linewidth": 2.6, "linestyle": "-"}
         lines += axes.plot(*curve, **style)

@@ -81,7 +81,8 @@ def _roc(view: DatasetView, model: ModelResult, predictions: Predictions) -> lis
         Line(
             f"{summary.classes[code]}: AUC {score(area)}",
             class_colour(code) if summary.positive is None else view.styles[model.name].colour,
-            *(values.round(3).tolist() for values in curves[code]),
+            x=curves[code][0].round(3).tolist(),
+            y=curves[code][1].round(3).tolist(),
             dashes=DASHES[code % 3] if summary.positive is None else "-",
         )
         for code, area in areas.items()
