@@ -10,7 +10,7 @@ from samefold.evaluation.results import DatasetResult, titles_of
 from samefold.messages import listing
 from samefold.models.recipe import Recipe
 from samefold.models.software import versions_behind
-from samefold.report import clinical_methods
+from samefold.report import clinical_methods, external
 from samefold.report.methods.data import data_in_words, data_sentence, splits_in_words
 from samefold.report.methods.fitting import models_in_words
 from samefold.report.methods.records import labels_in_words, records_in_words
@@ -35,6 +35,7 @@ def methods_paragraph(
         *_ranking(result, titles),
         *clinical_methods.methods_sentences(result),
         _final_model(result, config.final_model_of(spec), titles),
+        external.methods_sentences(result),
         f"The random seed was {config.seed}, and the software",
         f"{listing(f'{name} {version}' for name, version in software.items())}.",
         f"The SHA-256 digest of the {'file' if spec.path else 'data'} is {summary.digest}.",
