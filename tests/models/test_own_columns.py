@@ -165,6 +165,16 @@ def test_a_score_speaks_for_the_positive_class_or_the_one_that_is_named(table):
     np.testing.assert_array_equal(model.predict_proba(weak.features)[:, 0], weak.features["risk"])
 
 
+def test_weak_points_that_run_the_other_way_are_reversed_in_every_fold(table):
+    points = np.random.default_rng(0).normal(10 - 0.35 * table.target)
+    data = replace(table, features=table.features.assign(risk=points))
+    recipe = recipes_of({"name": "m", "score": "risk"})["m"]
+    for split in make_folds(data.target, Resampling(folds=4), 0):
+        found = fit_and_test(recipe, data, split)[1]
+        expected = roc_auc_score(found.actual, -points[split.test])
+        assert roc_auc_score(found.actual, found.scores[:, 1]) == pytest.approx(expected)
+
+
 def test_a_row_without_a_score_gets_the_training_rows_shares(table):
     table.features.loc[:9, "risk"] = np.nan
     model = fitted(table, {"name": "m", "score": "risk"})

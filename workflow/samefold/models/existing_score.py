@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from samefold.arrays import Floats, Ints
 from samefold.messages import UserError
 
-# The one-sided p-value under which the training rows show that a score runs the other way.
+# The one-sided p-value under which the training rows show that a probability is the other class's.
 REVERSED_BELOW = 0.025
 # Above 0, so that the rows keep the score's order, and a fold its AUC.
 LEAST_SLOPE = 1e-3
@@ -22,7 +22,10 @@ MAPPED = (
     "The score is not a probability for each class, so a logistic curve fitted to the training "
     "rows made it one. Its calibration is that curve's."
 )
-REVERSED = "The training rows showed that lower scores mean the positive class, so it was reversed."
+REVERSED = (
+    "In the training rows lower scores meant the positive class, so the score was reversed. To "
+    "fix its direction, name the class that high values mean, as in `score: {CLASS: COLUMN}`."
+)
 GAPS = "Rows without a score got the classes' shares of the training rows, which counts against it."
 
 
@@ -68,7 +71,9 @@ class ExistingScore(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self._is_single:
             is_own = y == self.speaks_for[0]
             test = mannwhitneyu(values[is_own, 0], values[~is_own, 0], alternative="less")
-            self.is_reversed_ = bool(self.may_reverse and test.pvalue < REVERSED_BELOW)
+            # Points have no presumed direction, and a weak score would pass a test in some folds.
+            level = REVERSED_BELOW if self.as_probabilities else 0.5
+            self.is_reversed_ = bool(self.may_reverse and test.pvalue < level)
             y = (is_own != self.is_reversed_).astype(np.int64)
         if not self.as_probabilities:
             spread = values.std(axis=0)
