@@ -166,7 +166,8 @@ def test_a_score_speaks_for_the_positive_class_or_the_one_that_is_named(table):
 
 
 def test_weak_points_that_run_the_other_way_are_reversed_in_every_fold(table):
-    points = np.random.default_rng(1).normal(10 - 0.25 * table.target)
+    within_class = pd.Series(table.target).groupby(table.target).rank(method="first", pct=True)
+    points = 10 * within_class.to_numpy() - 0.8 * table.target  # An AUC of about 0.42.
     data = replace(table, features=table.features.assign(risk=points))
     recipe = recipes_of({"name": "m", "score": "risk"})["m"]
     for split in make_folds(data.target, Resampling(folds=4), 0):

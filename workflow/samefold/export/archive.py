@@ -14,7 +14,6 @@ from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
-import skops.io
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.tree._tree import NODE_DTYPE
@@ -36,10 +35,14 @@ NUMERIC_SPLIT = 0
 
 def types_in(path: Path) -> list[str]:
     """The types in the file that skops does not trust by itself."""
+    import skops.io  # It imports all of scikit-learn, which takes a second.
+
     return list(skops.io.get_untrusted_types(file=path))
 
 
 def load_archive(path: Path, trusted: Sequence[str]) -> dict[str, Any]:
+    import skops.io
+
     with ZipFile(path) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
 

@@ -13,8 +13,6 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from zlib import error as BadCompression
 
-import skops.io
-
 from samefold import __version__
 from samefold.export.archive import INDEX, load_archive, types_in
 from samefold.export.own_models import remembered_types
@@ -51,6 +49,8 @@ def installed_versions() -> dict[str, str]:
 
 def write_contents(contents: Mapping[str, Any], path: Path) -> None:
     """skops writes some objects that it cannot restore, so the file is tried before it is kept."""
+    import skops.io  # It imports all of scikit-learn, which takes a second.
+
     is_new = any(contents.get(key) is not None for key in NEW_IN_FORMAT_2)
     with TemporaryDirectory(prefix=".samefold-", dir=path.parent) as scratch:
         trial = Path(scratch, path.name)

@@ -62,7 +62,7 @@ def model_in_words(recipe: Recipe, title: str) -> str:
     fixed = {name: value for name, value in params_of(spec).items() if name not in searched}
     if kind.words and not fixed:
         return kind.words
-    source = printable(spec.estimator) or (not recipe.members and kind.estimator.split(".")[-1])
+    source = printable(spec.estimator) or ("" if recipe.members else kind.estimator.split(".")[-1])
     details = [source, *settings_in_words(fixed)]
     if spec.features:
         details.append(f"on {listing(map(quoted, spec.features), len(spec.features))} only")

@@ -30,7 +30,6 @@ def libraries_of(estimator: Any) -> set[str]:
     return {base.__module__.partition(".")[0] for base in type(estimator).__mro__}
 
 
-@cache
 def remember_signatures(*classes: Any) -> None:
     """scikit-learn works one out at each `get_params`, which a forest calls five times a tree."""
     for each in classes:

@@ -260,7 +260,7 @@ def _with_many_levels(
     """Those with a long tail, and then the widest, until a column for each level fits in memory."""
     counts = {name: X[name].value_counts().to_numpy() for name in names}
     widths = {
-        name: min(np.count_nonzero(rows), MOST_LEVELS)
+        name: min(int(np.count_nonzero(rows)), MOST_LEVELS)
         for name, rows in counts.items()
         if rows[MOST_LEVELS:].sum() <= LONG_TAIL * len(X)
     }
