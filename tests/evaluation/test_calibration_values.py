@@ -9,11 +9,13 @@ import statsmodels.api as sm
 from made_predictions import folds_for, noisy_scores, predictions_of
 from scipy.special import expit, logit
 
+from samefold.checks.calibration import calibration_finding
 from samefold.evaluation.calibration import calibration_metrics, calibration_of
 from samefold.evaluation.calibration_curve import knots_of
 from samefold.evaluation.catalogue import CALIBRATION_METRICS, RANKING_METRICS
 from samefold.evaluation.inference.design import Design
 from samefold.evaluation.recalibration import Outcomes
+from samefold.evaluation.results import ModelResult
 
 RANDOM = np.random.default_rng(0)
 GROUPS = np.arange(1200) // 4
@@ -116,6 +118,29 @@ def test_certain_probabilities_have_a_slope_with_a_note():
 def test_a_slope_that_does_not_exist_says_why(actual, scores, reason):
     [found] = calibrated(actual, scores)
     assert np.isnan(found.slope.value) and reason in found.slope.note and found.curve is None
+
+
+def test_a_class_that_is_never_expected_has_no_ratio():
+    [found] = calibrated([0, 1, 1], [0.0] * 3)
+    assert np.isnan(found.ratio.value) and "expects no row" in found.ratio.note
+
+
+@pytest.mark.parametrize(
+    ("log_odds", "copies", "words"),
+    [
+        (TRUTH, 1, "show no large flaw"),
+        (TRUTH + 1, 1, "calibration intercept -"),
+        (3 * TRUTH + 2, 1, "they are too extreme"),
+        (0.3 * TRUTH - 0.5, 1, "they are too cautious"),
+        (TRUTH + 0.2, 50, "show no large flaw"),
+    ],
+)
+def test_a_warning_names_a_fault_that_is_beyond_chance_and_large(log_odds, copies, words):
+    found = calibrated(np.tile(ACTUAL, copies), np.tile(expit(log_odds), copies))
+    model = ModelResult("model", (), (), calibration=found)
+    status, _, message = calibration_finding(model, "The model", ["no", "yes"])
+    assert words in message and (status == "warning") == ("flaw" not in words)
+    assert copies == 1 or found[0].intercept.p_value < 0.001
 
 
 @pytest.mark.parametrize("method", ["kfold", "leave_one_out"])

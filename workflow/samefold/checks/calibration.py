@@ -21,6 +21,8 @@ def check_calibration(judged: Judged) -> list[Finding]:
     status, column, message = calibration_finding(model, judged.titles[model.name], classes)
     if status == "warning":
         message += f" {_advice(model, model.name in judged.weighted)}"
+        if judged.result.summary.resampling.method in ("time", "predefined"):
+            message += " If the tested rows differ from the training rows, calibrating cannot help."
     return [(status, column, message)]
 
 
@@ -39,8 +41,8 @@ def calibration_finding(model: ModelResult, title: str, classes: Sequence[str]) 
     worst = max(off, key=_relative_shift)
     faults = []
     if worst.intercept.p_value < level:
-        ratio = f"observed to expected {_with_interval(worst.ratio)}"
-        faults.append(f"{_in_the_large(worst, classes)} ({ratio})")
+        intercept = f"calibration intercept {_with_interval(worst.intercept)}; 0 is ideal"
+        faults.append(f"{_in_the_large(worst, classes)} ({intercept})")
     if worst.slope.p_value < level:
         fault = "too extreme" if worst.slope.value < 1 else "too cautious"
         fault = "unrelated or contrary to the outcome" if worst.slope.value <= 0 else fault

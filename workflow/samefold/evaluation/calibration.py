@@ -17,6 +17,9 @@ from samefold.evaluation.metrics.outputs import Influence, Value
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.recalibration import LEAST_PROBABILITY, Outcomes, regress
 
+NO_MAXIMUM = "undefined: the regression has no maximum"
+LARGEST_EXPONENT = 700
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -55,7 +58,7 @@ class Calibration:
 def calibration_of(
     predictions: Predictions, design: Design, with_curve: bool = True
 ) -> tuple[Calibration, ...]:
-    """The positive class's, or else each class's without a curve. None without probabilities."""
+    """The positive class's, or else each class's without a curve. Empty without probabilities."""
     if predictions.scores is None or not predictions.are_probabilities:
         return ()
     if predictions.positive is not None:
@@ -79,10 +82,10 @@ def calibration_metrics(
 
 
 def ratio_influence(predictions: Predictions, code: int) -> tuple[float, Influence]:
-    """The logarithm of observed over expected. The class must have rows."""
+    """The logarithm of observed over expected. Neither may be 0."""
     assert predictions.scores is not None
     is_event = predictions.actual == code
-    probabilities = np.maximum(predictions.scores[:, code], LEAST_PROBABILITY)
+    probabilities = predictions.scores[:, code]
     observed, expected = int(is_event.sum()), float(probabilities.sum())
     effect = is_event / observed - probabilities / expected
     return log(observed / expected), _influence(effect)
@@ -106,14 +109,20 @@ def _of_class(predictions: Predictions, design: Design, code: int, with_curve: b
     if slope.note is None and (certain := np.count_nonzero(probabilities % 1 == 0)):
         note = f"{certain / len(bins):.1%} of the probabilities are 0 or 1"
         slope = replace(slope, note=f"{note}, and count as {LEAST_PROBABILITY:g} from it")
-    logged = _measure(*ratio_influence(predictions, code), design)
-    ends = (exp(min(item, 700)) for item in (logged.value, logged.low, logged.high))
-    ratio = replace(logged, **dict(zip(("value", "low", "high"), ends, strict=True)))
+    ratio = _ratio(predictions, code, design)
     shift = float(np.abs(fitted - probabilities).mean())
     return Calibration(code, observed, expected, ratio, intercept, slope, shift, curve)
 
 
-NO_MAXIMUM = "undefined: the regression has no maximum"
+def _ratio(predictions: Predictions, code: int, design: Design) -> Measure:
+    assert predictions.scores is not None
+    if predictions.scores[:, code].max() <= LEAST_PROBABILITY:
+        return Measure(note="undefined: the model expects no row of this class")
+    logged = _measure(*ratio_influence(predictions, code), design)
+    value, low, high = (
+        exp(min(end, LARGEST_EXPONENT)) for end in (logged.value, logged.low, logged.high)
+    )
+    return Measure(value, low, high, logged.p_value)
 
 
 def _intercept(rows: Outcomes, binned: Outcomes, design: Design) -> tuple[Measure, Floats]:

@@ -46,16 +46,21 @@ def characteristics_of(
         values = column.to_numpy()
         found.append(_of_numbers(name, values, members, positive))
         # A yes/no column of 0 and 1 is told by its count, not by its quartiles.
-        if ((values == 0) | (values == 1) | (is_gap := np.isnan(values))).all():
-            levels = Levels(["0", "1"], np.where(is_gap, -1, values == 1))
+        if found[-1].statistics["median"][-1] in (0, 0.5, 1) and _is_yes_or_no(values):
+            levels = Levels(["0", "1"], np.where(np.isnan(values), -1, values == 1))
             found.append(_of_levels(name, levels, dataset, positive)[-1])
     return tuple(found)
+
+
+def _is_yes_or_no(values: Floats) -> bool:
+    return bool(((values == 0) | (values == 1) | np.isnan(values)).all())
 
 
 def _of_numbers(
     name: str, values: Floats, members: list[Ints], positive: int | None
 ) -> Characteristic:
-    rising = [np.sort(values[rows]) for rows in members] + [np.sort(values)]
+    rising = [np.sort(values[rows]) for rows in members]
+    rising.append(np.sort(np.concatenate(rising), kind="stable"))  # This merges them.
     summaries = [_summary(part[: np.searchsorted(part, nan)]) for part in rising]
     statistics = dict(zip(NUMERIC, np.array(summaries, dtype=float).T, strict=True))
     statistics["missing"] = np.array(list(map(len, rising))) - statistics["count"]

@@ -162,7 +162,8 @@ def _thresholds(
 ) -> Iterator[Row]:
     if model.is_complete and result.summary.positive is not None:
         table = threshold_table(predictions_of(result.summary.name, model.name))
-        yield from () if table is None else table.to_dict("records")
+        rows = [] if table is None else table[list(RATES)].to_numpy().tolist()
+        yield from (dict(zip(RATES, row, strict=True)) for row in rows)
 
 
 def net_benefit_rows(models: Sequence[ModelResult]) -> Iterator[Row]:

@@ -24,8 +24,13 @@ ENTRY_COLUMNS = ("repeat", "fold", "position", "actual", "predicted")
 
 def _write(path: Path, columns: dict[str, Any], about: object) -> None:
     table = pa.table(columns).replace_schema_metadata({"samefold": to_json(about)})
+    # Measurements hardly compress, and all else is small once it is coded.
+    coded = [field.name for field in table.schema if not pa.types.is_floating(field.type)]
+    coded = [name for name in coded if name not in ("rows", "position")]
     with replacing(path) as temporary, temporary.open("wb") as file:
-        pq.write_table(table, file, use_dictionary=False, write_statistics=False)
+        pq.write_table(
+            table, file, use_dictionary=coded, compression="none", write_statistics=False
+        )
 
 
 def _read(path: Path, kind: type[T]) -> tuple[pa.Table, T]:
