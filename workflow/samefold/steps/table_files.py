@@ -2,8 +2,9 @@
 
 import codecs
 import shutil
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, closing
+from itertools import chain
 from operator import is_not
 from pathlib import Path
 
@@ -22,25 +23,35 @@ HARMLESS = r"^([+-][$€£]?[\d.,]+([eE][+-]?\d+)? ?[%$€£]?|[+-]+)$"
 
 
 def write_table(folder: Path, name: str, parts: Iterable[pd.DataFrame]) -> None:
-    """The parts share their columns, and only one of them is in memory at a time."""
-    write_parquet(folder / f"{name}.parquet", parts)
-    with (folder / f"{name}.parquet").open("rb") as file:
-        stored = pq.ParquetFile(file)
-        groups = (stored.read_row_group(number) for number in range(stored.num_row_groups))
-        write_csv(folder / f"{name}.csv", stored.schema_arrow, groups)
+    """The parts share their columns, and they are never all in memory."""
+    with closing(_stored(folder / f"{name}.parquet", parts)) as tables:
+        first = next(tables)
+        write_csv(folder / f"{name}.csv", first.schema, chain([first], tables))
 
 
 def write_parquet(path: Path, parts: Iterable[pd.DataFrame]) -> None:
+    for _ in _stored(path, parts):
+        pass
+
+
+def _stored(path: Path, parts: Iterable[pd.DataFrame]) -> Generator[pa.Table, None, None]:
+    """Each part, once it is written. The file gets its name after the last."""
     with replacing(path) as temporary, temporary.open("wb") as file, ExitStack() as stack:
         writer = None
-        for part in parts:
-            table = as_arrow(part)
-            writer = writer or stack.enter_context(pq.ParquetWriter(file, table.schema))
+        for table in map(as_arrow, parts):
+            # Numbers seldom repeat, and a dictionary of them takes half the time of writing.
+            texts = [field.name for field in table.schema if _is_text(field)]
+            writer = writer or stack.enter_context(
+                pq.ParquetWriter(file, table.schema, use_dictionary=texts)
+            )
             writer.write_table(table)
+            yield table
 
 
 def as_arrow(frame: pd.DataFrame) -> pa.Table:
-    table = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)
+    """`Table.from_pandas` takes longer to describe a small frame than to convert it."""
+    columns = [pa.array(column, from_pandas=True) for _, column in frame.items()]
+    table = pa.table(columns, names=list(map(str, frame.columns)))
     return table.replace_schema_metadata({"samefold_format": str(TABLES_VERSION)})
 
 
@@ -64,7 +75,7 @@ def write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> bool:
     return bool(is_defused)
 
 
-def _is_text(column: pa.ChunkedArray) -> bool:
+def _is_text(column: pa.ChunkedArray | pa.Field) -> bool:
     return bool(pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
 
 
