@@ -10,9 +10,11 @@ import pandas as pd
 
 import samefold
 from projects import patients
-from samefold.steps import track
+from samefold.steps import store, track
 from samefold.steps.digests import digest
 from samefold.steps.files import write_json, write_text
+from samefold.studies.context import Findings
+from samefold.studies.task import Task
 
 
 @cache
@@ -25,7 +27,7 @@ def compared(neighbours=5, folds=3, metric="auc", cohort=None):
     return samefold.compare(table, target="outcome", name="a.b", models=models, cores=1, **settings)
 
 
-def log(results, edit=lambda result: result):
+def log(results, edit=lambda result: result, study=None):
     """Into the working directory's store."""
     contents = results._page.args[0]
     config, [result], [final] = contents.config, contents.results, contents.finals
@@ -36,7 +38,14 @@ def log(results, edit=lambda result: result):
     write_text(Path("reports/index.html"), "<h1>The page</h1>")
     write_text(Path("reports/config.yaml"), f"metric: {config.metric}")
     keys = [[digest(model) for model in config.models]]
-    track.log_files([Path("result.json")], [Path("final.json")], [], [], config, keys, [], "0")
+    tasks = (
+        [Task("samefold.studies.sweeps.tasks:sweep", settings={"depth": study})] if study else []
+    )
+    findings = [Path(f"sweep-{study}") for _ in tasks]
+    for path in findings:
+        store.write_findings(path, Findings(facts={"ran": [5, 7]}, metrics={"score": [0.9, 0.8]}))
+    files = [Path("result.json")], [Path("final.json")], findings, []
+    track.log_files(*files, config, keys, tasks, "0")
 
 
 def query(statement, *values):

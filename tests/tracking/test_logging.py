@@ -50,7 +50,7 @@ def with_a_failure(result):
 def test_the_file_gets_the_rows_that_mlflows_client_writes(elsewhere, monkeypatch):
     def history():
         elsewhere()
-        log(compared(), with_a_failure)
+        log(compared(), with_a_failure, study=3)
         log(compared(1))
         connection._client(Tracking())  # MLflow adds its default experiment.
         return everything()
@@ -58,7 +58,7 @@ def test_the_file_gets_the_rows_that_mlflows_client_writes(elsewhere, monkeypatc
     direct = history()
     monkeypatch.setattr(connection, "can_write", lambda *_: False)
     assert direct == history()
-    assert len(direct["runs"]) == 4 * (1 + 3) and direct["logged_model_metrics"]
+    assert len(direct["runs"]) == 4 * (1 + 3) + 1 and direct["logged_model_metrics"]
 
 
 def test_mlflow_reads_true_names_times_and_scores():
@@ -102,6 +102,15 @@ def test_earlier_comparisons_are_told_apart():
     names = [name for (name,) in query("SELECT name FROM runs")]
     assert len(names) == len(set(names)) == 4 * (1 + 3)
     assert "a.b / knn (comparison 2) / fold 0" in names
+
+
+def test_a_study_has_its_tasks_time_and_gives_up_its_name_too():
+    log(compared(), study=3)
+    log(compared(), study=4)
+    found = query(
+        "SELECT name, start_time, end_time FROM runs WHERE name LIKE 'sweeps%' ORDER BY 1"
+    )
+    assert found == [("sweeps / sweep", 5000, 7000), ("sweeps / sweep (comparison 1)", 5000, 7000)]
 
 
 def test_another_ranking_metric_turns_the_leaderboard_round():

@@ -16,7 +16,7 @@ from samefold.steps.files import read_json
 from samefold.steps.versions import library_versions
 from samefold.studies.task import Task
 from samefold.tracking import attachments
-from samefold.tracking.comparisons import LoggedDataset, mark_latest
+from samefold.tracking.comparisons import LoggedDataset, mark_current, mark_latest
 from samefold.tracking.connection import connected
 from samefold.tracking.descriptions import describe
 from samefold.tracking.experiment import Experiment
@@ -63,15 +63,14 @@ def log_files(
             logged = {name: stored for name in planned if (stored := experiment.log(planned[name]))}
             datasets.append(LoggedDataset(result, read_json(final, FinalModel), logged))
             compared += [each.key for each in planned.values()]
-        mark_latest(experiment, digest(compared, config.metric), datasets)
+        number = mark_latest(experiment, digest(compared, config.metric), datasets)
         for dataset, final in zip(datasets, finals, strict=True):
             _attach_report(experiment, dataset, drawn, report_key)
             if (file := dataset.final.file) and (run := dataset.runs.get(str(dataset.final.model))):
                 attachments.attach_model(experiment, run, final.parent / file)
         if runs := list(_study_runs(findings, tasks)):
             studies = Experiment(opened, tracking, " studies")
-            for each in runs:
-                studies.log(each)
+            mark_current(studies, number, list(filter(None, map(studies.log, runs))))
 
 
 def _model_runs(

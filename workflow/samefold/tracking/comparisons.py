@@ -28,45 +28,47 @@ class LoggedDataset:
     """By model, without those that the user has deleted."""
 
 
-def mark_latest(experiment: Experiment, key: str, datasets: Sequence[LoggedDataset]) -> None:
-    """`key` is a digest of what is compared. The same one again is the same comparison."""
+def mark_latest(experiment: Experiment, key: str, datasets: Sequence[LoggedDataset]) -> int:
+    """Return its number. `key` is a digest of what is compared: the same one keeps its number."""
     last, _, last_key = experiment.tags.get(COMPARISON, "0").partition(" ")
     number = int(last) + (key != last_key)
     experiment.tag(COMPARISON, f"{number} {key}")
-    current = {run.id: run for dataset in datasets for run in dataset.runs.values()}
-    taken = {_own_name(run) for run in current.values()}
-    for run in experiment.parents():
-        if run.id not in current and COMPARISON in run.tags:
-            experiment.tag_run(run, {IS_LATEST: None, STANDING: None})
-            if _own_name(run) in taken:
-                _rename(experiment, run, _own_name(run), _earlier_name(run))
+    mark_current(experiment, number, [run for each in datasets for run in each.runs.values()])
     for dataset in datasets:
         for model in dataset.result.models:
             if (run := dataset.runs.get(model.name)) is None:
                 continue
-            if COMPARISON in run.tags:
-                _rename(experiment, run, _earlier_name(run), _own_name(run))
             standing = standing_in_words(dataset.result, model.name)
             tags = {STANDING: standing, f"{COMPARISON}.{number}": standing}
             if dataset.final.file and dataset.final.model:
                 tags[FINAL_MODEL] = dataset.final.model
-            experiment.tag_run(run, tags | {COMPARISON: str(number), IS_LATEST: "true"})
+            experiment.tag_run(run, tags)
             # The run may be from a comparison by another metric.
             experiment.add_metrics(run, interval_of(model, dataset.result.verdict.metric))
     _save_views(experiment, number, datasets)
+    return number
 
 
-def _own_name(run: StoredRun) -> str:
-    return run_name(run.params["dataset"], run.params["model"])
+def mark_current(experiment: Experiment, number: int, current: Sequence[StoredRun]) -> None:
+    """An earlier run gives up its name to a current one. Those of format 1 stay as they are."""
+    for run in current:
+        if COMPARISON in run.tags:
+            _rename(experiment, run, run.name.removesuffix(_suffix(run)))
+        experiment.tag_run(run, {COMPARISON: str(number), IS_LATEST: "true"})
+    ids, names = {run.id for run in current}, {run.name for run in current}
+    for run in experiment.parents():
+        if run.id not in ids and COMPARISON in run.tags:
+            experiment.tag_run(run, {IS_LATEST: None, STANDING: None})
+            _rename(experiment, run, run.name + _suffix(run) * (run.name in names))
 
 
-def _earlier_name(run: StoredRun) -> str:
-    return f"{_own_name(run)} (comparison {run.tags[COMPARISON]})"
+def _suffix(run: StoredRun) -> str:
+    return f" (comparison {run.tags[COMPARISON]})"
 
 
-def _rename(experiment: Experiment, run: StoredRun, old: str, new: str) -> None:
-    """A name that the user gave stays. The folds go first, so that an interruption is resumed."""
-    if run.name != old:
+def _rename(experiment: Experiment, run: StoredRun, new: str) -> None:
+    """The folds go first, so that an interruption is resumed."""
+    if (old := run.name) == new:
         return
     for fold in experiment.children(run):
         if fold.is_active and fold.name.startswith(run_name(old, "")):

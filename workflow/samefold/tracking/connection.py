@@ -52,7 +52,10 @@ def _opened(file: Path, tracking: Tracking) -> Iterator[Store]:
         chosen = store or _client(tracking)
         local.follow_move(file)
         with database:
-            if store:  # Another writer then waits, and cannot add the same run meanwhile.
+            if store:
+                # In KiB. A transaction that outgrows it locks readers out until its end.
+                database.execute("PRAGMA cache_size = -65536")
+                # Another writer then waits, and cannot add the same run meanwhile.
                 database.execute("BEGIN IMMEDIATE")
             yield chosen
 

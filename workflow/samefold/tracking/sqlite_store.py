@@ -8,7 +8,7 @@ import hashlib
 import shutil
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -236,7 +236,7 @@ class SqliteStore:
         query = f"INSERT OR {on_conflict} INTO {table} ({', '.join(row)}) VALUES ({marks})"
         return self._database.execute(query, list(row.values())).lastrowid
 
-    def _replace(self, into: str, rows: list[tuple[object, ...]]) -> None:
+    def _replace(self, into: str, rows: Sequence[tuple[object, ...]]) -> None:
         if rows:
             marks = ", ".join("?" * len(rows[0]))
             self._database.executemany(f"REPLACE INTO {into} VALUES ({marks})", rows)
