@@ -106,7 +106,7 @@ def test_total_may_be_a_level(tmp_path):
         (with_column(["$5", "€7"]), {}, "units differ"),
         (with_column(["1", "2", "inf"]), {}, "'inf' in row 4"),
         (with_column(["1", "2e999"]), {}, "too large"),
-        (b"\x89PNG\r\n\x1a\n\0\0\x81", {}, "not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\x81", {}, "nor a workbook"),
         (gzip.compress(CLEAN.encode())[:-9], {}, "damaged"),
         (WORKBOOK[:-99], {}, "cannot be opened as a workbook"),
         (PARQUET[:-99], {}, "cannot be opened as Parquet"),

@@ -26,7 +26,7 @@ class Column:
     is_score: bool = False
     """Existing predictions: numeric, and for no model but the one whose `score` they are."""
     unit: str | None = None
-    """The sign that its numbers were written with, such as % or $."""
+    """The sign that its numbers were written with, such as % or $, or else `duration`."""
     codes: tuple[tuple[str, str], ...] = ()
     """Each code of the file, with the level or class that it stands for."""
 

@@ -1,10 +1,12 @@
 """The file formats, told apart by content. Imports nothing heavy, so that plans can ask."""
 
+import bz2
 import gzip
 import io
+import lzma
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +15,12 @@ from samefold.datasets import limits
 from samefold.messages import UserError
 
 HEAD_BYTES = 1 << 20
+NAMES = "a workbook, Parquet, or a file of SPSS, Stata, SAS or R"
+PACKED: dict[bytes, Callable[[io.BufferedIOBase], io.BufferedIOBase]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,19 @@ FORMATS = {
     "parquet": Format(
         rb"PAR1[\x01-\x08\x0e-\x1f]", "samefold.datasets.reading.parquet:read_parquet"
     ),
+    "spss": Format(rb"\$FL[23]@\(#\)", "samefold.datasets.reading.packages:read_spss"),
+    # Before version 13, a file starts with its version, its byte order and a 1.
+    "stata": Format(
+        rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01", "samefold.datasets.reading.packages:read_stata"
+    ),
+    "sas": Format(rb"\xc2\xea\x81\x60\xb3\x14", "samefold.datasets.reading.packages:read_sas"),
+    "sas_transport": Format(
+        rb"HEADER RECORD\*{7}LIB", "samefold.datasets.reading.packages:read_sas_transport"
+    ),
+    "r": Format(
+        rb"(?:RD[ABX][23]\r?\n)?(?:[BX]\n[\x02\x03]|A\r?\n[23]\r?\n\d{6}\r?\n)",
+        "samefold.datasets.reading.r_data:read_r",
+    ),
     "arff": Format(
         rb"(?is)[\s\xef\xbb\xbf\xfe\xff]*+(?:%.*?[\r\n][ \t]*+)?@relation",
         "samefold.datasets.reading.weka:read_arff",
@@ -48,8 +69,8 @@ def format_of(path: Path) -> Format:
 
 def content_of(path: Path) -> bytes:
     with _opened(path) as stream:
-        if isinstance(stream, gzip.GzipFile):
-            # The size that gzip states wraps at 4 GB, so measure first and keep nothing.
+        if not isinstance(stream, io.BufferedReader):
+            # A packed file need not state its size, so measure first and keep nothing.
             limits.check_unpacked_size(stream.seek(limits.MOST_UNPACKED_BYTES + 1))
             stream.seek(0)
         return stream.read()
@@ -59,9 +80,13 @@ def content_of(path: Path) -> bytes:
 def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
     limits.check_file_size(path)
     try:
-        with path.open("rb") as file:
-            yield gzip.GzipFile(fileobj=file) if file.peek().startswith(b"\x1f\x8b") else file
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise UserError(f"The gzip file is damaged ({error}).") from None
+        file = path.open("rb")
+        start = file.peek()
     except OSError as error:
         raise limits.unreadable(path, error) from None
+    unpackers = (unpack for signature, unpack in PACKED.items() if re.match(signature, start))
+    try:
+        with file, next(unpackers, lambda plain: plain)(file) as stream:
+            yield stream
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise UserError(f"The file is damaged ({error}).") from None

@@ -2,12 +2,16 @@
 
 from samefold.messages import quoted
 
+WRITTEN_AS = {None: "plain numbers", "%": "percentages", "duration": "durations"}
+READ_AS = {"%": "50% is read as 0.5 and 50 as 50", "duration": "A duration is read as seconds"}
+
 
 def about_unit(name: str, trained: str | None, new: str | None) -> str | None:
     if trained == new:
         return None
-    then, now = ({None: "plain numbers", "%": "percent"}.get(unit, unit) for unit in (trained, new))
-    fault = f"Column {quoted(name)} was in {then} in training, and is in {now} now."
-    if "%" in (trained, new):
-        return f"{fault} 50% is read as 0.5 and 50 as 50, so check that both are on one scale."
-    return f"{fault} Nothing is converted, so check that the amounts are in the same unit."
+    then, now = (WRITTEN_AS.get(unit, f"amounts in {unit}") for unit in (trained, new))
+    reading = READ_AS.get(trained or "") or READ_AS.get(new or "") or "Nothing is converted"
+    return (
+        f"Column {quoted(name)} held {then} in training, and holds {now} now. "
+        f"{reading}, so check that both are on one scale."
+    )

@@ -93,6 +93,18 @@ class Cells:
         codes, names = (pa.array(each, text.type) for each in zip(*levels.items(), strict=True))
         return pc.coalesce(names.take(pc.index_in(text, codes)), text)
 
+    @cached_property
+    def _encoded(self) -> Array:
+        return self.written.dictionary_encode()
+
+    def fits(self, pattern: str) -> Bools:
+        """Which cells match the whole pattern. Each different text is matched once."""
+        return fits(self._encoded.dictionary, pattern)[self._encoded.indices.to_numpy()]
+
+    def share(self, pattern: str) -> float:
+        """Of the cells that are present, those that match."""
+        return float((self.fits(pattern) & self.present).sum() / max(self.present.sum(), 1))
+
     @property
     def numbers(self) -> Floats | None:
         """Those of a typed source."""
@@ -114,23 +126,20 @@ class Cells:
         """Which cells are numbers as a program writes them."""
         if (numbers := self.plain_numbers) is not None:
             return np.isfinite(numbers) & self.present
-        return fits(self.written, PLAIN_NUMBER) & self.present
+        return self.fits(PLAIN_NUMBER) & self.present
 
     @cached_property
     def is_number(self) -> Bools:
         """Which cells are numbers in any spelling."""
         others = self.present & ~self.is_plain
-        found = self.is_plain.copy()
-        if others.any():
-            found[others] = fits(self.written.filter(others), NUMBER)
-        return found
+        return self.is_plain | (others & self.fits(NUMBER)) if others.any() else self.is_plain
 
     @cached_property
     def is_beyond(self) -> Bools:
         """Which cells give only a limit. Among words they may be bands, so they count as words."""
         if not (self.is_word.any() and is_text(self.stored)):
             return np.zeros_like(self.present)
-        return self.present & fits(self.written, f"{BEYOND}(?:{NUMBER})")
+        return self.present & self.fits(f"{BEYOND}(?:{NUMBER})")
 
     @property
     def is_word(self) -> Bools:
@@ -149,8 +158,11 @@ class Cells:
         """The cells that are present."""
         return self.written.filter(self.present) if self.missing else self.written
 
+    def unique(self, among: Bools) -> Strings:
+        return self._encoded.dictionary.take(self._encoded.indices.filter(among).unique())
+
     def distinct(self, among: Bools) -> list[str]:
-        return list(pc.unique(self.written.filter(among)).to_pylist())
+        return list(self.unique(among).to_pylist())
 
     def series(self) -> "pd.Series[str]":
         """As pandas text, with NaN for a gap."""

@@ -9,7 +9,6 @@ from pandas.tseries.api import guess_datetime_format
 
 from samefold.arrays import Floats, Ints
 from samefold.datasets.reading.cells import Cells
-from samefold.datasets.reading.grid import fits
 from samefold.datasets.reading.settings import setting
 from samefold.messages import UserError
 
@@ -52,7 +51,7 @@ def about_serial_dates(values: Floats, name: str, words: list[str]) -> str | Non
 def rank_dates(cells: Cells, date_format: str | None) -> Ints:
     """Each row's place among the distinct times. Day and month are never guessed."""
     text = cells.series()
-    is_iso = fits(cells.written, f"{ISO_DAY}(?:[t ]{CLOCK})?").all()
+    is_iso = cells.fits(f"{ISO_DAY}(?:[t ]{CLOCK})?").all()
     if is_iso and (cells.hint == "date" or not date_format):
         formats = ["ISO8601"]
     else:

@@ -11,7 +11,6 @@ from samefold.config import Group
 from samefold.datasets.labels import encode_classes, numbered
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.dates import rank_dates
-from samefold.datasets.reading.grid import fits
 from samefold.datasets.reading.levels import unify
 from samefold.datasets.reading.numbers import Numbers
 from samefold.datasets.reading.settings import setting
@@ -69,7 +68,7 @@ def _refuse_measurements(cells: Cells) -> None:
     mostly_single = distinct > 5 and 2 * distinct > rows
     fix = f"If each value is a class, set {setting('categorical', [cells.name])}."
     if cells.is_mostly_numbers:
-        has_fractions = (cells.is_number & fits(cells.written, r".*[.,]\d*[1-9].*")).any()
+        has_fractions = (cells.is_number & cells.fits(r".*[.,]\d*[1-9].*")).any()
         many = distinct > 10 and (has_fractions or rows < 5 * distinct)
         if many or mostly_single or distinct > MOST_NUMBERED_CLASSES:
             raise UserError(

@@ -18,7 +18,6 @@ Strings = Any
 Hint = Literal["number", "category", "date", "duration", "nested"]
 PADDING = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff\x1a"
 CELLS_AT_ONCE = 1_000_000
-SAMPLED_CELLS = 1000
 
 
 @dataclass(frozen=True)
@@ -80,14 +79,7 @@ def as_mask(flags: Any) -> Bools:
 
 def fits(text: Strings, pattern: str) -> Bools:
     """Which cells match the whole pattern, in any letter case."""
-    if len(text) > 10 * SAMPLED_CELLS > 20 * len(text[:SAMPLED_CELLS].unique()):
-        encoded = text.dictionary_encode()  # Each level is then matched once.
-        return as_mask(_matches(encoded.dictionary, pattern).take(encoded.indices))
-    return as_mask(_matches(text, pattern))
-
-
-def _matches(text: Strings, pattern: str) -> Array:
-    return pc.match_substring_regex(text, f"(?i)^(?:{pattern})$")
+    return as_mask(pc.match_substring_regex(text, f"(?i)^(?:{pattern})$"))
 
 
 def is_filled(column: Array) -> Bools:

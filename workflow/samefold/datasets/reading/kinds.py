@@ -10,7 +10,7 @@ from samefold.datasets.dataset import MOST_LEVELS, Column, Role
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.dates import DATE
 from samefold.datasets.reading.grid import fits
-from samefold.datasets.reading.numbers import are_durations, at_limits, is_truth
+from samefold.datasets.reading.numbers import are_durations, is_truth
 from samefold.datasets.reading.settings import setting
 
 IDENTIFIER_WORDS = {"id", "uid", "uuid", "guid", "mrn", "identifier"}
@@ -70,9 +70,9 @@ def classify(cells: Cells, forced: Role | None, keeps_rare_levels: bool = False)
     if _are_dates(cells):
         return replace(dropped, note=f"dates or times; {_override('categorical', cells)}")
     if cells.is_word.any():
-        if _has_stray_words(cells) and not _is_named_identifier(cells):
+        if (_has_limits(cells) or _has_stray_words(cells)) and not _is_named_identifier(cells):
             return replace(column, role="numeric")
-        if _distinct(cells) > FEW and fits(cells.values, WITH_UNIT).mean() >= 0.8:
+        if _distinct(cells) > FEW and cells.share(WITH_UNIT) >= 0.8:
             note = "numbers with a unit; remove it to use them as numbers"
             return replace(dropped, note=f"{note}; {_override('categorical', cells)}")
         column = _as_text(cells, column, keeps_rare_levels)
@@ -82,7 +82,7 @@ def classify(cells: Cells, forced: Role | None, keeps_rare_levels: bool = False)
     if kind := _kind_of_code(cells):
         note = f"{kind}; {setting('numeric', [cells.name])} reads them as numbers"
         return _as_text(cells, replace(column, note=note), keeps_rare_levels)
-    if _is_named_identifier(cells) and fits(cells.values, WHOLE_NUMBER).all():
+    if _is_named_identifier(cells) and cells.share(WHOLE_NUMBER) == 1:
         note = f"an identifier; {_override('numeric', cells)}"
         return replace(dropped, note=note, is_identifier=True)
     return replace(column, role="numeric")
@@ -93,13 +93,13 @@ def _override(key: str, cells: Cells) -> str:
 
 
 def _distinct(cells: Cells) -> int:
-    return int(pc.count_distinct(cells.values).as_py())
+    return len(cells.unique(cells.present))
 
 
 def _is_named_identifier(cells: Cells) -> bool:
     if cells.heading and not is_named_like_an_identifier(cells.heading):
         return False
-    rows = len(cells.values)
+    rows = int(cells.present.sum())
     if not cells.heading and not cells.is_word.any():
         return _distinct(cells) == len(cells.present)
     return _distinct(cells) >= (NEARLY_ALL * rows if rows > FEW else len(cells.present))
@@ -113,20 +113,20 @@ def _is_stored_index(cells: Cells) -> bool:
 
 
 def _has_stray_words(cells: Cells) -> bool:
-    if cells.is_beyond.any() and _are_measured(cells):
-        cells = at_limits(cells)
     share = cells.is_number.sum() / cells.present.sum()
     if share == 0 or share >= 0.8:
         return bool(share)
-    if share > 0.5 and (cells.is_number & fits(cells.written, FRACTION)).any():
+    if share > 0.5 and (cells.is_number & cells.fits(FRACTION)).any():
         return True
     few_words = len(cells.distinct(cells.is_word)) <= 5
     return few_words and bool(share > 0.5 or len(cells.distinct(cells.is_number)) > FEW)
 
 
-def _are_measured(cells: Cells) -> bool:
-    """Beside measurements, <5 is a limit. Beside a few whole numbers, it may name a band."""
-    has_fractions = (cells.is_number & fits(cells.written, FRACTION)).any()
+def _has_limits(cells: Cells) -> bool:
+    """Beside measurements, <5 is a limit. Beside words or a few whole numbers, it may be a band."""
+    if (cells.is_word & ~cells.is_beyond).any():
+        return False
+    has_fractions = (cells.is_number & cells.fits(FRACTION)).any()
     return bool(has_fractions) or len(cells.distinct(cells.is_number)) > FEW
 
 
@@ -134,7 +134,7 @@ def _are_dates(cells: Cells) -> bool:
     if not cells.is_word.any():
         return cells.hint == "date" and cells.numbers is not None
     # Also by distinct values, so that a frequent 'unknown' does not hide the dates.
-    return any(fits(text, DATE).mean() >= 0.8 for text in (pc.unique(cells.values), cells.values))
+    return bool(max(fits(cells.unique(cells.present), DATE).mean(), cells.share(DATE)) >= 0.8)
 
 
 def _about_mixed_cells(cells: Cells) -> str:
@@ -148,27 +148,26 @@ def _kind_of_code(cells: Cells) -> str | None:
     """Digits that would not survive being read as a number."""
     if (numbers := cells.numbers) is not None and np.nanmax(numbers) < 1e15:
         return None
-    if not (fits(cells.values[:1], r"\d+").all() and fits(cells.values, r"\d+").all()):
+    if not (fits(cells.values[:1], r"\d+").all() and cells.share(r"\d+") == 1):
         return None
-    if fits(cells.values, r"0\d+").any():
+    if cells.share(r"0\d+") > 0:
         return "codes with leading zeros"
-    return "codes of 16 digits or more" if fits(cells.values, r"\d{16,}").all() else None
+    return "codes of 16 digits or more" if cells.share(r"\d{16,}") == 1 else None
 
 
 def _as_text(cells: Cells, column: Column, keeps_rare_levels: bool) -> Column:
-    values = cells.values
-    rows, distinct = len(values), _distinct(cells)
+    rows, distinct = int(cells.present.sum()), _distinct(cells)
     override = column.note or _override("categorical", cells)
     dropped = replace(column, role="dropped")
     if distinct > FEW and 2 * distinct > rows:
-        if fits(values, r"(?s)\S+(?:\s+\S+){3,}").mean() > 0.5:
+        if cells.share(r"(?s)\S+(?:\s+\S+){3,}") > 0.5:
             return replace(dropped, note=f"free text; {override}")
         if distinct >= NEARLY_ALL * rows and 2 * rows > len(cells.present):
             return replace(dropped, note=f"an identifier; {override}", is_identifier=True)
     if _is_named_identifier(cells):
         return replace(dropped, note=f"an identifier; {override}", is_identifier=True)
     if distinct > MOST_LEVELS:
-        commonest = sorted(pc.value_counts(values).field("counts").to_numpy())[-MOST_LEVELS:]
+        commonest = sorted(pc.value_counts(cells.values).field("counts").to_numpy())[-MOST_LEVELS:]
         recur = keeps_rare_levels and rows >= LEAST_ROWS_A_LEVEL * distinct
         if (2 * sum(commonest) < rows and not recur) or is_named_like_an_identifier(cells.name):
             return replace(dropped, note=f"{distinct:,} levels, most of them rare; {override}")

@@ -60,8 +60,7 @@ def unify(
     """
     if letter_case == "keep":
         return values, None
-    clashes = _alike(values, _doubtful)
-    if not clashes:
+    if not (clashes := _alike(values, _doubtful)):
         return values, None
     merged = clashes if letter_case == "merge" else _alike(values, _plain)
     values = _renamed(values, {other: first for first, *others in merged for other in others})

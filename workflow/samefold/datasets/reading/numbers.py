@@ -26,7 +26,6 @@ WITH_MARK = {mark: number_pattern(digits_pattern(mark)) for mark in MARKS}
 # The only plain numbers whose point could be a thousands separator.
 POINT_COULD_GROUP = r"[-+]?(?:\d+|[1-9]\d{0,2}\.\d{3})(?:e[-+]?\d+)?"
 TRUTH = "true|false"
-IN_SECONDS = "durations, read as seconds"
 DURATION = r"-?(?:\d{1,5} days?,? \+?)?\d{1,6}:[0-5]\d:[0-5]\d(?:\.\d{1,9})?"
 GAP_CODES = (-9999, -999, -99, 999, 9999)
 # scikit-learn's trees compute in single precision.
@@ -46,7 +45,7 @@ class Numbers:
     values: Floats
     """With NaN for a gap."""
     unit: str | None
-    """The sign that they were written with, such as % or $."""
+    """As in `Column`."""
     note: str | None
 
 
@@ -59,7 +58,7 @@ def read_columns(
     read = {}
     for cells, figures in pairs:
         numbers = _read_numbers(figures, notation.marks[cells.name])
-        notes = [numbers.note, _about_limits(cells), figures.hint == "duration" and IN_SECONDS]
+        notes = [numbers.note, _about_limits(cells)]
         read[cells.name] = replace(numbers, note="; ".join(filter(None, notes)) or None)
     return read, notation.notes
 
@@ -85,9 +84,7 @@ def _in_seconds(cells: Cells) -> Cells:
 
 def are_durations(cells: Cells) -> bool:
     """As a spreadsheet, Python or pandas writes them. Not 1:30, which may be minutes or hours."""
-    if not cells.is_word.any():
-        return False
-    return all(fits(text, DURATION).all() for text in (cells.values[:1], cells.values))
+    return bool(cells.is_word.any()) and cells.share(DURATION) == 1
 
 
 def _about_limits(cells: Cells) -> str | None:
@@ -130,7 +127,7 @@ def _find_notation(columns: list[Cells], chosen: str | None, separator: str | No
 
 def _about_thousands(undecided: list[Cells], mark: str, witnesses: list[str]) -> list[str]:
     pattern = ".*,.*" if mark == "." else r".*\..*"
-    grouped = [cells.name for cells in undecided if fits(cells.values, pattern).any()]
+    grouped = [cells.name for cells in undecided if cells.share(pattern) > 0]
     if not grouped:
         return []
     return [
@@ -141,8 +138,8 @@ def _about_thousands(undecided: list[Cells], mark: str, witnesses: list[str]) ->
 
 def _fit(cells: Cells, mark: str) -> Bools:
     if not (cells.is_number & ~cells.is_plain).any():
-        return cells.is_plain if mark == "." else fits(cells.written, POINT_COULD_GROUP)
-    return fits(cells.written, WITH_MARK[mark])
+        return cells.is_plain if mark == "." else cells.fits(POINT_COULD_GROUP)
+    return cells.fits(WITH_MARK[mark])
 
 
 def _own_mark(cells: Cells, chosen: str | None) -> str | None:
@@ -172,7 +169,7 @@ def _borrowed_mark(cells: Cells, evidence: set[str], separator: str | None) -> s
         return next(iter(evidence))
     # Where commas divide the cells, points are decimal unless something says otherwise.
     doubtful = "," if separator == "," and not evidence else ".,"
-    unclear = cells.is_number & fits(cells.written, f".*[{doubtful}].*")
+    unclear = cells.is_number & cells.fits(f".*[{doubtful}].*")
     if unclear.any():
         raise UserError(
             f"{cells.cite(unclear)}, where the mark could be a decimal one or divide thousands. "
@@ -187,19 +184,19 @@ def _refuse_decimal_commas(cells: Cells, chosen: str | None) -> None:
     if not typed.any():
         return
     doubtful = ~_fit(cells, ".") if chosen == "." else _fit(cells, ",")
-    if (typed := typed & doubtful & fits(cells.written, ".*[.,].*")).any():
+    if (typed := typed & doubtful & cells.fits(".*[.,].*")).any():
         raise UserError(
             f"{cells.cite(typed)}, stored as text among real numbers. Enter it as a number."
         )
 
 
 def is_truth(cells: Cells) -> bool:
-    return not cells.is_number.any() and bool(fits(cells.values, TRUTH).all())
+    return not cells.is_number.any() and cells.share(TRUTH) == 1
 
 
 def _read_numbers(cells: Cells, mark: str) -> Numbers:
     values, unit = np.full(len(cells.present), np.nan), None
-    if cells.present.any() and is_truth(cells):
+    if is_truth(cells):
         values[cells.present] = fits(cells.values, "true")
         return Numbers(values, None, "True is 1 and False is 0")
     if cells.is_word.any():
@@ -218,6 +215,8 @@ def _read_numbers(cells: Cells, mark: str) -> Numbers:
             f"{setting('missing', cells.distinct(too_large)[:1])}."
             + cells.or_set("categorical", " If the column holds codes, set {}.")
         )
+    if cells.hint == "duration":
+        return Numbers(values, "duration", "durations, read as seconds")
     if unit == "%":
         return Numbers(values, unit, "percentages, read as shares: 50% is 0.5")
     return Numbers(values, unit, f"amounts in {unit}" if unit else _about_labels(cells, values))
@@ -260,9 +259,9 @@ def _parsed(text: Strings, mark: str) -> Floats:
 
 
 def _apply_signs(cells: Cells, values: Floats) -> str | None:
-    if not fits(cells.values, f".*[{SIGNS}].*").any():
+    if not cells.share(f".*[{SIGNS}].*"):
         return None
-    signed = {sign: fits(cells.written, f".*[{sign}].*") & cells.present for sign in SIGNS}
+    signed = {sign: cells.fits(f".*[{sign}].*") & cells.present for sign in SIGNS}
     signs = [sign for sign in SIGNS if signed[sign].any()]
     others = np.zeros(len(values), dtype=np.bool_)
     if signs[0] == "%":

@@ -77,12 +77,12 @@ def _labelled_totals(cells: Cells, has_one_word: Bools) -> Bools:
     found = cells.is_word & has_one_word
     if found.any():
         is_last = np.arange(len(found)) >= len(found) - LAST_ROWS
-        found &= fits(cells.written, TOTAL) | (fits(cells.written, STATISTIC) & is_last)
+        found &= cells.fits(TOTAL) | (cells.fits(STATISTIC) & is_last)
     found[-1] |= cells.is_word[-1] & fits(cells.written[-1:], PLAIN_SUMMARY)[0]
     if not found.any() or cells.is_mostly_numbers:
         return found
     is_single = ~cells.series().duplicated(keep=False).to_numpy()
-    return found & (is_single | fits(cells.written, "sub-?total:?"))
+    return found & (is_single | cells.fits("sub-?total:?"))
 
 
 def _ends_with_sums(columns: Sequence[Cells], numeric: Sequence[Cells]) -> bool:
@@ -109,6 +109,6 @@ def _footnotes(columns: Sequence[Cells]) -> Bools:
             break
         notes &= as_mask(pc.equal(cells.written, ""))
     if notes[-1]:
-        notes &= fits(first.written, r"(?s).*[ :#*].*")
+        notes &= first.fits(r"(?s).*[ :#*].*")
         notes &= ~first.series().duplicated(keep=False).to_numpy()
     return np.logical_and.accumulate(notes[::-1])[::-1]

@@ -22,7 +22,7 @@ class Trained:
     codes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By column, what the training file's codes stood for."""
     units: Mapping[str, str] | None = None
-    """By column, the sign that the numbers had. None if that was not recorded."""
+    """By column, the unit that the numbers had. None if that was not recorded."""
     group: Group | None = None
     id: str | None = None
     letter_case: str | None = None

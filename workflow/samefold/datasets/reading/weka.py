@@ -11,10 +11,11 @@ from samefold.datasets.reading.lines import Lines
 from samefold.datasets.reading.settings import skip_rows
 from samefold.messages import UserError, counted, quoted
 
-# A lone quotation mark is a token too, so that none is passed over.
-TOKEN = re.compile(r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|%.*|[{}'"]|[^\s,{}%'"]+""")
-# Weka's own writer never does this, but others leave a gap empty, or write 5% without quotes.
-UNQUOTED_ROW = re.compile(r"""[^\s{}'"%,]*,[^\s{}'"]*""")
+TOKEN = re.compile(
+    r"""(?:^|(?<=,))(?=\s*+(?:,|$))  # Nothing between commas, which some write for a gap.
+    | '(?:\\.|[^'\\])*+' | "(?:\\.|[^"\\])*+" | %.* | [{}'"] | [^\s,{}]+""",
+    re.VERBOSE,
+)
 ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-7]{1,3}|.)")
 ESCAPED = {"t": "\t", "n": "\n", "r": "\r", "b": "\b", "f": "\f"}
 KINDS: dict[str, Hint | None] = {"string": None, "date": None}
@@ -53,16 +54,16 @@ def read_arff(data: bytes, layout: FileLayout, wanted: ExpectedNames) -> Grid:
     attributes: list[Attribute] = []
 
     def records() -> Iterator[tuple[int, list[str]]]:
-        is_data = False
+        width = None
         for number, line in enumerate(lines, 1):
             try:
-                tokens = [] if number in skipped else _tokens(line.strip(), is_data)
-                if tokens and is_data:
-                    yield number, _cells(tokens, attributes)
-                elif tokens and tokens[0].lower() == "@data":
-                    is_data = True
-                elif tokens and tokens[0].lower() != "@relation":
-                    attributes.append(_attribute(tokens))
+                if width is not None:
+                    if number not in skipped and (tokens := _tokens(line.strip(), width)):
+                        yield number, _cells(tokens, attributes)
+                elif number not in skipped and re.match(r"(?i)\s*@attribute", line):
+                    attributes.append(_attribute(_tokens(line.strip(), None)))
+                elif re.match(r"(?i)\s*@data", line):
+                    width = len(attributes)
             except Invalid as fault:
                 raise UserError(
                     f"Row {number} is not valid ARFF: {fault}. Correct it, or leave it out with "
@@ -75,15 +76,14 @@ def read_arff(data: bytes, layout: FileLayout, wanted: ExpectedNames) -> Grid:
     return replace(grid, names=names, declared=declared, notes=lines.notes)
 
 
-def _tokens(line: str, is_data: bool) -> list[str]:
-    if is_data and UNQUOTED_ROW.fullmatch(line):
-        return line.split(",")
-    tokens = []
-    for match in TOKEN.finditer(line):
-        if match[0] in "'\"":
-            raise Invalid("a quotation mark is never closed")
-        tokens.append(match[0])
-    return tokens[:-1] if tokens and tokens[-1].startswith("%") else tokens
+def _tokens(line: str, width: int | None) -> list[str]:
+    """An empty token counts only where it completes a row of that width."""
+    tokens = TOKEN.findall(line)
+    if "'" in tokens or '"' in tokens:
+        raise Invalid("a quotation mark is never closed")
+    if tokens and tokens[-1].startswith("%"):
+        tokens.pop()
+    return tokens if len(tokens) == width and line else list(filter(None, tokens))
 
 
 def _unquoted(token: str) -> str:
@@ -100,10 +100,10 @@ def _unquoted(token: str) -> str:
 
 
 def _attribute(tokens: list[str]) -> Attribute:
-    if tokens[0].lower() != "@attribute" or len(tokens) < 3:
-        raise Invalid("it is neither an @attribute with a name and a type, nor @data")
-    name, kind = _unquoted(tokens[1]), tokens[2].lower()
-    if kind == "{" and tokens[-1] == "}":
+    if len(tokens) < 3:
+        raise Invalid("an attribute needs a name and a type")
+    name, kind = _unquoted(tokens[1]), re.split(r"\W", tokens[2].lower())[0]
+    if tokens[2] == "{" and tokens[-1] == "}":
         levels = {level: level for level in map(_unquoted, tokens[3:-1])}
         return Attribute(name, Declared("category", levels=levels))
     if kind not in KINDS:

@@ -8,12 +8,11 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import IO, Any
-
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
+from typing import IO
 
 from samefold.config import FileLayout
 from samefold.datasets import limits
+from samefold.datasets.compiled import Sheet, Unreadable, in_own_process, workbook_sheets
 from samefold.datasets.labels import matches
 from samefold.datasets.reading.grid import Declared, Grid, Hint, as_text, grid_of
 from samefold.datasets.reading.header import TOP_ROWS, ExpectedNames, header_strength
@@ -30,21 +29,18 @@ def read_workbook(data: bytes, layout: FileLayout, wanted: ExpectedNames) -> Gri
     try:
         if data.startswith(b"PK"):
             _require_modest_size(data)
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            names = [
-                sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet
-            ]
-            name = _named(layout.sheet, names) if layout.sheet else _found(book, names, wanted)
-            hints: dict[int, Hint] = {}
-            grid = grid_of(_records(book.get_sheet_by_name(name), layout, hints))
-    except (CalamineError, *DAMAGED_ZIP) as error:
+        sheets = in_own_process(workbook_sheets, data)
+    except (Unreadable, *DAMAGED_ZIP) as error:
         raise UserError(
             f"The file cannot be opened as a workbook ({error}). If it is an archive, unpack it; "
             "if it has a password, save a copy without one."
         ) from None
+    name = _named(layout.sheet, list(sheets)) if layout.sheet else _found(sheets, wanted)
+    hints: dict[int, Hint] = {}
+    grid = grid_of(_records(sheets[name], layout, hints))
     notes = (f"The table is on the sheet {quoted(name)}; `sheet` picks another one.",)
     declared = {position: Declared(hint) for position, hint in hints.items()}
-    return replace(grid, declared=declared, notes=notes if len(names) > 1 else ())
+    return replace(grid, declared=declared, notes=notes if len(sheets) > 1 else ())
 
 
 def _named(sheet: str, names: list[str]) -> str:
@@ -55,14 +51,15 @@ def _named(sheet: str, names: list[str]) -> str:
     raise UserError(f"sheet: there is no sheet {quoted(sheet)}. {suggestion(sheet, names)}")
 
 
-def _found(book: CalamineWorkbook, names: list[str], wanted: ExpectedNames) -> str:
+def _found(sheets: dict[str, Sheet], wanted: ExpectedNames) -> str:
+    names = list(sheets)
     if not names:
         raise UserError("The workbook has no sheet with cells.")
     if len(names) == 1:
         return names[0]
     strengths = {}
     for name in names:
-        records = _records(book.get_sheet_by_name(name), FileLayout(), {})
+        records = _records(sheets[name], FileLayout(), {})
         top = grid_of(islice((record for record in records if record[1]), TOP_ROWS))
         strengths[name] = (header_strength(top, wanted), len(top.columns) > 1, len(top.lines) > 1)
     best = [name for name in names if strengths[name] == max(strengths.values())]
@@ -75,25 +72,17 @@ def _found(book: CalamineWorkbook, names: list[str], wanted: ExpectedNames) -> s
 
 
 def _records(
-    sheet: CalamineSheet, layout: FileLayout, hints: dict[int, Hint]
+    sheet: Sheet, layout: FileLayout, hints: dict[int, Hint]
 ) -> Iterator[tuple[int, list[str]]]:
     """An empty row has no cells. The native types met on the way go into `hints`."""
-    if sheet.start is None:
-        return
-    margin: list[Any] = [""] * sheet.start[1]
+    rows = sheet.rows
     # A cell merged downwards shows one value for all its rows, but only the first stores it.
-    merged: dict[int, list[int]] = {}
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-        if left == right and left <= sheet.start[1] + sheet.width - 1:
-            for row in range(top + 1, min(bottom + 1, sheet.start[0] + sheet.height)):
-                merged.setdefault(row, []).append(left)
+    for (top, left), (bottom, right) in sheet.merged:
+        if left == right and top < len(rows) and left < len(rows[top]):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
     skipped = set(layout.skip_rows)
-    above: list[Any] = []
-    for index, row_values in enumerate(sheet.iter_rows()):
-        values = margin + row_values[-sheet.width :]
-        for position in merged.get(index, ()):
-            values[position] = above[position]
-        above = values
+    for index, values in enumerate(rows):
         if index + 1 in skipped:
             continue
         for position, value in enumerate(values):
