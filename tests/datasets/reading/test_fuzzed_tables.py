@@ -29,7 +29,7 @@ SEEDS = {
     "@attribute colour {red,blue}\n@attribute outcome {a,b}\n@data\n{0 7,1 2024-01-01,3 b}\n"
     + "\n".join(ROWS).replace("<", ""),
 }
-MARKS = [*",;\t |\n\r\"'{}%\\?.-+<>≤$€()#:/e0\0\ufeff\u00a0７²٣", "\r\n", '""', ",,,", "\n\n"]
+MARKS = [*",;\t |\n\r\"'{}%\\?.-+<>≤$€()#:/e0\0\ufeff\u00a0\uff17²٣", "\r\n", '""', ",,,", "\n\n"]
 CELLS = [
     *("", "NA", "inf", "nan", "1e40", "1e999", "9" * 400, "1,234", "1.234,5", "(5%)", "$-1", "5-"),
     *("<", ">1,000", "< -5%", "TRUE", "Total", "x", "outcome", "column_1", "x (1)", "@data"),

@@ -13,7 +13,10 @@ import pytest
 from saved_tables import advice, as_workbook, column_named, read, refusal, with_column
 
 OUTCOME = ["a", "b"] * 20
-ARFF = "@relation r\n@attribute x real\n@attribute c {u,v}\n@attribute outcome {a,b}\n@data\n1,u,a\n2,v,b\n"
+ARFF = (
+    "@relation r\n@attribute x real\n@attribute c {u,v}\n@attribute outcome {a,b}\n"
+    "@data\n1,u,a\n2,v,b\n"
+)
 
 
 def as_parquet(**columns):

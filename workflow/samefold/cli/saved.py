@@ -81,5 +81,5 @@ def _as_flags(setting: re.Match[str]) -> str:
     words = []
     for value in map(str, given if isinstance(given, list) else [given]):
         # After a space, a value with a dash would pass for a flag.
-        words += [f"{flag}={value}"] if value.startswith("-") else [flag, value]
-    return f"`{shlex.join(words)}`"
+        words.append(f"{flag}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}")
+    return f"`{' '.join(words)}`"
