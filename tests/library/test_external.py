@@ -1,11 +1,13 @@
 """External cohorts and `validate`, against scikit-learn and statsmodels."""
 
+import re
 from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy import stats
 from scipy.special import logit
 from sklearn import metrics
 from sklearn.naive_bayes import GaussianNB
@@ -49,6 +51,7 @@ COHORTS = {
     "unrelated": cohort(3, strength=0),
     "mixed": pd.concat([OWN[:20], ALIKE]),
     "ungrouped": ALIKE.drop(columns=["patient"]),
+    "one_place": ALIKE.assign(patient="Leiden"),
     "well": ALIKE[ALIKE["outcome"] == "no"],
 }
 
@@ -129,6 +132,7 @@ def test_each_trouble_is_warned_of_and_a_cohort_like_the_table_is_not(results):
     mixed = warnings_of(results, "mixed")["external_overlap"]
     assert "For 20 of its 320 rows" in mixed and "has 10 of its 160 groups too" in mixed
     assert "no column 'patient'" in warnings_of(results, "ungrouped")["external_cohort"]
+    assert "just 1 group" in warnings_of(results, "one_place")["external_cohort"]
     assert "no row of 'yes'" in warnings_of(results, "well")["external_cohort"]
     assert all(message in results.summary for message in older.values())
 
@@ -139,6 +143,24 @@ def test_the_page_shows_every_cohort(results, tmp_path):
     assert "&#39;older&#39; (600 rows in 300 groups, 80% &#39;yes&#39;), the AUC" in page
     assert f"is {auc:.3f} (95% interval" in page
     assert all(f"Columns of &#39;{name}&#39;" in page for name in COHORTS)
+
+
+def test_the_paired_difference_on_a_cohort_is_delongs():
+    models = ["logistic_regression", {"name": "old", "score": "age"}]
+    given = SETTINGS | {"group": None, "models": models, "operating_point": None}
+    table, other = (each.assign(age=each["age"] + 8 * each["marker"])[::2] for each in (OWN, OLDER))
+    found = samefold.compare(table, **given, external=other)
+    is_ill = (other["outcome"] == "yes").to_numpy()
+    scores = found.model.predict_proba(other)[:, 1], other["age"].to_numpy()
+    new, old = (score[is_ill, None] > score[~is_ill] for score in scores)
+    wins = new * 1.0 - old
+    error = np.sqrt(sum(stats.sem(wins.mean(axis=axis)) ** 2 for axis in (0, 1)))
+    text = " ".join(re.sub(r"<[^>]*>", " ", found._page()).split()).replace("−", "-")
+    cells = re.search(
+        r"Cohort.*Against Difference 95% interval p-value old (\S+) (\S+) to (\S+)", text
+    )
+    expected = wins.mean() + np.array([0, -1.97, 1.97]) * error
+    assert list(map(float, cells.groups())) == pytest.approx(expected, abs=0.003)
 
 
 def test_a_saved_model_is_validated_as_in_the_comparison(results, tmp_path):

@@ -23,7 +23,7 @@ ADVISERS = {
 
 def test_no_command_is_advised_without_a_test():
     package = ROOT / "workflow/samefold"
-    command = re.compile(r"(^|`)samefold (run|predict|init|ui|clean)\b")
+    command = re.compile(r"(^|`)samefold (run|predict|validate|init|ui|clean)\b")
     advisers = {
         file.relative_to(package).as_posix()
         for file in package.rglob("*.py")

@@ -12,12 +12,12 @@ from samefold.datasets.reading import Trained
 from samefold.datasets.subgroups import subgroup_columns
 from samefold.evaluation.external.description import Description, Size
 from samefold.evaluation.external.profile import Profile, class_counts, group_count
-from samefold.evaluation.external.scoring import score_on_cohort
+from samefold.evaluation.external.scoring import pairs_on_cohort, score_on_cohort
 from samefold.evaluation.external.shift import describes, shifts
 from samefold.evaluation.inference.design import Design
 from samefold.evaluation.levels import levels_of
 from samefold.evaluation.predictions import Predictions
-from samefold.evaluation.results import CohortResult, Fit
+from samefold.evaluation.results import CohortResult, Fit, ScoredModel
 from samefold.evaluation.subgroups import subgroups_of
 
 
@@ -40,18 +40,17 @@ def cohort_result(
     spec: DatasetSpec,
     metric: str,
 ) -> CohortResult:
-    """`tested` is by model. The subgroups of `spec` are compared in `metric`."""
+    """`tested` is by model. Models, and the subgroups of `spec`, are compared in `metric`."""
     present = [column.name for column in cohort.columns]
     lacks = {column: "subgroups" for column in spec.subgroups if not matches(column, present)}
     levels = levels_of(subgroup_columns(cohort, spec, absent_ok=True))
     design_of = partial(Design.of_fixed_model, groups=cohort.groups)
-    models = []
+    scored = []
     for model, (fit, predictions) in tested.items():
-        scored = score_on_cohort(model, fit, predictions, cohort)
-        by_level = (
-            subgroups_of(predictions, design_of, levels, metric) if scored.is_complete else ()
-        )
-        models.append(replace(scored, subgroups=by_level))
+        own = score_on_cohort(model, fit, predictions, cohort)
+        if own.is_complete:
+            own = replace(own, subgroups=subgroups_of(predictions, design_of, levels, metric))
+        scored.append(ScoredModel(own, predictions))
     trained, profile = development.trained, development.profile
     for role, column in (("id", trained.id), ("group", trained.group and trained.group.column)):
         if column and role not in cohort.carried:
@@ -70,4 +69,5 @@ def cohort_result(
         left_out=cohort.left_out,
         notes=cohort.notes,
     )
-    return CohortResult(about, tuple(models))
+    models = tuple(model for model, _ in scored)
+    return CohortResult(about, models, pairs_on_cohort(scored, cohort, metric))

@@ -14,6 +14,7 @@ from samefold.messages import counted, listing, quoted
 
 MOST_NAMED = 3
 CHANCE_AUC = 0.5
+LEAST_GROUPS = 5
 WITHOUT = {
     "group": "its rows count as independent: if subjects recur, the intervals are too narrow",
     "id": "identifiers were not compared",
@@ -101,6 +102,12 @@ def _equal_rows(overlap: Overlap, rows: int) -> Finding:
 def _completeness(about: Description) -> Iterator[Finding]:
     for column, setting in about.lacks.items():
         yield "warning", column, f"It has no column {quoted(column)}, so {WITHOUT[setting]}."
+    if (groups := about.size.groups) and groups < LEAST_GROUPS:
+        message = (
+            f"It has just {counted(groups, 'group')}, so its intervals say little. If a group is a "
+            "place, give the cohort a `group` of its own: the column of its subjects."
+        )
+        yield "warning", None, message
     counts = zip(about.classes, about.size.counts, strict=True)
     if absent := [quoted(label) for label, count in counts if not count]:
         message = f"It has no row of {listing(absent, MOST_NAMED)}, so some scores are undefined."

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from samefold.checks.external import overlap_checks
 from samefold.checks.findings import percent
 from samefold.drawing.blocks import Block, Cell, Heading, Leaf, Overview, Paragraph, Rows, Table
-from samefold.drawing.numbers import sentences
+from samefold.drawing.numbers import p_value, score, sentences, span
 from samefold.drawing.palette import model_cell, titles_in
+from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.external.shift import LEAST_GAP
 from samefold.evaluation.results import CohortResult, DatasetResult, ModelResult
 from samefold.messages import counted, listing, quoted
@@ -122,6 +123,7 @@ def _of_cohort(view: SectionView, cohort: CohortResult) -> list[Block]:
         *size_blocks(about),
         *check_blocks(overlap_checks(about)),
         _scores_table(view, by_name),
+        *_differences(view, cohort),
         *model_switch(view.result, view.styles, of_model),
         Heading(f"Columns of {quoted(about.name)}"),
         *shift_blocks(about),
@@ -147,3 +149,25 @@ def _scores_table(view: SectionView, by_name: Mapping[str, ModelResult]) -> Tabl
     )
     header = ["Model", f"{title_of(ranking)} in development", *map(title_of, metrics)]
     return Table(header, rows, caption)
+
+
+def _differences(view: SectionView, cohort: CohortResult) -> list[Table]:
+    final, styles = view.final.model, view.styles
+    either = (each for pair in cohort.pairs for each in (pair, pair.reversed()))
+    rows: Rows = [
+        [
+            model_cell(pair.other, styles),
+            score(pair.difference),
+            span(pair.ci_low, pair.ci_high),
+            p_value(pair.p_value),
+        ]
+        for pair in either
+        if pair.model == final and not styles[pair.other].is_baseline
+    ]
+    if final is None or not rows:
+        return []
+    caption = (
+        f"The {METRICS[view.result.verdict.metric].title} of {styles[final].title} minus that of "
+        "each other model, paired on the cohort's rows. Each holds for one planned comparison."
+    )
+    return [Table(["Against", "Difference", "95% interval", "p-value"], rows, caption)]

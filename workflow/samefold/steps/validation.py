@@ -9,10 +9,10 @@ import pandas as pd
 
 from samefold.checks.cohort_result import Development, cohort_result
 from samefold.checks.external import cohort_checks
-from samefold.config import Config, DatasetSpec
+from samefold.config import Config, DatasetSpec, ModelSpec
 from samefold.datasets.labels import find_columns
 from samefold.evaluation.external.scoring import predict_cohort
-from samefold.evaluation.results import Fit
+from samefold.evaluation.results import Fit, titles_of
 from samefold.evaluation.tables import metric_rows, net_benefit_rows, subgroup_rows, typed
 from samefold.export.predictor import Predictor
 from samefold.messages import UserError, reason_for
@@ -51,7 +51,7 @@ def validate(
     tested = {name: (Fit(0, 0, threshold=contents["threshold"]), predictions)}
     entry, _ = table
     result = cohort_result(entry.name, source_of(entry), cohort, tested, known, spec, metric)
-    title = KINDS[name].title if name in KINDS else name
+    title = titles_of([ModelSpec(name=name, kind=name)])[name] if name in KINDS else name
     checks = cohort_checks(result, name, {name: title}, metric, MARGIN)
     has_lost_pattern = (
         known.trained.group and "group" not in contents and not (origin or entry.group)

@@ -1,5 +1,8 @@
 """Test a fitted model on a cohort. The intervals allow for the cohort's rows and groups alone."""
 
+from collections.abc import Sequence
+from math import isnan
+
 import numpy as np
 
 from samefold.datasets.dataset import Dataset
@@ -8,9 +11,11 @@ from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.cross_validation import predictions_of
 from samefold.evaluation.inference.bounds import class_intervals, intervals_under
 from samefold.evaluation.inference.design import Design
+from samefold.evaluation.inference.pairs import all_pairs
+from samefold.evaluation.inference.verdict import Pair
 from samefold.evaluation.metrics import evaluate, no_values
 from samefold.evaluation.predictions import Predictions
-from samefold.evaluation.results import Fit, ModelResult
+from samefold.evaluation.results import Fit, ModelResult, ScoredModel
 from samefold.evaluation.scoring import with_calibration
 from samefold.models.estimators import reproducibly
 from samefold.models.prediction import FittedClassifier
@@ -42,3 +47,16 @@ def score_on_cohort(name: str, fit: Fit, predictions: Predictions, cohort: Datas
         confusion=predictions.confusion().tolist(),
     )
     return with_calibration(result, predictions, design)
+
+
+def pairs_on_cohort(
+    scored: Sequence[ScoredModel], cohort: Dataset, metric: str
+) -> tuple[Pair, ...]:
+    """Of the models that have a value for the metric."""
+    valued = [item for item in scored if not isnan(item.result.value(metric))]
+    if len(valued) < 2:
+        return ()
+    design = Design.of_fixed_model(valued[0].predictions, cohort.groups)
+    estimates = [design.estimate_of(own, metric, model.value(metric)) for model, own in valued]
+    least, most = METRICS[metric].bounds_for(len(cohort.classes))
+    return all_pairs([model.name for model, _ in valued], estimates, design, most - least)
