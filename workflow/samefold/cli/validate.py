@@ -1,6 +1,7 @@
 """`samefold validate`: test a saved model on a labelled table, and write a short report."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from samefold.cli.flags import group_option, layout_options, table_name
 from samefold.config import Cohort
 from samefold.messages import UserError
 from samefold.naming import file_stem
-from samefold.report.validation import plain_validation, validation_page
+from samefold.report.validation import Validation, plain_validation, validation_page
 from samefold.steps import paths
 from samefold.steps.files import write_text
 from samefold.steps.table_files import write_parquet
@@ -39,12 +40,7 @@ def main(options: Namespace) -> int:
             options.subgroups or (),
             "`--development TABLE`",
         )
-    about = replace(
-        found.cohort.about, notes=tuple(map(saved.with_flags, found.cohort.about.notes))
-    )
-    found = replace(
-        found, cohort=replace(found.cohort, about=about), notes=[*model.notes, *found.notes]
-    )
+    found = _for_the_command(found, model.notes)
     write_parquet(metrics, [validation_tables(found)["metrics"]])
     written.remember(metrics)
     write_text(page, validation_page(found))
@@ -52,6 +48,12 @@ def main(options: Namespace) -> int:
     print(plain_validation(found))
     print(f"Report: {page.absolute()}")
     return 0
+
+
+def _for_the_command(found: Validation, model_notes: Sequence[str]) -> Validation:
+    advice = tuple(map(saved.with_flags, found.cohort.about.notes))
+    cohort = replace(found.cohort, about=replace(found.cohort.about, notes=advice))
+    return replace(found, cohort=cohort, notes=[*model_notes, *found.notes])
 
 
 def _cohort(name: str, options: Namespace) -> Cohort:

@@ -117,34 +117,43 @@ class Plan:
         cohorts = [self._plan_cohort(spec, entry, names) for entry in spec.external]
         models = [self._plan_model(spec, model, names, shared, cohorts) for model in config.models]
         scores, saved = [files.scores for files in models], [files.saved for files in models]
+        judged = result = self._plan_verdict(spec, names, {**shared, "scores": scores}, content)
+        named = config.final_model_of(spec)
+        final = paths.FINAL.format(**names, choice=digest(judged, named, saved))
+        recipes = [Recipe.of(config, spec, model) for model in config.models]
+        inputs: Inputs = {"dataset": dataset, "result": judged}
+        self._add(final, REFIT, inputs, spec=spec, recipes=recipes, files=saved, named=named)
+        self.saved_models += saved
+        if cohorts:
+            tested = [files.tested for files in models if files.tested]
+            inputs = {"dataset": dataset, "judged": judged, "cohorts": cohorts, "tested": tested}
+            result = self._plan_validation(spec, names, inputs)
+        return DatasetFiles(dataset, folds, scores, judged, result, final)
+
+    def _plan_verdict(
+        self, spec: DatasetSpec, names: dict[str, str], inputs: Inputs, content: str | None
+    ) -> str:
+        config = self.config
         judged_by = {
             "metric": config.metric,
             "is_weighted": config.attends_to_rare_classes,
             "has_threshold": config.operating_point_of(spec) is not None,
         }
         checks = paths.CHECKS.format(**names, checking=digest(judged_by, code_digest(CHECK)))
-        self._add(checks, CHECK, shared, **judged_by)
+        self._add(checks, CHECK, {name: inputs[name] for name in ("dataset", "folds")}, **judged_by)
         source = spec.path and Path(spec.path).name
-        named = config.final_model_of(spec)
-        threshold = config.operating_point_of(spec), config.costs_of(spec)
-        rules = config.margin, config.version, config.tuning, threshold, spec.subgroups, named
-        judging = digest(scores, checks, rules, source, code_digest(JUDGE))
-        judged = result = paths.RESULT.format(**names, judging=judging)
-        inputs: Inputs = {**shared, "scores": scores, "checks": checks}
-        self._add(judged, JUDGE, inputs, config=config, spec=spec, content=content)
-        final = paths.FINAL.format(**names, choice=digest(judged, named, saved))
-        recipes = [Recipe.of(config, spec, model) for model in config.models]
-        inputs = {"dataset": dataset, "result": judged}
-        self._add(final, REFIT, inputs, spec=spec, recipes=recipes, files=saved, named=named)
-        self.saved_models += saved
-        if cohorts:
-            tested = [files.tested for files in models if files.tested]
-            inputs = {"dataset": dataset, "judged": judged, "cohorts": cohorts, "tested": tested}
-            called = [(entry.name, Path(entry.path).name) for entry in spec.external]
-            judging = digest(inputs, called, code_digest(JUDGE_COHORTS))
-            result = paths.RESULT.format(**names, judging=judging)
-            self._add(result, JUDGE_COHORTS, inputs, config=config, spec=spec)
-        return DatasetFiles(dataset, folds, scores, judged, result, final)
+        own = config.operating_point_of(spec), config.costs_of(spec), config.final_model_of(spec)
+        rules = config.margin, config.version, config.tuning, own, spec.subgroups
+        judging = digest(inputs["scores"], checks, rules, source, code_digest(JUDGE))
+        result = paths.RESULT.format(**names, judging=judging)
+        inputs = {**inputs, "checks": checks}
+        return self._add(result, JUDGE, inputs, config=config, spec=spec, content=content)
+
+    def _plan_validation(self, spec: DatasetSpec, names: dict[str, str], inputs: Inputs) -> str:
+        called = [(entry.name, Path(entry.path).name) for entry in spec.external]
+        judging = digest(inputs, called, code_digest(JUDGE_COHORTS))
+        result = paths.RESULT.format(**names, judging=judging)
+        return self._add(result, JUDGE_COHORTS, inputs, config=self.config, spec=spec)
 
     def _content(self, path: str) -> str:
         self.tables.append(Path(path))

@@ -11,6 +11,7 @@ from samefold.checks.cohort_result import Development, cohort_result
 from samefold.checks.external import cohort_checks
 from samefold.config import Config, DatasetSpec, ModelSpec
 from samefold.datasets.labels import find_columns
+from samefold.drawing.numbers import sentences
 from samefold.evaluation.external.scoring import predict_cohort
 from samefold.evaluation.results import Fit, titles_of
 from samefold.evaluation.tables import metric_rows, net_benefit_rows, subgroup_rows, typed
@@ -33,7 +34,7 @@ def validate(
     how_to_name_it: str,
 ) -> Validation:
     """`contents` are the model file's. `how_to_name_it` is the option for the development table."""
-    origin = file and origin_of(file, contents["dataset"])
+    origin = origin_of(file, contents["dataset"]) if file else None
     known, remark = development_of(contents, origin, development)
     cohort = cohort_of(*table, known.trained)
     find_columns(subgroups, [column.name for column in cohort.columns], "subgroups")
@@ -53,17 +54,13 @@ def validate(
     result = cohort_result(entry.name, source_of(entry), cohort, tested, known, spec, metric)
     title = titles_of([ModelSpec(name=name, kind=name)])[name] if name in KINDS else name
     checks = cohort_checks(result, name, {name: title}, metric, MARGIN)
-    has_lost_pattern = (
-        known.trained.group and "group" not in contents and not (origin or entry.group)
-    )
-    notes = [
-        " ".join(filter(None, [remark, _unknown(known, how_to_name_it)])),
-        "The model's file does not say whether its groups had a pattern, so each value of the "
-        "group column counts as a group." * bool(has_lost_pattern),
-    ]
-    return Validation(
-        result, checks, title, contents["dataset"], metric, MARGIN, list(filter(None, notes))
-    )
+    notes = [note] if (note := sentences(remark, _unknown(known, how_to_name_it))) else []
+    if known.trained.group and not ("group" in contents or origin or entry.group):
+        notes.append(
+            "The model's file does not say whether its groups had a pattern, so each value of the "
+            "group column counts as a group."
+        )
+    return Validation(result, checks, title, contents["dataset"], metric, MARGIN, notes)
 
 
 def _unknown(known: Development, option: str) -> str | None:

@@ -82,7 +82,7 @@ def distribution(
         return Distribution(
             missing, levels=levels, shares=shares.reindex(levels).fillna(0).tolist()
         )
-    numbers = values.to_numpy(dtype=float)
+    numbers: Floats = np.asarray(values, dtype=np.float64)
     cuts = like.cuts if like else _round_cuts(numbers)
     above = [float((numbers > cut).mean()) for cut in cuts]
     sd = float(numbers.std(ddof=1)) if len(numbers) > 1 else nan
