@@ -73,6 +73,14 @@ def test_in_python_nothing_names_a_command_or_a_file(compared, contents):
     assert "<pre></pre>" not in render_page(replace(contents, config_text=""))
 
 
+def test_a_variables_label_stands_under_its_name_as_text(contents):
+    [result] = contents.results
+    column = replace(result.summary.columns[0], label="Age <at> entry")
+    labelled = replace(result, summary=replace(result.summary, columns=(column,)))
+    page = render_page(replace(contents, results=[labelled]))
+    assert f">{column.name} <small>Age &lt;at&gt; entry</small>" in page
+
+
 def test_a_notebooks_settings_neither_reach_a_figure_nor_are_changed(compared, contents):
     with mpl.rc_context({"axes.facecolor": "black", "font.size": 30, "savefig.bbox": "tight"}):
         # Read as a plain dict: the usual way would choose a backend.
