@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -56,6 +57,11 @@ class Predictions:
     def ranking_scores(self) -> Floats | None:
         """Leaving a row out lowers its class's share, which a pooled curve would take for error."""
         return np.zeros_like(self.scores) if self.is_prior else self.scores
+
+    @cached_property
+    def known_areas(self) -> dict[tuple[int, ...], Floats]:
+        """What `from_scores` has computed, by the classes that it ranked. A copy starts anew."""
+        return {}
 
     def one_against_rest(self, code: int) -> Self:
         own = None if self.scores is None else self.scores[:, code]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from math import isinf, isnan, sqrt
 
 import numpy as np
@@ -98,11 +99,14 @@ def interval_of(
     metric: str, estimate: Estimate, design: Design, predictions: Predictions
 ) -> Interval:
     limits = METRICS[metric].bounds_for(predictions.classes)
-    interval = score_interval(estimate, design, limits)
+    around = partial(
+        score_interval, design=design, limits=limits, is_count=METRICS[metric].needs == "counts"
+    )
+    interval = around(estimate)
     if not (allowance := _pessimism(metric, design, predictions) * estimate.step):
         return interval
     better = estimate.value + (allowance if METRICS[metric].higher_is_better else -allowance)
-    hoped = score_interval(replace(estimate, value=float(np.clip(better, *limits))), design, limits)
+    hoped = around(replace(estimate, value=float(np.clip(better, *limits))))
     if METRICS[metric].higher_is_better:
         return Interval(interval.low, max(interval.high, hoped.high))
     return Interval(min(interval.low, hoped.low), interval.high)
@@ -115,7 +119,9 @@ def _pessimism(metric: str, design: Design, predictions: Predictions) -> float:
     return is_tilted + design.has_small_class / 2
 
 
-def score_interval(estimate: Estimate, design: Design, limits: tuple[float, float]) -> Interval:
+def score_interval(
+    estimate: Estimate, design: Design, limits: tuple[float, float], is_count: bool = False
+) -> Interval:
     """All true values from which the estimate is within chance.
 
     The variance is taken to change with the true value as a proportion's does, or a count's
@@ -125,6 +131,8 @@ def score_interval(estimate: Estimate, design: Design, limits: tuple[float, floa
     bend = 0.0 if isinf(most) else 1 / (most - least)
     value = min(max(estimate.value, least), most) - least
     variance = design.variance(estimate, UNSEEN_UNITS)
+    if not is_count:  # The variance of a count follows from its value.
+        variance = variance.resting_on(estimate)
     shape = value * (1 - bend * value) + UNSEEN_UNITS * estimate.step
     if not shape:
         return Interval(least, most)

@@ -19,8 +19,6 @@ MOST_LEVERAGE = 0.75
 LARGE_SHARE_OF_A_CLASS = 0.2
 # Agresti and Coull's two imagined errors.
 UNSEEN_UNITS = 2
-# Fits that memorise their rows agree on them, however unstable they are elsewhere.
-MEMORISED_INSTABILITY = 0.4
 
 
 @dataclass(frozen=True)
@@ -30,18 +28,19 @@ class Instability:
     moved: Floats
     spread: Floats
     memorised: float
+    is_of_a_gap: bool = False
 
     def minus(self, other: Self) -> "Instability":
         memorised = max(self.memorised, other.memorised)
-        return Instability(self.moved - other.moved, self.spread - other.spread, memorised)
+        if len(self.moved) != len(other.moved):
+            return Instability(np.empty(0), np.empty(0), memorised, True)
+        return Instability(self.moved - other.moved, self.spread - other.spread, memorised, True)
 
     @property
     def share(self) -> float:
-        """The part of a row's variance that is due to the training rows, from 0 to 1."""
-        moved, spread = float(self.moved @ self.moved), float(self.spread @ self.spread)
-        if not spread:
-            return 1.0
-        return min(moved / spread + MEMORISED_INSTABILITY * self.memorised, 1.0)
+        """The part of a row's variance that is due to the training rows, or 1 if unknown."""
+        spread = float(self.spread @ self.spread)
+        return float(self.moved @ self.moved) / spread if spread else 1.0
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,13 @@ class Estimate:
 class Variance:
     value: float
     freedom: float
+
+    def resting_on(self, estimate: Estimate) -> "Variance":
+        """A variance that rests on a few units, such as those of a rare class, is itself unsure."""
+        squares = np.append(estimate.by_unit, estimate.step) ** 2
+        # For normal data this ratio is the number of units.
+        units = 3 * squares.sum() ** 2 / (squares @ squares) if squares.any() else self.freedom
+        return Variance(self.value, min(self.freedom, float(units)))
 
 
 @dataclass(frozen=True)
@@ -166,24 +172,28 @@ class Design:
         return min(of_row * max(float(together / apart), 1), of_unit)
 
     def _instability(self, metric: str) -> Instability | None:
-        needs = METRICS[metric].needs if metric in METRICS else "probabilities"
-        if (found := self.stability) is None or needs not in found.moved:
+        if (found := self.stability) is None:
             return None
-        return Instability(
-            np.array(found.moved[needs]), np.array(found.spread[needs]), found.memorised
-        )
+        needs = METRICS[metric].needs if metric in METRICS else "probabilities"
+        moved, spread = (np.array(part.get(needs, [])) for part in (found.moved, found.spread))
+        return Instability(moved, spread, found.memorised)
 
     def dependence(self, estimate: Estimate) -> float:
-        """The share that rows which train each other add to the variance. If unknown, the most."""
-        if not self.is_cross_validated:
-            return 0.0
-        return estimate.instability.share if estimate.instability else 1.0
+        """The share, from 0 to 1, that the training rows add to the test rows' variance."""
+        return self._dependence(estimate.instability)
 
     def dependence_of(self, metric: str) -> float:
         """The same for the design's own model, where there is no single estimate."""
-        return self.dependence(
-            Estimate(0, np.empty(0), np.empty(0), 0, None, self._instability(metric))
-        )
+        return self._dependence(self._instability(metric))
+
+    def _dependence(self, instability: Instability | None) -> float:
+        if instability is None:
+            return float(self.is_cross_validated)
+        unseen = instability.memorised * memorised_weight(self.units < self.tested_rows)
+        if self.is_cross_validated:
+            return min(instability.share + unseen, 1.0)
+        # A tested model's score needs no allowance, but its lead must survive the refit.
+        return unseen * instability.is_of_a_gap
 
     def variance(self, estimate: Estimate, unseen: float) -> Variance:
         """`unseen` imagined units guard against a sample that shows no variation by luck."""
@@ -200,6 +210,14 @@ class Design:
         # Satterthwaite: the more the splits alone account for, the fewer degrees of freedom.
         combined = between**2 / (within**2 / freedom + excess**2 / (self.splits - 1))
         return Variance(between, min(combined, freedom))
+
+
+def memorised_weight(is_grouped: bool) -> float:
+    """Fits that memorise their rows agree on them, however unstable they are elsewhere.
+
+    These two weights are empirical: from trees, forests and nearest neighbours.
+    """
+    return 1.0 if is_grouped else 0.5
 
 
 def is_cross_validated(folds: Folds) -> bool:

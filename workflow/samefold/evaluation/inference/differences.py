@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf, sqrt
+from math import sqrt
 from typing import Self
 
 import numpy as np
@@ -30,11 +30,7 @@ class Difference:
     @classmethod
     def of(cls, estimate: Estimate, design: Design) -> Self:
         variance = design.variance(estimate, UNSEEN_DISAGREEMENTS)
-        squares = np.r_[estimate.by_unit, estimate.step] ** 2
-        # A variance that rests on a few units, such as those of a rare class, is itself unsure.
-        # For normal data this ratio is the number of units.
-        carried_by = 3 * squares.sum() ** 2 / (squares @ squares) if squares.any() else inf
-        return cls(estimate.value, Variance(variance.value, min(variance.freedom, carried_by)))
+        return cls(estimate.value, variance.resting_on(estimate))
 
     @property
     def error(self) -> float:

@@ -4,8 +4,8 @@ from samefold.datasets.splits import Folds
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.inference.design import (
     GIVEN_FOLDS,
-    MEMORISED_INSTABILITY,
     is_cross_validated,
+    memorised_weight,
 )
 from samefold.evaluation.inference.selection import DRAWS
 
@@ -18,14 +18,19 @@ def describe_methods(folds: Folds, metric: str, margin: float, models: int) -> s
     )
     if len(folds) > 1 and folds.method in GIVEN_FOLDS:
         text += ", or across the folds where that was larger"
+    memorised = (
+        f"{memorised_weight(folds.groups is not None):g} (an empirical weight) times the squared "
+        "share of the test error that was absent in training"
+    )
     if is_cross_validated(folds):
         text += (
-            ". For the dependence between folds it was multiplied by a factor from 1 to 2, "
-            "estimated for each model and each difference: one, plus the jackknife share of a "
-            "row's variance that was due to the training set, plus an empirical "
-            f"{MEMORISED_INSTABILITY:g} times the squared share of its error that training on the "
-            "row removed. It was 2 where the folds shared too few training rows to estimate it"
+            ". For the dependence between folds the variance was multiplied by a factor of at most "
+            "2, estimated for each model and each difference: one, plus the jackknife share of a "
+            f"row's variance that was due to the training set, plus {memorised}. The factor was 2 "
+            "where the folds shared too few training rows to estimate it"
         )
+    elif models > 1:
+        text += f". The variance of a difference was multiplied by one plus {memorised}"
     if models < 2:
         return f"{text}."
     return (

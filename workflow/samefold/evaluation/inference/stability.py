@@ -6,7 +6,7 @@ Otherwise two rows help or harm each other's test alike, which can double a scor
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import isnan
+from math import isnan, sqrt
 
 import numpy as np
 
@@ -20,31 +20,37 @@ from samefold.evaluation.training_sample import MOST_SPLITS
 
 FEWEST_ROWS = 10
 DECIMALS = 4
+ByNeed = dict[str, Floats]
 
 
 def with_stability(predictions: Predictions, folds: Folds) -> Predictions:
     """Swap the predictions of training rows for what they tell. No fit is added."""
     tested, training = replace(predictions, training=None), predictions.training
-    if training is None or not is_cross_validated(folds):
+    if training is None:
         return tested
+    moved, spread = _jackknife(training, tested, folds) if is_cross_validated(folds) else ({}, {})
+    stability = Stability(_listed(moved), _listed(spread), _memorised(training, tested))
+    return replace(tested, stability=stability)
+
+
+def _jackknife(training: Predictions, tested: Predictions, folds: Folds) -> tuple[ByNeed, ByNeed]:
+    """Compare two fits on the rows that both were trained on."""
     entry_of = np.full(folds.assignment.shape[1], -1)
     entry_of[tested.position] = np.arange(len(tested.position))
     shared = list(_shared_rows(training, folds, entry_of))
     if sum(len(entries) for entries, _, _ in shared) < FEWEST_ROWS:
-        return tested
+        return {}, {}
     ones, others, swapped = (np.concatenate(part) for part in zip(*shared, strict=True))
     pair = np.repeat(np.arange(len(shared)), [len(entries) for entries, _, _ in shared])
     views = training.take(ones), training.take(others)
     views += (tested.take(entry_of[training.position[ones]]),)
     one, other, left_out = (replace(v, repeat=0 * pair, fold=pair, is_pooled=False) for v in views)
     of_one, of_other, of_left_out = map(_row_scores, (one, other, left_out))
-    # The delete-d jackknife. A label flips in proportion to its score's shift, not to its square.
+    # A label flips in proportion to its score's shift, not to its square.
     scale = {"counts": np.sqrt(swapped), "scores": swapped, "probabilities": swapped}
     needs = [name for name in of_left_out if name in of_one and name in of_other]
     moved = {name: (of_one[name] - of_other[name]) / np.sqrt(2 * scale[name]) for name in needs}
-    spread = {name: _within_class(of_left_out[name], one.actual) for name in needs}
-    stability = Stability(_listed(moved), _listed(spread), _memorised(one, left_out))
-    return replace(tested, stability=stability)
+    return moved, {name: _within_class(of_left_out[name], one.actual) for name in needs}
 
 
 def _shared_rows(
@@ -67,7 +73,7 @@ def _shared_rows(
             yield one[in_one[is_tested]], other[in_other[is_tested]], swapped
 
 
-def _row_scores(predictions: Predictions) -> dict[str, Floats]:
+def _row_scores(predictions: Predictions) -> ByNeed:
     """One measure stands for all metrics that need the same kind of output."""
     found = {"counts": (predictions.actual == predictions.predicted).astype(float)}
     if not isnan(overall_value(predictions, "auc")):
@@ -82,16 +88,19 @@ def _within_class(values: Floats, actual: Ints) -> Floats:
     return deviations
 
 
-def _memorised(trained_on: Predictions, left_out: Predictions) -> float:
+def _memorised(training: Predictions, tested: Predictions) -> float:
     """How much of a row's error goes when it is trained on, squared: 1 for a full tree."""
-    if trained_on.scores is not None and left_out.scores is not None and left_out.are_probabilities:
-        truth = np.arange(left_out.classes) == left_out.actual[:, None]
-        gained, error = (((to - left_out.scores) ** 2).sum() for to in (trained_on.scores, truth))
-    else:
-        gained = (trained_on.predicted != left_out.predicted).sum() ** 2
-        error = (left_out.actual != left_out.predicted).sum() ** 2
-    return min(float(gained / error), 1.0) if error else 0.0
+    left, error = _typical_error(training), _typical_error(tested)
+    return max(1 - left / error, 0.0) ** 2 if error else 0.0
 
 
-def _listed(arrays: dict[str, Floats]) -> dict[str, list[float]]:
+def _typical_error(predictions: Predictions) -> float:
+    """Each class weighs the same, as the training rows are no plain sample."""
+    actual, losses = predictions.actual, row_losses(predictions)
+    errors = losses["brier"] if losses else actual != predictions.predicted
+    mean = float(np.average(errors, weights=1 / np.bincount(actual)[actual]))
+    return sqrt(mean) if losses else mean
+
+
+def _listed(arrays: ByNeed) -> dict[str, list[float]]:
     return {name: values.round(DECIMALS).tolist() for name, values in arrays.items()}
