@@ -31,6 +31,7 @@ def test_the_example_runs_and_gives_the_figures_that_it_prints(project, monkeypa
     p_values = project.table("pairs").set_index(["model", "other"])["p_value"]
     assert p_values["clinic", "npi"] < 0.05 and p_values["receptors", "npi"] < 0.05
     assert p_values["receptors", "clinic"] > 0.05
+    assert re.search(r"p = (0\.\d+)", PAGE)[1] in project.page().partition("Against")[2]
     warnings = project.table("checks").query("status == 'warning'").set_index("check")["message"]
     assert set(warnings.index) == {"external_calibration", "external_shift"}
     assert "35% on average, where 40%" in warnings["external_calibration"]
