@@ -59,7 +59,7 @@ def config_of(study, **settings):
     return load_config(usual | settings)
 
 
-def run(study, dataset=None, only=lambda task: True, **settings):
+def run(study, dataset=None, only=lambda task: True, verdict=None, **settings):
     """`dataset` stands in for the configured one."""
     config = config_of(study, **settings)
     data = dataset or generate(config.datasets[0], config.seed)
@@ -67,7 +67,7 @@ def run(study, dataset=None, only=lambda task: True, **settings):
     findings = [
         (
             task,
-            resolve_name(task.function)(TaskContext(task, lambda: (data, folds))),
+            resolve_name(task.function)(TaskContext(task, lambda: (data, folds), verdict=verdict)),
         )
         for task in planned_tasks(config)
         if only(task)

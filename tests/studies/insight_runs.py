@@ -1,9 +1,10 @@
-"""Run and draw the tasks of `explain` and `strengths` without Snakemake."""
+"""Run and draw a study's tasks on a given table, without Snakemake."""
 
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,7 +14,8 @@ from threadpoolctl import threadpool_limits
 from samefold.config import Config
 from samefold.datasets.dataset import Column, Dataset
 from samefold.datasets.splits import make_folds
-from samefold.drawing.blocks import Cell, Details, Figure, Gallery, Table
+from samefold.drawing.blocks import Cell, Details, Figure, Gallery, Overview, Table
+from samefold.evaluation.inference import Verdict
 from samefold.steps import store
 from samefold.studies.catalogue import STUDIES
 from samefold.studies.context import TaskContext
@@ -45,7 +47,7 @@ def run(study, dataset=None, only=None, **settings):
 
     findings = []
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
-        for task in STUDIES[study].tasks(config, getattr(config, study)):
+        for task in STUDIES[study].tasks(config, getattr(config, study, None)):
             if only in (None, task.function):
                 found = resolve_name(task.function)(TaskContext(task, load))
                 # Figures are drawn from what was stored.
@@ -54,9 +56,23 @@ def run(study, dataset=None, only=None, **settings):
     return Run(config, findings)
 
 
-def drawn(view):
-    study = STUDIES[view.findings[0][0].study]
-    return study_panel(view.config, study.draw, view.findings).blocks
+def drawn(view, study=None, verdict=None):
+    draw = STUDIES[study or view.findings[0][0].study].draw
+    results = [SimpleNamespace(summary=SimpleNamespace(name="table"), verdict=verdict)]
+    return study_panel(view.config, draw, view.findings, results if verdict else []).blocks
+
+
+def verdict_of(values, recommended=None, metric="balanced_accuracy"):
+    """`values` are the models' scores, the best first."""
+    standings = [
+        SimpleNamespace(name=name, value=value, is_baseline=name == "baseline")
+        for name, value in values.items()
+    ]
+    return Verdict(metric, 0.01, tuple(standings), {}, recommended, True, None, "")
+
+
+def texts_in(figure):
+    return ElementTree.fromstring(figure.svg).findall(".//{*}text")
 
 
 def words(item):
@@ -64,14 +80,15 @@ def words(item):
     if isinstance(item, str):
         return item
     if isinstance(item, Figure):
-        texts = ElementTree.fromstring(item.svg).findall(".//{*}text")
-        parts = [item.title, item.caption, *(text.text or "" for text in texts)]
+        parts = [item.title, item.caption, *(text.text or "" for text in texts_in(item))]
     elif isinstance(item, Gallery):
         parts = [item.figures, item.caption]
     elif isinstance(item, Table):
         parts = [item.header, item.rows, item.caption]
     elif isinstance(item, Details):
         parts = [item.summary, item.blocks]
+    elif isinstance(item, Overview):
+        parts = item.blocks
     elif isinstance(item, Cell):
         parts = [item.text, item.below]
     else:

@@ -1,5 +1,6 @@
 """Mutual information, permutation importance and the pairs of features."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -20,9 +21,11 @@ from samefold.datasets.splits import make_folds
 from samefold.drawing.blocks import Gallery
 from samefold.engine.loading import load_config
 from samefold.messages import UserError
+from samefold.studies.catalogue import STUDIES
+from samefold.studies.context import Findings
 from samefold.studies.explain import importance as importance_module
 from samefold.studies.explain.plan import IMPORTANCE, INFORMATION, PAIRS
-from studies.insight_runs import drawn, run, table_of, words
+from studies.insight_runs import drawn, run, table_of, texts_in, words
 
 IRIS = load_iris(as_frame=True)
 
@@ -148,6 +151,33 @@ def test_a_large_table_is_sampled_and_the_caption_says_so():
     assert "'strong' comes first for 2 of the 2 models" in text
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_caption_counts_what_the_heat_map_shows(seed):
+    """With few losses to choose from, some print alike, and some of the largest are not clear."""
+    random, view = np.random.default_rng(seed), run("explain", graded(60), "no task")
+    tasks = STUDIES["explain"].tasks(view.config, view.config.explain)
+    facts = run("explain", graded(60), IMPORTANCE, models=["gaussian_nb"]).findings[0][1].facts
+    findings = []
+    for task in (task for task in tasks if task.function == IMPORTANCE):
+        losses = random.choice([0.031, 0.2, 0.201], 3)
+        columns = {"importance": losses, "ci_low": losses - random.choice([0.01, 0.3], 3)}
+        frame = pd.DataFrame({"feature": list("abc"), "metric": "accuracy", **columns})
+        findings.append((task, Findings({"importance": frame}, facts=facts)))
+    (figure,) = drawn(replace(view, findings=findings))[1].figures
+    texts = texts_in(figure)
+    names = [text.text for text in texts if text.text in list("abc")]
+    cells = [text for text in texts if text.text.isdigit()]
+    cells.sort(key=lambda text: (float(text.get("y")), float(text.get("x"))))
+    numbers = np.reshape([int(text.text) for text in cells], (3, 13))
+    is_bold = np.reshape(["700" in text.get("style") for text in cells], (3, 13))
+    pattern = r"'(.)' comes first for (\d+) of the 13 models, in bold for (\d+)"
+    name, first, bold = re.search(pattern, figure.caption).groups()
+    is_first, row = numbers == numbers.max(axis=0), names.index(name)
+    assert int(first) == is_first[row].sum() == is_first.sum(axis=1).max()
+    assert int(bold) == (is_first & is_bold)[row].sum()
+    assert f"largest clear loss is {numbers[is_bold].max()}," in figure.caption
+
+
 def test_a_model_without_the_metric_gets_a_note_and_no_number():
     view = run("explain", graded(60), IMPORTANCE, models=["svm_rbf"], metric="log_loss")
     assert not view.findings[0][1].tables
@@ -171,7 +201,9 @@ def test_on_iris_the_sepals_are_the_worst_pair(iris_pairs):
         scores[role] = balanced_accuracy_score(IRIS.target, predicted)
         assert pairs["score"][role] == pytest.approx(scores[role])
     assert scores["best"] == pytest.approx(pairs["score"].max())
-    assert f"costs {scores['best'] - scores['worst']:.3f} in" in words(drawn(iris_pairs))
+    assert f"costs {round(scores['best'], 3) - round(scores['worst'], 3):.3f} in" in words(
+        drawn(iris_pairs)
+    )
 
 
 def test_hidden_points_leave_no_trace_in_the_surfaces(iris_pairs):

@@ -110,10 +110,14 @@ def test_odds_ratios_are_those_published_in_islp(default, scale):
     assert ratios["odds_ratio"]["balance"] == pytest.approx(1.005753, abs=5e-7)
     assert ratios["odds_ratio"]["student"] == pytest.approx(0.5237, abs=5e-5)
     assert ratios["log_odds"]["income"] == pytest.approx(3.033e-6, abs=5e-10)
+    # Table 4.3 of James et al.
+    assert ratios["log_odds"]["(intercept)"] == pytest.approx(-10.8690, abs=5e-5)
+    errors = ratios["standard_error"][["(intercept)", "balance", "student"]]
+    assert list(errors) == pytest.approx([0.4923, 0.0002, 0.2362], abs=1e-4)
     assert not ratios["penalised"].any()
     text = words(drawn(view))
     assert "Unpenalised" in text
-    assert "Yes in place of No\n0.524" in text
+    assert "student: Yes in place of No\n0.524\n0.33 to 0.832\n0.006" in text
     assert "'Yes' against 'No' by 1.00575" in text
 
 
@@ -127,6 +131,7 @@ def two_by_two(cells):
 def test_a_levels_ratio_is_the_cross_product_for_the_positive_class(positive, expected):
     datasets = [{"generator": "moons", "positive": positive}]
     ratios, _ = ratios_of(two_by_two([80, 20, 20, 30]), datasets=datasets)
+    ratios = ratios[:1]
     assert ratios[["class", "level", "reference"]].values.tolist() == [[positive, "often", "never"]]
     assert ratios["odds_ratio"].item() == pytest.approx(expected)
 
@@ -143,7 +148,11 @@ def test_penalised_ratios_of_three_classes_say_so_and_predict_the_change_in_odds
     expected = (after[2] / after[0]) / (before[2] / before[0])
     assert found["virginica", "setosa", "petal width (cm)"] == pytest.approx(expected, rel=1e-4)
     assert ratios["penalised"].all()
-    assert "Penalised odds ratios" in words(drawn(view))
+    assert ratios["ci_low"].isna().all()
+    intercept = ratios.set_index(["class", "feature"])["log_odds"]["virginica", "(intercept)"]
+    at_zero = model.decision_function(scaler.transform(row * 0))[0]
+    assert intercept == pytest.approx(at_zero[2] - at_zero[0], rel=1e-4)
+    assert "has a penalty (C = 1), so its own ratios" in words(drawn(view))
 
 
 def test_a_ratio_that_does_not_exist_is_null_with_the_reason():
@@ -160,7 +169,7 @@ def test_a_ratio_that_does_not_exist_is_null_with_the_reason():
     }
     ratios, view = ratios_of(table_of(features, target))
     ratios = ratios.set_index("feature")
-    assert list(ratios["odds_ratio"].dropna().index) == ["age"]
+    assert list(ratios["odds_ratio"].dropna().index) == ["age", "(intercept)"]
     text = words(drawn(view))
     for name, reason in {"feet": "determine", "fixed": "one value", "site": "separated"}.items():
         assert reason in ratios["note"][name]
@@ -199,7 +208,8 @@ def test_every_part_shows_hostile_names_on_a_table_with_text_gaps_and_a_rare_cla
     assert [found.failure for _, found in view.findings] == [None] * 6
     _, overview, pairs, _, odds = drawn(view)
     information, importance, tree = overview.figures
-    for block in (information, importance, odds):
+    assert all(name in words(odds) for name in ("$10_$20, per unit", "<b>: "))
+    for block in (information, importance):
         assert {"$10_$20", "<b>"} <= set(words(block).splitlines())
     for block in (tree, *pairs.figures):
         assert set(classes) <= set(words(block).splitlines())

@@ -15,6 +15,7 @@ from samefold.studies.context import Findings
 from samefold.studies.learning.captions import answer
 from samefold.studies.learning.compute import trend_of
 from studies.curve_runs import config_of, in_groups, run
+from studies.insight_runs import verdict_of
 
 ONE_NN = {"name": "<b>$1_$2", "kind": "knn", "params": {"n_neighbors": 1}}
 
@@ -137,9 +138,18 @@ def test_a_size_or_a_model_without_a_score_has_a_reason():
     assert "Not shown for RBF SVM on data. There is no log loss" in words
 
 
-def test_slow_kinds_wait_to_be_asked_for_only_on_generated_data():
+def test_among_many_models_a_slow_kind_gets_its_curve_by_leading():
+    verdict = verdict_of({"gradient_boosting": 0.9, "mlp": 0.8, "bagging": 0.8}, recommended="mlp")
+    settings = {"learning": {"sizes": 2, "folds": 2}, "verdict": verdict}
+    result = run("learning", clouds(60), only=lambda task: task.awaits_verdict, **settings)
+    assert set(result.table("learning")["model"]) == {"gradient_boosting", "mlp"}
+    assert "Bagged trees, AdaBoost" in result.drawn()[0].partition("Not run")[2]
+
+
+def test_on_a_users_table_and_when_named_a_slow_kind_need_not_lead():
     def planned(**settings):
-        return {task.model for task in planned_tasks(config_of("learning", **settings))}
+        tasks = planned_tasks(config_of("learning", **settings))
+        return {task.model for task in tasks if not task.awaits_verdict}
 
     assert "random_forest" in planned()
     assert "mlp" not in planned()
@@ -147,3 +157,11 @@ def test_slow_kinds_wait_to_be_asked_for_only_on_generated_data():
     assert planned(learning={"models": ["mlp"]}) == {"mlp"}
     with pytest.raises(UserError, match=r"learning\.models: unknown model 'mpl'. Did you mean"):
         planned(learning={"models": ["mpl"]})
+
+
+def test_under_a_holdout_the_caption_counts_the_tested_rows():
+    settings = {"models": ["gaussian_nb"], "resampling": {"method": "holdout", "test_size": 0.2}}
+    result = run("learning", clouds(200, share=0.1), learning={"sizes": 2}, **settings)
+    ((_, test),), words = result.splits, result.drawn()[0]
+    assert f"{len(test)} of those rows are tested" in words
+    assert f"has {np.bincount(result.dataset.target[test]).min()} test rows" in words

@@ -24,7 +24,7 @@ def test_every_path_of_a_study_leads_to_a_function_in_its_own_folder():
     assert {task.study for task in tasks} == set(ALL_STUDIES)
     for name, study in ALL_STUDIES.items():
         functions = {task.function for task in tasks if task.study == name}
-        for path in filter(None, [*functions, study.draw, study.beside_ranking, study.appendix]):
+        for path in filter(None, [*functions, study.draw, study.beside_ranking]):
             assert resolve_name(path).__module__.startswith(f"samefold.studies.{name}.")
 
 

@@ -1,5 +1,6 @@
 """The experiments detect what is known, and the table shows what they measured."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from sklearn.dummy import DummyClassifier
 from sklearn.naive_bayes import GaussianNB
 
-from samefold.config import ModelSpec
+from samefold.config import Config, ModelSpec
 from samefold.drawing.blocks import Table
 from samefold.models.recipe import Recipe
 from samefold.studies.context import Findings
@@ -19,6 +20,8 @@ from samefold.studies.strengths.repeating import summarise
 from studies.insight_runs import drawn, run, words
 
 EXPERIMENTING = "samefold.studies.strengths.repeating:experiments"
+OWN = {"name": "<b>", "estimator": "sklearn.discriminant_analysis.LinearDiscriminantAnalysis"}
+MODELS = ["knn", "svm_rbf", OWN]
 
 
 class Broken(GaussianNB):
@@ -131,8 +134,7 @@ def test_ratings_follow_the_cut_offs(name, values, parts, rating, borderline):
 
 @pytest.fixture(scope="module")
 def view():
-    own = {"name": "<b>", "estimator": "sklearn.discriminant_analysis.LinearDiscriminantAnalysis"}
-    return run("strengths", models=["knn", "svm_rbf", own], strengths={"repeats": 2})
+    return run("strengths", models=MODELS, strengths={"repeats": 2}, studies=["strengths"])
 
 
 def test_every_model_gets_every_property_and_only_known_families_a_lecture_rating(view):
@@ -174,15 +176,32 @@ def test_each_disagreement_is_marked_and_explained(view):
     assert text.count("Rated + ") >= len(PROPERTIES)
 
 
+def test_the_lecture_is_named_in_the_demonstration_and_absent_beside_a_users_table(view):
+    text = words(drawn(view))
+    assert text.index('S. Herbold, lecture "Classification"') == text.index("Herbold") - 3
+    assert "Instance based" in text
+    own = Config(datasets=[{"path": "mine.csv", "target": "y"}], models=MODELS)
+    assert not re.search(
+        "Herbold|lecture|≠|Instance based", words(drawn(replace(view, config=own)))
+    )
+
+
+def test_the_overview_has_every_rating(view):
+    (table,), ratings = drawn(view)[0].blocks, cells_of(view)["rating"]
+    for model, row in zip(("knn", "svm_rbf", "<b>"), table.rows, strict=True):
+        signs = [cell.text[0].replace("−", "-") for cell in row[1:]]
+        assert signs == [ratings[model, name] for name in PROPERTIES]
+
+
 def test_a_lost_task_leaves_the_other_cells(view):
     (task, _), *others = view.findings
     text = words(drawn(replace(view, findings=[(task, Findings(failure="It died.")), *others])))
     assert "Not shown for k-nearest neighbours. It died." in text
-    assert text.count("not measured") == len(EXPERIMENTS)
+    assert text.count("not measured") == 2 * len(EXPERIMENTS)  # In the overview, and below.
 
 
 def test_a_broken_estimator_gets_reasons_and_no_numbers():
-    view = run("strengths", models=[f"{__name__}.Broken"])
+    view = run("strengths", models=[f"{__name__}.Broken"], studies=["strengths"])
     assert cells_of(view)[["value", "rating"]].isna().all(axis=None)
     assert "RuntimeError: out of <b> order" in words(drawn(view))
 

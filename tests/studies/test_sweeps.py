@@ -68,7 +68,7 @@ def test_cross_validated_scores_are_those_of_validation_curve():
 def test_margin_and_support_vectors_are_the_svms_own(margins):
     task, found = margins.findings[0]
     features, target = make_blobs(2040, **task.settings["source"]["params"], random_state=0)
-    for place, price in enumerate([100, 10, 1, 0.1]):
+    for place, price in enumerate([0.1, 1, 10, 100]):
         model = make_pipeline(StandardScaler(), SVC(kernel="linear", C=price))
         model.fit(features[:40], target[:40])
         surface, row = surfaces_in(found)[f"C = {price}"], found.tables["sweeps"].iloc[place]
@@ -93,9 +93,10 @@ def test_with_four_classes_only_support_vectors_lie_inside_the_margin():
 def test_the_caption_counts_the_support_vectors_and_the_figure_has_the_scores(margins):
     words, (figure,) = margins.drawn()
     table = margins.table("sweeps")
-    few, many = table["support_vectors"].iloc[[0, -1]]
+    many, few = table["support_vectors"].iloc[[0, -1]]
     assert few < many
-    assert f"{few} support vectors with 'C = 100' and {many} with 'C = 0.1'" in words
+    assert f"{many} support vectors with 'C = 0.1' and {few} with 'C = 100'" in words
+    assert re.findall(r">C = ([\d.]+)<", figure.svg) == ["0.1", "1", "10", "100"]
     assert "rings mark the support vectors" in words
     for row in table.itertuples():
         assert f"training {row.train:.3f}, test {row.test:.3f}" in figure.svg

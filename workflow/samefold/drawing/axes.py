@@ -1,26 +1,22 @@
 """The axes, labels and legends that many figures have."""
 
 from collections.abc import Iterable, Sequence
-from math import ceil
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from samefold.drawing.labels import LONGEST_LABEL
-from samefold.drawing.labels import label as label
-from samefold.drawing.labels import labels as labels
+from samefold.drawing.labels import LONGEST_LABEL, labels
 from samefold.drawing.numbers import number
-from samefold.drawing.palette import class_colour, class_marker
+from samefold.drawing.palette import CLASS_COLOURS, class_colour, class_marker
 
 # Inches. At the first width the text is still readable on a phone.
 HALF, THIRD = 4.9, 4.1
-MOST_IN_KEY = 12
+MOST_IN_KEY = len(CLASS_COLOURS)
 LONGEST_CLASS = 22
 
 
@@ -67,29 +63,15 @@ def legend_below(
         legend.remove()
 
 
-def legend_height(entries: int, columns: int = 2) -> float:
-    return 0.19 * ceil(entries / columns) + 0.1
-
-
-def class_dots(code: int) -> dict[str, Any]:
-    return {
-        "linestyle": "",
-        "marker": class_marker(code),
-        "color": class_colour(code),
-        # A dark rim keeps a point visible on its own class's colour.
-        "markeredgecolor": tuple(0.55 * part for part in to_rgb(class_colour(code))),
-        "markeredgewidth": 0.3,
-    }
-
-
-def class_key(figure: FigureBase, classes: Sequence[str], columns: int = 3, **style: Any) -> None:
+def class_key(
+    figure: FigureBase, classes: Sequence[str], columns: int = 3, marker: str = ""
+) -> None:
     names = labels(classes, LONGEST_CLASS)[:MOST_IN_KEY]
-    dots = [Line2D([], [], markersize=6, **class_dots(code) | style) for code in range(len(names))]
+    dots = [
+        Line2D([], [], color=class_colour(code), marker=marker or class_marker(code), ms=6, ls="")
+        for code in range(len(names))
+    ]
     if len(classes) > MOST_IN_KEY:
         dots.append(Line2D([], [], linestyle=""))
-        names.append(f"and {len(classes) - MOST_IN_KEY} more, in these colours")
+        names.append(f"and {len(classes) - MOST_IN_KEY} more (colours repeat)")
     legend_below(figure, dots, names, columns, handlelength=2, handletextpad=0, columnspacing=0.6)
-
-
-def key_height(classes: Sequence[str], columns: int = 3) -> float:
-    return legend_height(min(len(classes), MOST_IN_KEY), columns)

@@ -13,8 +13,11 @@ MODEL_COLOURS = (
     *("#999933", "#AA4499", "#44AA99", "#CC3311", "#DDAA33", "#222222"),
     *("#EE3377", "#6699CC", "#664400", "#66BB44", "#8866DD", "#225555", "#EE99AA"),
 )
-# Okabe and Ito's.
-CLASS_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A900")
+# The first 7 are Okabe and Ito's.
+CLASS_COLOURS = (
+    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A900"),
+    *(MODEL_COLOURS[index] for index in (0, 4, 12, 2, 1)),
+)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 DASHES = ("-", "--", "-.", ":")
 GREY = "#888888"
@@ -43,8 +46,7 @@ def model_styles(models: Sequence[ModelSpec]) -> dict[str, ModelStyle]:
 
 
 def class_colour(code: int) -> str:
-    colours = (*CLASS_COLOURS, *(MODEL_COLOURS[index] for index in (0, 4, 12, 2, 1)))
-    return colours[code % len(colours)]
+    return CLASS_COLOURS[code % len(CLASS_COLOURS)]
 
 
 def class_marker(code: int) -> str:

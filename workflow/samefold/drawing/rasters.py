@@ -1,27 +1,37 @@
-"""Shrink the pictures inside a figure. A page holds dozens of decision surfaces."""
+"""Pictures of few colours inside a figure. A page holds a hundred decision surfaces."""
 
 import base64
 import io
-import re
-from dataclasses import replace
+from typing import Any
 
-from PIL import Image
-
-from samefold.drawing.blocks import Figure
-
-EMBEDDED = re.compile(r'(?<=xlink:href="data:image/png;base64,)[^"]+')
-
-
-def with_few_colours(figure: Figure, colours: int) -> Figure:
-    """For pictures on white. The figure's other formats keep all their colours."""
-    return replace(figure, svg=EMBEDDED.sub(lambda png: _indexed(png[0], colours), figure.svg))
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.image import BboxImage
+from matplotlib.transforms import BboxBase
+from PIL.Image import Image
 
 
-def _indexed(encoded: str, colours: int) -> str:
-    picture = Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGBA")
-    on_white = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
-    # This method keeps rare colours, such as those of a small class's points.
-    indexed = on_white.convert("RGB").quantize(colours, Image.Quantize.FASTOCTREE)
-    buffer = io.BytesIO()
-    indexed.save(buffer, "png", optimize=True)
-    return base64.b64encode(buffer.getvalue()).decode()
+class Picture(Artist):
+    """Fills a box. An SVG file gets the image as it is, where matplotlib would write it in RGBA."""
+
+    def __init__(self, image: Image, box: BboxBase) -> None:
+        super().__init__()
+        self.image, self.box = image, box
+        self.set_in_layout(False)
+
+    def draw(self, renderer: Any) -> None:
+        if not hasattr(renderer, "writer"):
+            pixels = np.asarray(self.image.convert("RGB"))
+            BboxImage(self.box, data=pixels, figure=self.figure).draw(renderer)
+            return
+        self.image.save(png := io.BytesIO(), "png")
+        box = self.box
+        place = {"x": box.x0, "y": renderer.height - box.y1, "width": box.width}
+        renderer.writer.element(
+            "image",
+            attrib={
+                "xlink:href": f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+            },
+            preserveAspectRatio="none",
+            **{name: f"{value:.2f}" for name, value in (place | {"height": box.height}).items()},
+        )

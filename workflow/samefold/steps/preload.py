@@ -9,5 +9,6 @@ for module in ("data", "train", "score"):
     importlib.import_module(f"samefold.steps.{module}")
 for module in ("ensemble", "naive_bayes", "neural_network"):
     importlib.import_module(f"sklearn.{module}")
+importlib.import_module("samefold.steps.shortcuts").take_shortcuts()
 gc.freeze()
 gc.enable()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
+from time import time
 
 import pandas as pd
 
@@ -13,11 +14,16 @@ from samefold.datasets.splits import Folds
 from samefold.evaluation.results import DatasetResult
 from samefold.evaluation.tables import with_names
 from samefold.messages import reason_for
+from samefold.models.preprocessing import Memory
 from samefold.steps import store
 from samefold.steps.files import mark_failure, read_json
 from samefold.steps.time_limits import ending_after
 from samefold.studies.context import Findings, TaskContext
 from samefold.studies.task import Task
+
+# Every model meets the same rows, so a worker keeps their preprocessing for its next task.
+MEMORY = Memory(most_results=3000)
+MOST_CELLS_KEPT = 10_000_000
 
 
 def run_task(
@@ -38,13 +44,16 @@ def run_task(
         so_far.unlink(missing_ok=True)
     keep = partial(store.write_findings, so_far)
     verdict = read_json(result, DatasetResult).verdict if result else None
-    context = TaskContext(task, load, keep, ending_after, time_limit, verdict)
+    context = TaskContext(task, load, keep, ending_after, time_limit, verdict, MEMORY)
+    began = time()
     found, failure = attempt_task(context, crash)
     if failure and so_far.exists():
         found = replace(store.read_findings(so_far), failure=failure)
     mark_failure(findings, failure is not None, time_limit)
-    store.write_findings(findings, found)
+    store.write_findings(findings, replace(found, facts=found.facts | {"ran": [began, time()]}))
     so_far.unlink(missing_ok=True)
+    if sum(matrix.size for matrix, *_ in MEMORY.results.values()) > MOST_CELLS_KEPT:
+        MEMORY.results.clear()
 
 
 def attempt_task(context: TaskContext, crash: str | None = None) -> tuple[Findings, str | None]:

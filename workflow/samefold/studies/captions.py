@@ -27,11 +27,12 @@ def how_measured(facts: Mapping[str, Any], key: str) -> str:
     untested = facts["untested_classes"]
     return sentences(
         f"Measured on {on_rows(facts)}{f' (`rows` in `{key}`)' * is_sampled}, in {splits}.",
+        _tested(facts),
         facts["method"] == "time" and "Each fold trains on its past.",
         facts["is_grouped"] and "No group is on both sides of a split.",
         untested and f"The test rows lack {counted(untested, 'class', 'classes')}.",
         facts["rarest"] < FEW_ROWS
-        and f"The rarest class has {counted(facts['rarest'], 'row')}"
+        and f"The rarest tested class has {counted(facts['rarest'], 'test row')}"
         f"{' in the sample' * is_sampled}, so one row can move a score a long way.",
     )
 
@@ -44,12 +45,21 @@ def on_rows(facts: Mapping[str, Any]) -> str:
 
 def on_folds(facts: Mapping[str, Any]) -> str:
     grouped = ", with each group kept together" if facts["is_grouped"] else ""
-    return f"{counted(facts['splits'], 'test fold')} over {on_rows(facts)}{grouped}"
+    rows = on_rows(facts)
+    if facts["tested_rows"] < facts["rows"]:
+        rows = f"{counted(facts['tested_rows'], 'test row')} out of {rows}"
+    return f"{counted(facts['splits'], 'test fold')} over {rows}{grouped}"
+
+
+def _tested(facts: Mapping[str, Any]) -> str:
+    is_part = facts["tested_rows"] < facts["rows"]
+    return f"{facts['tested_rows']:,} of those rows are tested." if is_part else ""
 
 
 def on_whole_fit(facts: Mapping[str, Any]) -> str:
     with_gaps = listing(map(quoted, facts["with_gaps"]), 3)
     return sentences(
         f"Fitted on {on_rows(facts)}{', with class weights' if facts['is_weighted'] else ''}.",
+        facts["selected"] and f"`select` chose {counted(facts['selected'], 'feature')} on them.",
         with_gaps and f"Gaps in {with_gaps} count as the column's median.",
     )

@@ -10,6 +10,7 @@ import pandas as pd
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
 from samefold.evaluation.inference.verdict import Verdict
+from samefold.models.preprocessing import Memory
 from samefold.models.recipe import Recipe
 from samefold.studies.task import Task
 
@@ -41,6 +42,8 @@ class TaskContext:
     """Seconds for one fit, and for all of the task that is outside `within`."""
     verdict: Verdict | None = None
     """The comparison's, for a task that awaits it."""
+    memory: Memory = field(default_factory=Memory)
+    """Fits on the same rows share their preprocessing, which costs more than most of them."""
 
     @property
     def recipe(self) -> Recipe:

@@ -9,6 +9,8 @@ from samefold.arrays import Bools, Ints
 from samefold.config import Resampling
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import NEVER_TESTED, Folds, make_folds
+from samefold.models.columns import feature_names, with_columns
+from samefold.models.recipe import Recipe
 
 # Of a sample's size, the least that goes to the tested rows, and to those that are only trained on.
 LEAST_SHARE = 0.25
@@ -31,6 +33,12 @@ def with_features(dataset: Dataset, names: Sequence[str]) -> Dataset:
     unused = set(dataset.features.columns) - set(names)
     columns = tuple(column for column in dataset.columns if column.name not in unused)
     return replace(dataset, features=dataset.features[list(names)], columns=columns)
+
+
+def learnable(dataset: Dataset, recipe: Recipe | None = None) -> Dataset:
+    """With the columns that the model may learn from, or that any may: no existing score."""
+    own = recipe and with_columns(recipe, dataset).model.features
+    return with_features(dataset, own or feature_names(dataset))
 
 
 def with_rows(dataset: Dataset, rows: Ints) -> Dataset:

@@ -8,6 +8,8 @@ from samefold.config import Config, DatasetSpec, ModelSpec
 from samefold.messages import quoted, suggestion
 from samefold.models.recipe import Recipe
 
+ABOUT_CLASSES = ("class_weight", "priors", "class_prior")
+
 
 @dataclass(frozen=True)
 class Task:
@@ -56,12 +58,38 @@ class Study:
     """Whether it runs only when `studies` names it."""
     beside_ranking: str = ""
     """Turns a data set's result, the models' styles and their findings into blocks."""
-    appendix: str = ""
-    """Gives the blocks that end the study's section, whether or not it ran."""
 
 
 def learners(config: Config) -> list[ModelSpec]:
     return [model for model in config.models if model.kind != "baseline" and not model.score]
+
+
+def on_any_columns(recipes: Iterable[Recipe]) -> list[Recipe]:
+    """Without `features` and `select`, and without the models that would then repeat another."""
+    given = list(recipes)
+    kept = [recipe for recipe in given if recipe.on_any_columns() == recipe]
+    for recipe in map(Recipe.on_any_columns, given):
+        if all(other.with_model(name=recipe.model.name) != recipe for other in kept):
+            kept.append(recipe)
+    names = [recipe.model.name for recipe in given]
+    return sorted(kept, key=lambda recipe: names.index(recipe.model.name))
+
+
+def on_generated_data(config: Config) -> list[Recipe]:
+    """Class weights and thresholds are about the user's classes, so they stay behind."""
+    moons = DatasetSpec(generator="moons")
+    recipes = (Recipe.of(config, moons, model) for model in learners(config))
+    return on_any_columns(map(_for_any_classes, recipes))
+
+
+def _for_any_classes(recipe: Recipe) -> Recipe:
+    params = {name: item for name, item in recipe.model.params.items() if name not in ABOUT_CLASSES}
+    return Recipe(
+        model=recipe.with_model(params=params).model,
+        seed=recipe.seed,
+        tuning=recipe.tuning,
+        members=tuple(map(_for_any_classes, recipe.members)),
+    )
 
 
 def is_demonstration(config: Config) -> bool:
@@ -72,6 +100,13 @@ def is_demonstration(config: Config) -> bool:
 def scoring(config: Config, dataset: DatasetSpec) -> dict[str, Any]:
     """The settings that a task needs in order to score as the comparison does."""
     return {"metric": config.metric, "positive": dataset.positive}
+
+
+def not_learning(config: Config, key: str, names: Iterable[str | None]) -> Iterator[str]:
+    scores = {model.name for model in config.models if model.score}
+    for name in names:
+        if name in scores:
+            yield f"{key}: {quoted(name)} is an existing score, which learns nothing. Name another."
 
 
 def unknown(

@@ -1,8 +1,8 @@
 """Cross-validate on a sample of a data set's own folds: the one way that the studies score."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -21,9 +21,11 @@ from samefold.evaluation.predictions import Predictions
 from samefold.messages import UserError
 from samefold.models.classifier import Classifier
 from samefold.models.estimators import reproducibly
-from samefold.models.preprocessing import Memory
 from samefold.studies.context import TaskContext
-from samefold.studies.sampling import fewer_folds, fewer_rows, with_rows
+from samefold.studies.sampling import fewer_folds, fewer_rows, with_features, with_rows
+
+# A larger sample is forgotten before the next model meets it.
+MOST_CELLS_SHARED = 200_000
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,6 @@ class Sample:
     """Chosen on the whole data set, as in the comparison."""
     all_rows: int
     all_splits: int
-    memory: Memory = field(default_factory=Memory)
-    """A parameter's values share the preprocessing, which costs more than most of their fits."""
 
     @property
     def splits(self) -> list[Split]:
@@ -58,27 +58,36 @@ class Sample:
 
     @property
     def facts(self) -> dict[str, Any]:
-        tested = np.concatenate([self.dataset.target[split.test] for split in self.splits])
+        tested = np.unique(np.concatenate([split.test for split in self.splits]))
+        counts = np.unique(self.dataset.target[tested], return_counts=True)[1]
         return {
             "rows": len(self.dataset.target),
             "all_rows": self.all_rows,
+            "tested_rows": len(tested),
             "splits": len(self.splits),
             "all_splits": self.all_splits,
             "method": self.folds.method,
             "is_grouped": self.dataset.groups is not None,
-            "untested_classes": len(self.dataset.classes) - len(np.unique(tested)),
-            "rarest": int(np.bincount(self.dataset.target).min()),
+            "untested_classes": len(self.dataset.classes) - len(counts),
+            "rarest": int(counts.min()),
         }
+
+    def on_pair(self, pair: Sequence[str]) -> Self:
+        """With just these columns, in place of any that the model has or selects."""
+        task = replace(self.context.task, recipe=self.context.recipe.on_any_columns())
+        context = replace(self.context, task=task)
+        return replace(self, context=context, dataset=with_features(self.dataset, pair))
 
     def fit(self, rows: Ints, params: dict[str, Any] | None = None) -> Classifier:
         """The task's model, with these parameters changed."""
         # The rarer class is positive by default, and in a sample that could be the other.
         label = None if self.positive is None else self.dataset.classes[self.positive]
         recipe = self.context.recipe.model_copy(update={"positive": label})
+        recipe = recipe.with_params(params) if params else recipe
+        is_shared = params or self.dataset.features.size <= MOST_CELLS_SHARED
         with self.context.timed():
-            if params:
-                return fit_classifier(recipe.with_params(params), self.dataset, rows, self.memory)
-            return fit_classifier(recipe, self.dataset, rows)
+            memory = self.context.memory if is_shared else None
+            return fit_classifier(recipe, self.dataset, rows, memory)
 
     def predict(
         self, classifier: Classifier, split: Split, altered: pd.DataFrame | None = None

@@ -11,6 +11,7 @@ from samefold.drawing.canvas import Canvas, themed
 from samefold.drawing.palette import model_styles
 from samefold.evaluation.inference.verdict import Verdict
 from samefold.evaluation.results import DatasetResult
+from samefold.messages import listing
 from samefold.studies.context import Findings
 from samefold.studies.task import Task, is_demonstration
 
@@ -36,6 +37,22 @@ class StudyView(Canvas):
 
     def finished(self) -> Found:
         return self.where(lambda _, found: found.failure is None).findings
+
+    def left_out(self) -> list[str]:
+        """The titles of the models that have no task here."""
+        planned = {task.model for task, _ in self.findings}
+        return [
+            style.title
+            for name, style in self.styles.items()
+            if not (name in planned or style.is_baseline)
+        ]
+
+    def on_other_columns(self) -> str:
+        """For a study that plans its tasks by `on_any_columns`."""
+        titles = listing(self.left_out())
+        return titles and (
+            f"Left out, as an existing score or as another model on other columns: {titles}."
+        )
 
     def failure_notes(self) -> list[Paragraph]:
         """One note per data set and reason."""

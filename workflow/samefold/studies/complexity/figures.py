@@ -35,7 +35,7 @@ GUIDE = (
     "underfits; where the training error is low and the test error has risen, it overfits. The "
     "best region spans the values whose test error is within one standard error (the grey band) "
     "of the least. That is a rule of thumb and no test, and the least of many errors is a little "
-    "too low: `tune` on a model gives an honest score for the choice."
+    "too low. The ranked score of a model with `tune` holds no such luck."
 )
 
 
@@ -59,7 +59,7 @@ def _figure(view: StudyView, task: Task, found: Findings) -> Figure:
     values, test, noise = table["value"], table["test_error"], table["standard_error"]
     # The logarithm, with its sign turned where small values make the model flexible.
     x = np.log(values.to_numpy()) * np.sign(values.iloc[-1] - values.iloc[0])
-    axes, lowest = new_axes(3.1, THIRD), found.facts["lowest"]
+    axes, lowest = new_axes(2.85, THIRD), found.facts["lowest"]
     _shade_regions(axes, x, list(table["region"]))
     axes.fill_between(x, test - noise, test + noise, color=TEST["color"], alpha=0.15, linewidth=0)
     axes.plot(x, table["train_error"], clip_on=False, **TRAINING)

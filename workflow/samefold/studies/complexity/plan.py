@@ -30,4 +30,9 @@ def tasks(config: Config, study: Complexity) -> Iterator[Task]:
                 yield Task(CURVE, dataset.name, recipe, settings)
 
 
-STUDY = Study("Over- and underfitting", tasks, "samefold.studies.complexity.figures:draw")
+STUDY = Study(
+    "Over- and underfitting",
+    tasks,
+    "samefold.studies.complexity.figures:draw",
+    about="Training and test error as a model grows more flexible",
+)

@@ -1,6 +1,5 @@
 """One model on the best pair of numeric features and on the worst, with both surfaces."""
 
-from dataclasses import replace
 from itertools import combinations
 from math import comb, isnan
 
@@ -12,7 +11,7 @@ from samefold.evaluation.metrics import overall
 from samefold.evaluation.predictions import Predictions
 from samefold.studies.context import Findings, TaskContext
 from samefold.studies.explain.information import Shuffles, bins_for, by_feature, levels_of
-from samefold.studies.sampling import with_features
+from samefold.studies.sampling import learnable
 from samefold.studies.surfaces.compute import Surface, surface_of, with_surfaces
 from samefold.studies.validation import Sample, load_sample
 
@@ -25,18 +24,16 @@ SHUFFLES = 5
 
 def best_and_worst(context: TaskContext) -> Findings:
     sample, metric = load_sample(context), context.task.settings["metric"]
-    features = sample.dataset.features
-    numeric = [name for name in sample.dataset.names("numeric") if features[name].nunique() > 1]
+    own = learnable(sample.dataset, context.recipe)
+    features = own.features
+    numeric = [name for name in own.names("numeric") if features[name].nunique() > 1]
     if len(numeric) < 3:
         return Findings(facts={"numeric": len(numeric)})
     if reason := sample.why_no_score(tested := _tested(sample)):
         return Findings(failure=reason)
     whole = overall(tested, metric)
     table = _candidates(sample, numeric, context.recipe.seed)
-    planes = [
-        replace(sample, dataset=with_features(sample.dataset, pair))
-        for pair in zip(table["first"], table["second"], strict=True)
-    ]
+    planes = [sample.on_pair(pair) for pair in zip(table["first"], table["second"], strict=True)]
     scores = [overall(_tested(plane), metric) for plane in planes]
     table = table.assign(
         metric=metric,

@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from samefold.arrays import Ints
+from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import NEVER_TESTED, Split
 from samefold.evaluation.cross_validation import skip_reason
 from samefold.evaluation.metrics import overall
 from samefold.evaluation.predictions import Predictions
 from samefold.studies.context import Findings, TaskContext
 from samefold.studies.explain.information import Shuffles, by_feature
+from samefold.studies.sampling import learnable
 from samefold.studies.validation import Sample, load_sample
 
 MOST_SHUFFLES = 5
@@ -29,7 +31,8 @@ def importance(context: TaskContext) -> Findings:
     if reason := skip_reason(context.recipe, sample.dataset, context.time_limit):
         return Findings(failure=reason)
     metric, seed = settings["metric"], context.recipe.seed
-    names = _shuffled_columns(sample, settings["columns"], seed)
+    own = learnable(sample.dataset, context.recipe)
+    names = _shuffled_columns(own, settings["columns"], seed)
     tested = sum(len(split.test) for split in sample.splits)
     shuffles = settings["shuffles"] or int(np.clip(ENOUGH_ROWS // tested, 1, MOST_SHUFFLES))
     donors = [donors_of(sample, seed, number) for number in range(shuffles)]
@@ -46,7 +49,7 @@ def importance(context: TaskContext) -> Findings:
     table = pd.DataFrame(records).astype({"note": "str"})
     return Findings(
         tables={"importance": table},
-        facts=sample.facts | {"shuffles": shuffles, "columns": sample.dataset.features.shape[1]},
+        facts=sample.facts | {"shuffles": shuffles, "columns": own.features.shape[1]},
         metrics={metric: [score.value], "importance": table["importance"].tolist()},
     )
 
@@ -65,8 +68,7 @@ def donors_of(sample: Sample, seed: int, number: int) -> Ints:
     return donors
 
 
-def _shuffled_columns(sample: Sample, most: int, seed: int) -> list[str]:
-    dataset = sample.dataset
+def _shuffled_columns(dataset: Dataset, most: int, seed: int) -> list[str]:
     names = list(dataset.features.columns)
     if len(names) <= most:
         return names

@@ -10,7 +10,7 @@ from scipy.special import entr
 from samefold.arrays import Floats, Ints
 from samefold.datasets.dataset import Dataset
 from samefold.studies.context import Findings, TaskContext
-from samefold.studies.sampling import sample_rows, with_rows
+from samefold.studies.sampling import learnable, sample_rows, with_rows
 
 MOST_ROWS = 20_000
 MOST_BINS = 20
@@ -49,7 +49,7 @@ class Shuffles:
 
 
 def information(context: TaskContext) -> Findings:
-    dataset, seed = context.load()[0], context.task.settings["seed"]
+    dataset, seed = learnable(context.load()[0]), context.task.settings["seed"]
     rows = sample_rows(dataset.target, MOST_ROWS, seed)
     sample = with_rows(dataset, rows)
     shuffles = Shuffles.of(sample, seed, SHUFFLES)

@@ -1,9 +1,13 @@
-"""A logistic regression's odds ratios, per unit of each column as the table has it."""
+"""A logistic regression's odds ratios and intercept, per unit of each column as the table has it.
+
+A penalty or class weights leave a ratio without an ordinary interval. So the same columns are also
+fitted without either, and the intervals belong to that fit.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
-from math import exp, isinf, nan
+from math import inf, isinf, isnan, nan
 from typing import Any
 
 import numpy as np
@@ -13,130 +17,158 @@ from samefold.arrays import Floats
 from samefold.datasets.labels import positive_class
 from samefold.models.estimators import has_converged, reproducibly
 from samefold.studies.context import Findings, TaskContext
+from samefold.studies.explain.likelihood import Likelihood, LogOdds
 from samefold.studies.explain.whole_fit import Input, WholeFit
 
+OWN, UNPENALISED = "odds_ratios", "unpenalised_odds_ratios"
+INTERCEPT = "(intercept)"
 # The solver's usual tolerance is enough to classify, but leaves a ratio's third digit unsure.
-TOLERANCE, TIGHTER = 1e-7, 1e-10
-MOST_STEPS = 200
-# A log odds that still moves by more than this between the two is on its way to infinity.
-SETTLED = 0.02
+REFINED = {"solver": "newton-cg", "l1_ratio": 0, "warm_start": True, "tol": 1e-10, "max_iter": 400}
 LARGEST_EXPONENT = 700
+MOST_WEIGHTS = 1000
 CONSTANT = "The column has one value."
-DEPENDENT = "Other columns determine this one, so without a penalty no ratio is its own."
-UNBOUNDED = "The ratio does not settle, as happens without a penalty when classes are separated."
+TOO_MANY = f"More than {MOST_WEIGHTS:,} weights are not fitted without a penalty."
+SELECTED = "The features were selected on these rows, so an interval would claim too much."
+ENCODED = "A column is encoded by these rows' classes, so an interval would claim too much."
 OUT_OF_RANGE = "Too far from 1 for a floating-point number. See log_odds."
 COLUMNS = {
-    "class": "str",
-    "against": "str",
-    "feature": "str",
-    "level": "str",
-    "reference": "str",
-    "odds_ratio": "float64",
-    "log_odds": "float64",
-    "standard_deviation": "float64",
+    **dict.fromkeys(("class", "against", "feature", "level", "reference"), "str"),
+    **dict.fromkeys(("odds_ratio", "log_odds", "standard_deviation"), "float64"),
     "penalised": "bool",
     "note": "str",
+    **dict.fromkeys(("ci_low", "ci_high", "p_value", "standard_error"), "float64"),
 }
 
 
 @dataclass(frozen=True)
-class Contrast:
-    """One unit more of a number, or a level in place of its column's most frequent one."""
+class Term:
+    """The intercept, one unit more of a number, or a level in place of the most frequent one."""
 
-    source: Input
-    column: int
-    reference: int | None = None
+    feature: str
+    sum_of: Floats
+    """How much it takes of the estimator's intercept, and of each of its weights."""
+    standard_deviation: float = nan
+    level: str | None = None
+    reference: str | None = None
 
-    def of(self, weights: Floats) -> Floats:
-        """Per unit of the estimator's input. `weights` has those inputs on its last axis."""
-        other = 0 if self.reference is None else weights[..., self.reference]
-        return np.asarray(weights[..., self.column] - other)
+
+Estimates = list[tuple[int, Term, LogOdds]]
 
 
 def odds_ratios(context: TaskContext) -> Findings:
     fit = WholeFit(context)
-    model, prepared, inputs, classes = fit.model, fit.prepared, fit.inputs, fit.whole.classes
-    is_penalised = not (isinf(model.C) or getattr(model, "penalty", "l2") is None)
+    model, classes = fit.model, fit.whole.classes
     positive = positive_class(classes, fit.whole.target, context.task.settings["positive"])
     against = int(np.bincount(fit.target).argmax()) if positive is None else 1 - positive
-    rough = weights = _weights(model, against)
-    converged = fit.classifier.has_converged_
-    if model.solver == "lbfgs" or not is_penalised:
-        with context.timed():
-            _refine(fit, TOLERANCE)
-            rough = _weights(model, against)
-            converged = _refine(fit, TIGHTER)
-            weights = _weights(model, against)
-    spread = np.where(np.ptp(prepared, axis=0) > 0, prepared.std(axis=0), 0)
-    free = None if is_penalised else _free_directions(prepared, spread)
-    records = []
-    for contrast in _contrasts(inputs, prepared):
-        source, deviation = contrast.source, spread[contrast.column]
-        reason = None if deviation else CONSTANT
-        if free is not None and (np.abs(contrast.of(free)) * deviation > 1e-6).any():
-            reason = DEPENDENT
-        moved = np.abs(contrast.of(weights - rough)) * (deviation if source.level is None else 1)
-        shared = {
-            "against": classes[against],
-            "feature": source.feature,
-            "level": source.level,
-            "reference": None if contrast.reference is None else inputs[contrast.reference].level,
-            "standard_deviation": deviation * source.scale,
-            "penalised": is_penalised,
-        }
-        for code, weight in enumerate(contrast.of(weights)):
-            note = reason or (UNBOUNDED if moved[code] > SETTLED and not is_penalised else None)
-            if code != against:
-                ratio = _ratio(weight / source.scale, note)
-                records.append({"class": classes[code]} | shared | ratio)
-    table = pd.DataFrame(records, columns=list(COLUMNS)).astype(COLUMNS)
-    return Findings(
-        tables={"odds_ratios": table},
-        facts=fit.facts | {"C": float(model.C) if is_penalised else None, "converged": converged},
-        metrics={"log_odds": table["log_odds"].tolist()},
-    )
+    is_penalised = not (isinf(model.C) or getattr(model, "penalty", "l2") is None)
+    is_ordinary = not is_penalised and model.class_weight is None and model.fit_intercept
+    with context.timed():
+        own = unpenalised = list(_unpenalised(fit, against))
+        converged = True
+        if not is_ordinary:
+            converged = _refine(fit) if model.solver == "lbfgs" else fit.classifier.has_converged_
+            own = list(_as_fitted(model, against, unpenalised, is_penalised))
+    tables = {
+        OWN: _table(own, classes, against, is_penalised),
+        UNPENALISED: _table(unpenalised, classes, against, False),
+    }
+    least_groups = min(estimate.groups for *_, estimate in unpenalised)
+    facts = {
+        "C": float(model.C) if is_penalised else None,
+        "is_ordinary": is_ordinary,
+        "converged": converged,
+        "rarest": int(np.bincount(fit.target).min()),
+        "groups": None if fit.groups is None else len(np.unique(fit.groups)),
+        "least_groups": None if least_groups == inf else least_groups,
+    }
+    metrics = {"log_odds": tables[OWN]["log_odds"].tolist()}
+    return Findings(tables, facts=fit.facts | facts, metrics=metrics)
 
 
-def _weights(model: Any, against: int) -> Floats:
-    """One row per class: what each input adds to its log odds against the given class."""
-    weights: Floats = model.coef_
+def _unpenalised(fit: WholeFit, against: int) -> Iterator[tuple[int, Term, LogOdds]]:
+    others = [code for code in range(len(fit.whole.classes)) if code != against]
+    likelihood, unsound = None, SELECTED if fit.facts["selected"] else None
+    if any(item.is_from_classes for item in fit.inputs):
+        unsound = ENCODED
+    if len(others) * len(fit.inputs) <= MOST_WEIGHTS:
+        likelihood = Likelihood(
+            fit.prepared, np.argsort([against, *others])[fit.target], fit.groups
+        )
+    for term in _terms(fit.inputs, fit.prepared):
+        for place, code in enumerate(others, 1):
+            if likelihood is None or term.standard_deviation == 0:
+                found = LogOdds(note=TOO_MANY if term.standard_deviation else CONSTANT)
+            else:
+                found = likelihood.log_odds(place, term.sum_of)
+            if unsound and not isnan(found.value):
+                found = LogOdds(found.value, note=unsound)
+            yield code, term, found
+
+
+def _as_fitted(
+    model: Any, against: int, unpenalised: Estimates, is_penalised: bool
+) -> Iterator[tuple[int, Term, LogOdds]]:
+    """Class weights change a ratio, but only a penalty gives one where there was none."""
+    weights = np.column_stack([model.intercept_ + np.zeros(len(model.coef_)), model.coef_])
     if len(weights) == 1:
         weights = np.vstack([np.zeros_like(weights), weights])
-    return np.asarray(weights - weights[against])
+    for code, term, plain in unpenalised:
+        exists = plain.note != CONSTANT if is_penalised else not isnan(plain.value)
+        value = float((weights[code] - weights[against]) @ term.sum_of)
+        yield code, term, LogOdds(value) if exists else plain
 
 
-def _refine(fit: WholeFit, tolerance: float) -> bool:
-    """Go on from where the solver stopped, and tell whether that converged.
+def _refine(fit: WholeFit) -> bool:
+    """Go on from where lbfgs stopped, and tell whether that converged.
 
-    Newton's method has the same optimum as lbfgs, and gets there on unscaled columns too.
+    Newton's method has the same optimum, and gets there on unscaled columns too.
     """
-    steps = {"warm_start": True, "tol": tolerance, "max_iter": MOST_STEPS}
     with reproducibly(0) as caught:
-        fit.model.set_params(solver="newton-cg", l1_ratio=0, **steps).fit(fit.prepared, fit.target)
+        fit.model.set_params(**REFINED).fit(fit.prepared, fit.target)
     return has_converged(caught)
 
 
-def _contrasts(inputs: list[Input], prepared: Floats) -> Iterator[Contrast]:
-    for _, group in groupby(range(len(inputs)), lambda column: inputs[column].feature):
+def _terms(inputs: list[Input], prepared: Floats) -> list[Term]:
+    """The intercept is last. It is for every number at 0, and every most frequent level."""
+    spread = np.where(np.ptp(prepared, axis=0) > 0, prepared.std(axis=0), 0)
+    terms, intercept = [], np.r_[1.0, np.zeros(len(inputs))]
+
+    def weight(column: int) -> Floats:
+        return np.eye(1, len(intercept), column + 1)[0]
+
+    for feature, group in groupby(range(len(inputs)), lambda column: inputs[column].feature):
         columns = list(group)
-        if inputs[columns[0]].level is None:
-            yield Contrast(inputs[columns[0]], columns[0])
-            continue
         usual = columns[prepared[:, columns].sum(axis=0).argmax()]
-        yield from (Contrast(inputs[at], at, usual) for at in columns if at != usual)
+        source = inputs[usual]
+        if source.level is None:
+            terms.append(Term(feature, weight(usual) / source.scale, spread[usual] * source.scale))
+            # A column with one value is no term, and stays at that value.
+            at_zero = -source.centre / source.scale
+            intercept[usual + 1] = at_zero if spread[usual] else prepared[0, usual]
+            continue
+        intercept[usual + 1] = 1
+        terms += [
+            Term(feature, weight(at) - weight(usual), spread[at], inputs[at].level, source.level)
+            for at in columns
+            if at != usual
+        ]
+    return [*terms, Term(INTERCEPT, intercept)]
 
 
-def _free_directions(prepared: Floats, spread: Floats) -> Floats:
-    """One row for each way in which the weights can change while no prediction does."""
-    scale = np.where(spread > 0, spread, 1)
-    standard = (prepared - prepared.mean(axis=0)) / scale
-    variances, directions = np.linalg.eigh(standard.T @ standard / len(standard))
-    return np.asarray(directions[:, variances < 1e-10].T / scale)
-
-
-def _ratio(log_odds: float, reason: str | None) -> dict[str, Any]:
-    if reason:
-        return {"odds_ratio": nan, "log_odds": nan, "note": reason}
-    if abs(log_odds) > LARGEST_EXPONENT:
-        return {"odds_ratio": nan, "log_odds": log_odds, "note": OUT_OF_RANGE}
-    return {"odds_ratio": exp(log_odds), "log_odds": log_odds, "note": None}
+def _table(
+    estimates: Estimates, classes: tuple[str, ...], against: int, is_penalised: bool
+) -> pd.DataFrame:
+    records = []
+    for code, term, found in estimates:
+        if abs(found.value) > LARGEST_EXPONENT:
+            found = replace(found, note=found.note or OUT_OF_RANGE)
+        logs = np.array([found.value, *found.interval])
+        ratios = np.exp(np.where(np.abs(logs) > LARGEST_EXPONENT, nan, logs))
+        records.append(
+            vars(term)
+            | {"class": classes[code], "against": classes[against], "penalised": is_penalised}
+            | dict(zip(("odds_ratio", "ci_low", "ci_high"), ratios, strict=True))
+            | {"log_odds": found.value, "standard_error": found.error}
+            | {"p_value": found.p_value, "note": found.note}
+        )
+    return pd.DataFrame(records, columns=list(COLUMNS)).astype(COLUMNS)

@@ -8,7 +8,7 @@ from samefold.evaluation.catalogue import METRICS
 from samefold.models.catalogue import KINDS, kind_of
 from samefold.models.recipe import Recipe
 from samefold.studies.explain.settings import Explain
-from samefold.studies.task import Study, Task, learners, scoring, unknown
+from samefold.studies.task import Study, Task, learners, not_learning, scoring, unknown
 
 INFORMATION = "samefold.studies.explain.information:information"
 IMPORTANCE = "samefold.studies.explain.importance:importance"
@@ -40,7 +40,8 @@ def _of_dataset(config: Config, study: Explain, dataset: DatasetSpec) -> Iterato
         if _is_kind(model, "decision_tree"):
             yield task(TREE, bare, depth=study.tree_depth)
         if _is_kind(model, "logistic_regression"):
-            yield task(ODDS, bare, positive=dataset.positive)
+            may_calibrate = Recipe.of(config, dataset, model).may_calibrate
+            yield task(ODDS, bare, positive=dataset.positive, may_calibrate=may_calibrate)
 
 
 def _is_kind(model: ModelSpec, kind: str) -> bool:
@@ -51,15 +52,26 @@ def _is_kind(model: ModelSpec, kind: str) -> bool:
 def _pair_model(config: Config, study: Explain) -> ModelSpec:
     if study.pair_model is not None:
         return next(model for model in config.models if model.name == study.pair_model)
-    untuned = (model for model in config.models if model.kind == "svm_rbf" and not model.tune)
-    model = next(untuned, ModelSpec(name=KINDS["svm_rbf"].title, kind="svm_rbf"))
+    plain = (
+        model
+        for model in config.models
+        if model.kind == "svm_rbf" and not (model.tune or model.features or model.select)
+    )
+    model = next(plain, ModelSpec(name=KINDS["svm_rbf"].title, kind="svm_rbf"))
     # It is fitted for every pair of columns, and inner folds would multiply that.
     return model.model_copy(update={"calibrate": False})
 
 
 def problems(config: Config, study: Explain) -> Iterator[str]:
     models = [model.name for model in config.models]
-    return unknown("explain.pair_model", "model", [study.pair_model], models)
+    yield from unknown("explain.pair_model", "model", [study.pair_model], models)
+    yield from not_learning(config, "explain.pair_model", [study.pair_model])
 
 
-STUDY = Study("Explanations", tasks, "samefold.studies.explain.figures:draw", problems)
+STUDY = Study(
+    "Explanations",
+    tasks,
+    "samefold.studies.explain.figures:draw",
+    problems,
+    about="Which features matter, a tree's rules, and odds ratios",
+)

@@ -1,6 +1,6 @@
 """Fit a readable model on the whole data set, and trace its inputs back to the table's columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -10,7 +10,7 @@ from samefold.evaluation.cross_validation import fit_classifier, skip_reason
 from samefold.messages import UserError
 from samefold.models.preprocessing import scaling_of
 from samefold.studies.context import TaskContext
-from samefold.studies.sampling import sample_rows, with_rows
+from samefold.studies.sampling import sample_rows, with_features, with_rows
 
 MOST_ROWS = 50_000
 GAP, RARE = "(missing)", "(rare levels)"
@@ -24,6 +24,8 @@ class Input:
     level: str | None = None
     centre: float = 0
     scale: float = 1
+    is_from_classes: bool = False
+    """Whether it was computed from the rows' own classes."""
 
 
 class WholeFit:
@@ -37,7 +39,8 @@ class WholeFit:
             raise UserError(reason)
         with context.timed():
             self.classifier = fit_classifier(recipe, whole, rows)
-        self.whole, self.target = whole, part.target
+        self.whole, self.target, self.groups = whole, part.target, part.groups
+        part = with_features(part, self.classifier.columns_ or list(part.features.columns))
         prepare, self.model = (self.classifier.pipeline_[step] for step in ("prepare", "model"))
         self.prepared: Floats = prepare.transform(part.features)
         self.inputs = _inputs(prepare)
@@ -48,6 +51,7 @@ class WholeFit:
             "classes": whole.classes,
             "with_gaps": list(numeric.columns[numeric.isna().any()]),
             "is_weighted": self.model.class_weight is not None,
+            "selected": part.features.shape[1] if recipe.model.select else None,
         }
 
 
@@ -63,7 +67,7 @@ def _inputs(prepare: Any) -> list[Input]:
         inputs += [] if rare is None else [Input(name, RARE)]
     if steps := prepare.named_transformers_.get("many_levels"):
         names = [f"{name} (target encoded)" for name in steps.get_feature_names_out()]
-        inputs += _numbers(names, steps)
+        inputs += [replace(item, is_from_classes=True) for item in _numbers(names, steps)]
     return inputs
 
 

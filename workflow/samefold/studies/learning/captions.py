@@ -60,7 +60,8 @@ def of_curves(curves: Curves) -> str:
         ]
     gaps = (_sign(last) * (last["train"] - last["test"])).dropna()
     if len(gaps) and gaps.max() > 0:
-        whose = f"widest for {gaps.idxmax()}, with " if len(gaps) > 1 else ""
+        widest = listing(gaps.index[gaps.map(score) == score(gaps.max())], 3)
+        whose = f"widest for {widest}, with " if len(gaps) > 1 else ""
         sentences.append(
             f"Look at the gap between the lines: at the right end it is {whose}{score(gaps.max())}."
         )

@@ -12,6 +12,7 @@ from samefold.datasets.splits import Split
 from samefold.evaluation.metrics import overall
 from samefold.messages import reason_for
 from samefold.studies.context import Findings, TaskContext
+from samefold.studies.leaders import leaders
 from samefold.studies.validation import Outcome, Sample, load_sample
 
 FEWEST_ROWS = 4
@@ -19,6 +20,8 @@ RISING, LEVEL, UNCLEAR, FALLING, UNKNOWN = "rising", "level", "unclear", "fallin
 
 
 def curve(context: TaskContext) -> Findings:
+    if context.task.awaits_verdict and context.task.model not in leaders(context.verdict):
+        return Findings()
     sample, settings = load_sample(context), context.task.settings
     metric = sample.metric
     orders = [in_order_of_use(sample, split, context.recipe.seed) for split in sample.splits]

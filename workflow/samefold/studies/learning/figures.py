@@ -1,25 +1,27 @@
 """Learning curves, and whether more rows would still help."""
 
 from math import ceil
-from textwrap import fill
+from textwrap import wrap
 
-import matplotlib.figure
 import numpy as np
 import pandas as pd
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
-from samefold.drawing.axes import THIRD, label, legend_below, row_axes
+from samefold.drawing.axes import HALF, legend_below, new_figure, row_axes
 from samefold.drawing.blocks import Block, Figure, Gallery, Heading, Paragraph
+from samefold.drawing.labels import labels
 from samefold.drawing.numbers import capitalised, sentences
 from samefold.evaluation.catalogue import METRICS
 from samefold.messages import listing
 from samefold.studies.captions import TEST, TRAINING, how_measured
+from samefold.studies.leaders import leaders
 from samefold.studies.learning import captions
 from samefold.studies.view import StudyView
 
 COLUMNS = 3
 MOST_TICKS = 4
+TITLE_LINE = 19
 GUIDE = (
     "Each model is fitted on ever more of the training rows, and always tested on the same rows. "
     "A test score that is still improving at the right end asks for more data. Where training and "
@@ -28,6 +30,7 @@ GUIDE = (
 
 
 def draw(view: StudyView) -> list[Block]:
+    view = view.where(lambda _, found: found.tables or found.failure)
     blocks: list[Block] = [Paragraph(GUIDE)] if view.finished() else []
     for part in view.by_dataset():
         figures = _of_dataset(part) if part.finished() else []
@@ -40,13 +43,10 @@ def _of_dataset(view: StudyView) -> list[Block]:
     facts, margin = example.facts, task.settings["margin"]
     curves = {str(task.model): found for task, found in view.finished()}
     titled = {view.title(model): found for model, found in curves.items()}
-    planned = {task.model for task, _ in view.findings}
-    left_out = [
-        style.title
-        for name, style in view.styles.items()
-        if not (name in planned or style.is_baseline)
-    ]
+    left_out = view.left_out()
+    roles = leaders(view.verdicts.get(view.dataset)).items()
     text = sentences(
+        *(f"{view.title(name)} is the {role} model." for name, role in roles if name in curves),
         how_measured(facts, "learning"),
         "A smaller training set keeps the latest rows."
         if facts["method"] == "time"
@@ -66,21 +66,22 @@ def _curves(view: StudyView, curves: captions.Curves, caption: str) -> Figure:
     every = pd.concat(tables.values())
     columns = min(COLUMNS, len(tables))
     rows = ceil(len(tables) / columns)
-    plot_height, gap, foot, head = 0.75 if rows > 1 else 1.8, 0.42, 0.72, 0.36
+    plot_height, gap, foot, head = 0.75 if rows > 1 else 1.8, 0.42, 0.45, 0.36
     height = rows * (plot_height + gap) - gap + foot + head
-    figure = matplotlib.figure.Figure((THIRD, height))
-    edges = {"left": 0.16, "right": 0.98, "bottom": foot / height, "top": 1 - head / height}
+    figure = new_figure(HALF, height)
+    edges = {"left": 0.13, "right": 0.98, "bottom": foot / height, "top": 1 - head / height}
     grid = figure.add_gridspec(rows, columns, hspace=gap / plot_height, wspace=0.1, **edges)
     sizes = np.unique(every["rows"])
     ticks = sizes[:: -ceil(len(sizes) / (MOST_TICKS if sizes[-1] < 1000 else 2))]
     low, high = every[["train", "test"]].min().min(), every[["train", "test"]].max().max()
     pad = 0.08 * (high - low) or 0.01
+    titles = labels(map(view.title, tables), 2 * TITLE_LINE)
     for place, (model, table) in enumerate(tables.items()):
         axes = figure.add_subplot(grid[place], xscale="log")
         coloured = {**TEST, "color": view.styles[model].colour}
         axes.plot(table["rows"], table["train"], **TRAINING)
         axes.plot(table["rows"], table["test"], **coloured)
-        axes.set_title(fill(label(view.title(model)), 16), size=8.5, pad=3, linespacing=1)
+        axes.set_title(_in_two_lines(titles[place]), size=8.5, pad=3, linespacing=1)
         axes.set(xlim=(sizes[0] / 1.3, sizes[-1] * 1.3), ylim=(low - pad, high + pad))
         axes.set_xticks(ticks, [f"{size:,.0f}" for size in ticks])
         axes.xaxis.set_minor_locator(NullLocator())
@@ -89,14 +90,19 @@ def _curves(view: StudyView, curves: captions.Curves, caption: str) -> Figure:
         axes.tick_params(labelleft=place % columns == 0, labelbottom=is_last, labelsize=8, pad=0)
     metric = capitalised(METRICS[every["metric"].iloc[0]].title)
     figure.supylabel(metric, size=9.5, x=0.005)
-    figure.supxlabel("Training rows", size=9.5, y=0.3 / height)
+    figure.supxlabel("Training rows", size=9.5, y=0.03 / height)
     lines = [Line2D([], [], **style) for style in (TRAINING, TEST)]
-    legend_below(figure, lines, ["Training", "Test"], borderaxespad=0)
+    legend_below(figure, lines, ["Training", "Test"])
     return view.finish(figure, "learning", f"{metric} against training rows", caption)
 
 
+def _in_two_lines(title: str) -> str:
+    lines = wrap(title, TITLE_LINE)
+    return "\n".join(lines if len(lines) <= 2 else (title[:TITLE_LINE], title[TITLE_LINE:]))
+
+
 def _gains(view: StudyView, curves: captions.Curves, margin: float, caption: str) -> Figure:
-    axes = row_axes([label(view.title(model), 24) for model in curves], 0.26, THIRD)
+    axes = row_axes([view.title(model) for model in curves], 0.26)
     axes.axvspan(0, margin, color="#e6e6e6", linewidth=0)
     axes.axvline(0, color="#555555", linewidth=0.8)
     for row, (model, found) in enumerate(curves.items()):

@@ -2,37 +2,39 @@
 
 from collections.abc import Iterator
 
-from samefold.config import Config, DatasetSpec, ModelSpec
+from samefold.config import Config
 from samefold.models.recipe import Recipe
 from samefold.studies.learning.settings import Learning
-from samefold.studies.task import Study, Task, learners, scoring, unknown
+from samefold.studies.task import Study, Task, learners, not_learning, scoring, unknown
 
 CURVE = "samefold.studies.learning.compute:curve"
-# Generated data is there to teach. Among many models, these add more time than insight.
+# Generated data is there to teach. Among many models, these get a curve only if they lead.
 SLOW_KINDS = ("bagging", "adaboost", "gradient_boosting", "mlp")
 MANY_MODELS = 10
 
 
 def tasks(config: Config, study: Learning) -> Iterator[Task]:
     shared = study.model_dump(exclude={"models"}) | {"margin": config.margin}
+    named = [model for model in config.models if model.name in study.models]
     for dataset in config.datasets:
         settings = shared | scoring(config, dataset)
-        for model in _models(config, study, dataset):
+        is_crowded = bool(dataset.generator) and len(learners(config)) >= MANY_MODELS
+        for model in named or learners(config):
             recipe = Recipe.of(config, dataset, model)
-            yield Task(CURVE, dataset.name, recipe, settings)
-
-
-def _models(config: Config, study: Learning, dataset: DatasetSpec) -> list[ModelSpec]:
-    if study.models:
-        return [model for model in config.models if model.name in study.models]
-    models = learners(config)
-    if dataset.generator and len(models) >= MANY_MODELS:
-        return [model for model in models if model.kind not in SLOW_KINDS] or models
-    return models
+            must_lead = is_crowded and not named and model.kind in SLOW_KINDS
+            yield Task(CURVE, dataset.name, recipe, settings, awaits_verdict=must_lead)
 
 
 def problems(config: Config, study: Learning) -> Iterator[str]:
-    return unknown("learning.models", "model", study.models, [item.name for item in config.models])
+    key = "learning.models"
+    yield from unknown(key, "model", study.models, [item.name for item in config.models])
+    yield from not_learning(config, key, study.models)
 
 
-STUDY = Study("Learning curves", tasks, "samefold.studies.learning.figures:draw", problems)
+STUDY = Study(
+    "Learning curves",
+    tasks,
+    "samefold.studies.learning.figures:draw",
+    problems,
+    about="Whether more rows would help",
+)

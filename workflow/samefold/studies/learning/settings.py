@@ -9,7 +9,7 @@ class Learning(Section):
     """The study of the score against the number of training rows."""
 
     models: Texts = ()
-    """Names from `models`. By default all, but on generated data a long list loses slow kinds."""
+    """Names from `models`. By default all, but on generated data slow kinds only if they lead."""
     sizes: int = Field(default=4, ge=2, le=20)
     """How many points a curve has: all training rows, half of them, a quarter, and so on."""
     rows: Rows = 3000

@@ -1,4 +1,4 @@
-"""The experiments in words, and why a measured rating differs from the lecture's."""
+"""The experiments in words, and why a measured rating differs from Herbold's."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +12,12 @@ from samefold.studies.strengths import problems, speed
 from samefold.studies.strengths.cells import Measured
 from samefold.studies.strengths.experiments import CALIBRATION_BINS, LARGER_ROWS, MIMIC_LEAVES
 from samefold.studies.strengths.properties import GROWS_WITH_ROWS, PROPERTIES
+from samefold.studies.strengths.textbook import AUTHOR
+from samefold.studies.timing.stopwatch import COMPARED_ROWS, PREDICTED_ROWS
 
 BASIS = (
-    "Each column is one experiment on generated tables, not on the data sets above, with each "
-    "model as it is configured."
+    "+ is a strength, 0 is neutral and − is a weakness. Each column is one experiment on generated "
+    "tables, not on the compared data."
 )
 CLEAN_TABLE = (
     f"The clean table has two equally large Gaussian classes, {len(problems.SHIFTS)} independent "
@@ -23,14 +25,15 @@ CLEAN_TABLE = (
     f"on a spoiled copy, in percentage points, on {problems.NEW_ROWS:,} new rows; a negative loss "
     "is a gain. An experiment is repeated on fresh tables until its rating is clear "
     "(`strengths: {repeats: ...}` is the limit), and the mean is shown. A tuned model is tuned "
-    "once, on the clean table. Class weights and operating points are left out."
+    "once, on the clean table. Class weights, operating points, `features` and `select` are left "
+    "out."
 )
 HEADINGS = dict.fromkeys(PROPERTIES, "points lost") | {
     "explanatory_value": "mimicked, a proxy",
     "concise_representation": "size, growth",
     "scoring": "points off",
-    "fit_speed": "relative time",
-    "predict_speed": "relative time",
+    "fit_speed": f"time for {COMPARED_ROWS:,} rows",
+    "predict_speed": f"time for {PREDICTED_ROWS:,} rows",
 }
 EXPERIMENTS = {
     "explanatory_value": (
@@ -66,12 +69,13 @@ EXPERIMENTS = {
     ),
     "label_noise": f"{problems.FLIPPED:.0%} of the training rows get the wrong class.",
     "fit_speed": (
-        f"Processor time to prepare and fit {speed.ROWS:,} rows, tuning included, as a multiple "
-        "of the time to grow one full decision tree on them."
+        f"The time to prepare and fit {COMPARED_ROWS:,} rows of moons, tuning included. It is "
+        "rated as a multiple of the time to grow one full decision tree on "
+        f"{speed.REFERENCE_ROWS:,} rows of {problems.TANGLED_COLUMNS} columns."
     ),
     "predict_speed": (
-        f"Processor time to classify {problems.NEW_ROWS:,} prepared rows, as a multiple of that "
-        "same time."
+        f"The time to prepare and classify {PREDICTED_ROWS:,} new rows, rated as a multiple of "
+        "that same time."
     ),
 }
 # What each experiment sees that a general opinion of a family may not, and the other way round.
@@ -125,7 +129,7 @@ class Rated(Measured):
         if self.unit == "kB":
             return f"{size(self.value)}, ×{self.parts['growth']:.1f}"
         if self.unit == "×":
-            return f"{number(_rough(self.value))}×"
+            return seconds(self.parts["seconds"])
         return decimals(self.value, 1) + "%" * (self.unit == "%")
 
 
@@ -150,13 +154,13 @@ def disagreement_blocks(results: Sequence[Rated]) -> list[Block]:
             texts = [f"{scope} {cut_offs(name)}", *map(_explanation, differing)]
             summary = f"{title_of(name)}: {counted(len(differing), 'model')}"
             blocks.append(Details(summary, [Paragraph(text) for text in texts]))
-    return [Heading("Where the measurement and the lecture disagree"), *blocks] if blocks else []
+    return [Heading(f"Where the measurement and {AUTHOR} disagree"), *blocks] if blocks else []
 
 
 def _explanation(result: Rated) -> str:
     evidence = result.note if isnan(result.value) else _evidence(result)
     return (
-        f"{result.title}: measured {sign(result.rating)}, lecture {sign(result.textbook)}. "
+        f"{result.title}: measured {sign(result.rating)}, {AUTHOR} {sign(result.textbook)}. "
         f"{evidence}{' This is near a cut-off.' * result.borderline}"
     )
 

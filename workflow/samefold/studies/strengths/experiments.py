@@ -20,7 +20,7 @@ from samefold.evaluation.cross_validation import fit_classifier
 from samefold.messages import UserError
 from samefold.models.classifier import Classifier
 from samefold.models.estimators import build_estimator, reproducibly
-from samefold.models.preprocessing import build_preprocessing, scaling_of
+from samefold.models.preprocessing import Memory, build_preprocessing, scaling_of
 from samefold.models.recipe import Recipe
 from samefold.studies.strengths import problems
 from samefold.studies.strengths.problems import Problem
@@ -72,6 +72,7 @@ class Draw:
 
     recipe: Recipe
     number: int
+    memory: Memory | None = None
 
     def random(self, purpose: str) -> Generator:
         return np.random.default_rng([self.recipe.seed, self.number, *purpose.encode()])
@@ -79,7 +80,7 @@ class Draw:
     def test(self, problem: Problem, is_scaled: bool = True) -> Tested:
         seed = int(self.random("model").integers(2**31))
         recipe = _varied(self.recipe, seed, is_scaled)
-        classifier = fit_classifier(recipe, problem.dataset, problem.training)
+        classifier = fit_classifier(recipe, problem.dataset, problem.training, self.memory)
         with reproducibly(seed):
             response = classifier.respond(problem.new_features, needs_scores=False)
         return Tested(problem, classifier, response.predicted, seed)

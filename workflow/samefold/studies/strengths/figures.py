@@ -1,80 +1,93 @@
-"""The measured table of strengths and weaknesses, beside the lecture's opinions."""
+"""The measured table of strengths and weaknesses, in the demonstration beside Herbold's."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from samefold.drawing.blocks import Block, Cell, Details, Heading, Paragraph, Table, Tone
+from samefold.drawing.blocks import Block, Cell, Details, Heading, Overview, Paragraph, Table, Tone
 from samefold.drawing.numbers import capitalised, sentences
 from samefold.drawing.palette import model_cell
+from samefold.drawing.speed import fastest_and_slowest
 from samefold.messages import counted, listing
 from samefold.studies.strengths import captions
 from samefold.studies.strengths.captions import Rated, sign, title_of
 from samefold.studies.strengths.properties import PROPERTIES
-from samefold.studies.strengths.textbook import CREDIT, FAMILIES, RATED_IN_LECTURE
+from samefold.studies.strengths.textbook import AUTHOR, CREDIT, FAMILIES, RATED_IN_LECTURE
 from samefold.studies.view import StudyView
 
 TONES: dict[str | None, Tone] = {"+": "good", "0": "", "-": "bad", None: "muted"}
-BEYOND = (
-    "The lecture does not rate these. Unscaled features are measured with the usual standardising "
-    "switched off."
-)
+BORDERLINE = "* marks a rating so near a cut-off that another seed may change it."
+UNSCALED = "Unscaled features are measured with the usual standardising switched off."
 
 
 def draw(view: StudyView) -> list[Block]:
     results = list(_results(view))
+    # A timing that was cut short at many rows takes nothing from this table.
+    lost = view.where(lambda task, found: task.study == "strengths" or not found.tables)
     if not results:
-        return [*view.failure_notes()]
+        return [*lost.failure_notes()]
     beyond = [name for name in PROPERTIES if name not in RATED_IN_LECTURE]
-    key = (
-        "+ is a strength, 0 is neutral and − is a weakness. The measured number is in brackets. "
-        "≠ marks a rating that differs from the lecture's for the model's family, and * one so "
-        "near a cut-off that another seed may change it."
-    )
+    key = f"The measured number is in brackets, and {BORDERLINE}"
     return [
-        Paragraph(f"{captions.BASIS} {_agreement(results)}"),
-        _table(view, results, RATED_IN_LECTURE, key),
-        _table(view, results, beyond, sentences(BEYOND, *_extremes(results))),
+        Overview([_signs(view, results)]),
+        *([Paragraph(_agreement(results))] if view.is_demonstration else []),
+        _table(view, results, RATED_IN_LECTURE, sentences(key, view.on_other_columns())),
+        _table(view, results, beyond, sentences(UNSCALED, *_extremes(results))),
         *_notes(results),
-        *view.failure_notes(),
+        *lost.failure_notes(),
         Details("The experiments and their cut-offs", captions.experiment_blocks(results)),
         *captions.disagreement_blocks(results),
-        # The page ends this section with the lecture's own table.
-        Heading("The lecture's table"),
+        *([Heading(f"{AUTHOR}'s table"), _textbook_table()] if view.is_demonstration else []),
     ]
+
+
+def _signs(view: StudyView, results: Sequence[Rated]) -> Table:
+    cells = {
+        (item.model, item.name): Cell(
+            sign(item.rating) + "*" * item.borderline,
+            tone=TONES[item.rating],
+            hint=item.note or item.shown,
+        )
+        for item in results
+        if item.rating
+    }
+    rows = _rows(view, results, list(PROPERTIES), cells)
+    return Table(["Model", *map(title_of, PROPERTIES)], rows, f"{captions.BASIS} {BORDERLINE}")
 
 
 def _table(view: StudyView, results: Sequence[Rated], names: list[str], caption: str) -> Table:
     cells = {(result.model, result.name): _cell(result) for result in results}
-    rows = [
-        [
-            model_cell(model, view.styles),
-            *(cells.get((model, name), Cell("not measured", tone="muted")) for name in names),
-        ]
+    header = [f"{title_of(name)} ({captions.HEADINGS[name]})" for name in names]
+    return Table(["Model", *header], _rows(view, results, names, cells), caption)
+
+
+def _rows(
+    view: StudyView, results: Sequence[Rated], names: list[str], cells: dict[tuple[str, str], Cell]
+) -> list[list[Cell]]:
+    absent = Cell("not measured", tone="muted")
+    return [
+        [model_cell(model, view.styles), *(cells.get((model, name), absent) for name in names)]
         for model in dict.fromkeys(result.model for result in results)
     ]
-    header = [f"{title_of(name)} ({captions.HEADINGS[name]})" for name in names]
-    return Table(["Model", *header], rows, caption)
 
 
 def _cell(result: Rated) -> Cell:
-    lecture = ""
-    if result.textbook:
-        lecture = f"{'≠ ' * result.disagrees}lecture {sign(result.textbook)}"
+    opinion = result.textbook and f"{'≠ ' * result.disagrees}{AUTHOR} {sign(result.textbook)}"
     if not result.rating:
-        return Cell("not measured", lecture, "muted", hint=result.note)
+        return Cell("not measured", opinion, "muted", hint=result.note)
     text = f"{sign(result.rating)} ({result.shown}){'*' * result.borderline}"
-    return Cell(text, lecture, TONES[result.rating], hint=result.note)
+    return Cell(text, opinion, TONES[result.rating], hint=result.note)
 
 
 def _agreement(results: Sequence[Rated]) -> str:
+    source = f"Under a rating stands the one that the model's family gets in {CREDIT}."
     both = [result for result in results if result.rating and result.textbook]
     if not both:
-        return "None of these ratings has one in the lecture to compare with."
+        return f"None of these ratings has one to compare with in {CREDIT}."
     same = sum(not result.disagrees for result in both)
     opposite = sum({result.rating, result.textbook} == {"+", "-"} for result in both)
     return (
-        f"The measurement agrees with the lecture in {same} of the {counted(len(both), 'cell')} "
-        f"that both rate, and says the opposite in {opposite}."
+        f"{source} The two agree in {same} of the {counted(len(both), 'cell')} "
+        f"that have both, and are opposite in {opposite}. ≠ marks a difference."
     )
 
 
@@ -82,7 +95,12 @@ def _extremes(results: Sequence[Rated]) -> Iterator[str]:
     for name in ("irrelevant_features", "unscaled_features", "label_noise"):
         if weak := [item for item in results if item.name == name and item.rating == "-"]:
             worst = max(weak, key=lambda item: item.value)
-            yield f"{worst.title} loses most to {title_of(name).lower()}: {worst.shown} points."
+            who = listing(item.title for item in weak if item.shown == worst.shown)
+            yield f"The largest loss to {title_of(name).lower()} is {worst.shown} points, of {who}."
+    for name, work in (("fit_speed", "to fit"), ("predict_speed", "to classify")):
+        timed = (item for item in results if item.name == name and item.rating)
+        if times := {item.title: item.parts["seconds"] for item in timed}:
+            yield fastest_and_slowest(times, work)
 
 
 def _notes(results: Sequence[Rated]) -> list[Paragraph]:
@@ -100,16 +118,21 @@ def _notes(results: Sequence[Rated]) -> list[Paragraph]:
 
 def _results(view: StudyView) -> Iterator[Rated]:
     """A task that was ended still has the cells that it finished."""
-    for task, found in view.where(lambda _, found: found.tables).findings:
+    for task, found in view.where(lambda _, found: "strengths" in found.tables).findings:
         table = found.tables["strengths"].rename(columns={"property": "name"})
         table = table.assign(model=task.model, title=view.title(task.model))
+        if (
+            not view.is_demonstration
+        ):  # Opinions of whole families say nothing about a user's table.
+            table = table.assign(textbook="")
         rows: Any = table.fillna({"rating": "", "textbook": "", "note": ""}).to_dict("records")
-        parts: Any = found.tables["strengths_parts"].set_index("part")
+        parts = found.tables["strengths_parts"].to_numpy()
         for row in rows:
-            yield Rated(**row, parts=parts["value"][parts["property"] == row["name"]].to_dict())
+            own = {part: value for name, part, value in parts if name == row["name"]}
+            yield Rated(**row, parts=own)
 
 
-def textbook_table() -> list[Block]:
+def _textbook_table() -> Table:
     rows: list[list[Cell | str]] = []
     for family in FAMILIES.values():
         ratings = family.by_property.values()
@@ -120,4 +143,4 @@ def textbook_table() -> list[Block]:
         "measurements: + is a strength, 0 is neutral and − is a weakness."
     )
     header = ["Family", "Approach", *map(title_of, RATED_IN_LECTURE)]
-    return [Table(header, rows, caption, text_columns=2)]
+    return Table(header, rows, caption, text_columns=2)

@@ -48,6 +48,6 @@ PROPERTIES = {
     "irrelevant_features": Property("points", 3, 7, 0.75),
     "unscaled_features": Property("points", 3, 7, 0.75),
     "label_noise": Property("points", 3.5, 7, 0.75),
-    "fit_speed": Property("×", 8, 25, 0.3, is_ratio=True),
-    "predict_speed": Property("×", 0.4, 2.2, 0.3, is_ratio=True),
+    "fit_speed": Property("×", 6, 17, 0.3, is_ratio=True),
+    "predict_speed": Property("×", 0.6, 1.6, 0.3, is_ratio=True),
 }

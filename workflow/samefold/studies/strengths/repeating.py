@@ -5,8 +5,7 @@ from functools import cache
 from math import nan
 
 import numpy as np
-import pandas as pd
-from scipy import stats
+from scipy.special import stdtrit
 
 from samefold.messages import reason_for
 from samefold.models.recipe import Recipe
@@ -28,7 +27,7 @@ def experiments(context: TaskContext) -> Findings:
     model = context.recipe.model
     cells = dict.fromkeys(EXPERIMENTS, UNFINISHED)
     settled = cache(lambda: _tuned_once(context.recipe))
-    draws = cache(lambda number: Draw(settled(), number))
+    draws = cache(lambda number: Draw(settled(), number, context.memory))
     for name, experiment in EXPERIMENTS.items():
         context.keep(findings_of(model, cells))
         outcomes: list[Outcome] = []
@@ -49,9 +48,12 @@ def summarise(name: str, outcomes: Sequence[Outcome], margins: float = 1) -> Mea
     rated, values = PROPERTIES[name], np.array([outcome.value for outcome in outcomes])
     value, error, uncertainty = float(values.mean()), nan, 0.0
     if len(values) > 1:
-        error = float(stats.sem(values))
-        uncertainty = error * stats.t.ppf(CONFIDENCE, len(values) - 1)
-    parts = pd.DataFrame([outcome.parts for outcome in outcomes]).mean()
+        error = float(values.std(ddof=1) / np.sqrt(len(values)))
+        uncertainty = error * stdtrit(len(values) - 1, CONFIDENCE)
+    parts = {
+        part: float(np.mean([outcome.parts[part] for outcome in outcomes if part in outcome.parts]))
+        for part in outcomes[0].parts
+    }
     rating, growth = rated.rating(value), parts.get("growth", 1)
     return Measured(
         value=value,
@@ -60,7 +62,7 @@ def summarise(name: str, outcomes: Sequence[Outcome], margins: float = 1) -> Mea
         repeats=len(values),
         borderline=rated.is_borderline(value, uncertainty, margins)
         or abs(growth - GROWS_WITH_ROWS) < margins * GROWTH_MARGIN,
-        parts={str(part): mean for part, mean in parts.items()},
+        parts=parts,
     )
 
 

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from samefold.studies.strengths.properties import PROPERTIES
 
 CREDIT = 'S. Herbold, lecture "Classification", University of Göttingen'
+AUTHOR = "Herbold"
 RATED_IN_LECTURE = list(PROPERTIES)[:6]
 
 

@@ -17,7 +17,7 @@ from samefold.models.classifier import Classifier
 from samefold.models.estimators import reproducibly
 from samefold.models.prediction import Response
 from samefold.studies.context import Findings, TaskContext
-from samefold.studies.sampling import sample_rows, with_features
+from samefold.studies.sampling import learnable, sample_rows, with_features
 
 GRID = 90
 MOST_FITTED_ROWS = 2000
@@ -39,7 +39,6 @@ class Surface:
     extent: list[float]
     classes: Sequence[str]
     fitted_rows: int
-    drawn_rows: int
     support_vectors: int | None
 
 
@@ -59,11 +58,14 @@ def surfaces_in(found: Findings) -> dict[str, Surface]:
 
 
 def surface(context: TaskContext) -> Findings:
-    dataset, seed, named = context.load()[0], context.recipe.seed, context.task.settings["features"]
+    dataset, seed = learnable(context.load()[0]), context.recipe.seed
+    named = context.task.settings["features"]
     if (pair := drawn_pair(dataset, named, seed)) is None:
         return Findings(failure=NO_PLANE)
     plane, rows = with_features(dataset, pair), sample_rows(dataset.target, MOST_FITTED_ROWS, seed)
-    drawn = surface_of(fit_classifier(context.recipe, plane, rows), plane, rows, seed)
+    drawn = surface_of(
+        fit_classifier(context.recipe, plane, rows, context.memory), plane, rows, seed
+    )
     facts = {
         "rows": len(plane.target),
         "columns": dataset.features.shape[1],
@@ -122,7 +124,7 @@ def surface_of(
             points["is_support"] = np.isin(np.arange(len(rows)), model.support_)
             support = len(model.support_)
     shown = sample_rows(plane.target[rows], MOST_POINTS, seed)
-    about = list(values.columns), [left, right, bottom, top], plane.classes, len(rows), len(shown)
+    about = list(values.columns), [left, right, bottom, top], plane.classes, len(rows)
     return Surface(shading, points.iloc[shown].dropna(), *about, support)
 
 

@@ -122,9 +122,9 @@ _SVM = (
         "C",
         "C of the linear SVM",
         _model("svm_linear"),
-        "C is the price of a row inside the margin or beyond it. The lower the price, the wider "
-        "the margin and the more rows hold it up as support vectors.",
-        _steps("C", "C = {}", 100, 10, 1, 0.1),
+        "C is the price of a row inside the margin or beyond it. The higher the price, the "
+        "narrower the margin and the fewer rows hold it up as support vectors.",
+        _steps("C", "C = {}", 0.1, 1, 10, 100),
         sources=SPARSE,
         follows_lecture=True,
     ),

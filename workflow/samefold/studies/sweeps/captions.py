@@ -10,7 +10,7 @@ from samefold.evaluation.catalogue import METRICS
 from samefold.messages import counted, listing, quoted
 from samefold.studies.context import Findings
 from samefold.studies.surfaces.compute import surfaces_in
-from samefold.studies.surfaces.planes import rows_drawn
+from samefold.studies.surfaces.planes import SHADING, rows_drawn
 from samefold.studies.sweeps.compute import CROSS_VALIDATED, DRAWN, scores_of
 
 # A training score that leads by less is not worth a sentence.
@@ -19,11 +19,11 @@ MOST_NAMED = 4
 
 
 def guide(found: Findings, shows_points: bool) -> str:
-    text = "Colour is the predicted class, and it fades where the model is unsure."
+    text = SHADING
     if shows_points:
         text += " Points are training rows."
     if scores_of(found, DRAWN)["support_vectors"].notna().any():
-        text += " Dashed lines are the edges of the margin"
+        text += " Thin lines are the edges of the margin"
         text += ", and rings mark the support vectors." if shows_points else "."
         return f"{text} Look at how the margin narrows as C grows."
     return f"{text} Look for a boundary that bends to single rows while the test score suffers."
@@ -61,20 +61,20 @@ def of_folds(found: Findings) -> str:
     wanted = METRICS[found.facts["metric"]]
     return sentences(
         wanted != metric and f"There is no {wanted.title} for this model on these rows.",
-        f"On all features, the test {metric.title} is best with",
+        f"On all the model's features, the test {metric.title} is best with",
         f"{_with_score(scored, best['test'])}, and its 95% interval is",
         f"{span(best['ci_low'], best['ci_high'])}.",
         f"That interval also holds the score of {names}."
         if len(close)
         else len(others) and "Every other setting scores outside it.",
         len(others)
-        and "The best of several looks a little too good: `tune` scores the choice itself.",
+        and "The best of several looks a little too good, unlike the score of a model with `tune`.",
         *_gap(table),
         *_notes(table),
     )
 
 
-def of_plane(found: Findings) -> str:
+def of_plane(found: Findings, shows_points: bool) -> str:
     table, facts = scores_of(found, DRAWN), found.facts
     if not (surface := next(iter(surfaces_in(found).values()), None)):
         return sentences("No surface could be drawn.", *_notes(table))
@@ -88,7 +88,7 @@ def of_plane(found: Findings) -> str:
         f"{METRICS[table['metric'][0]].title} on {counted(facts['test_rows'], 'test row')} is",
         "only a rough guide.",
         tested < classes and f"Those rows hold just {tested} of the {classes} classes.",
-        rows_drawn(surface),
+        rows_drawn(surface, shows_points),
         *_support(table),
         *_notes(table),
     )

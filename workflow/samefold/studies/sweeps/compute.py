@@ -1,7 +1,7 @@
 """Fit a model at each step of a sweep, for its scores and its decision surface."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import isnan, nan
 from typing import Any
 
@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from samefold.config import DatasetSpec
+from samefold.datasets.dataset import Dataset
 from samefold.datasets.generators import generate
 from samefold.datasets.splits import NEVER_TESTED, Folds
 from samefold.evaluation.inference import Interval, intervals
 from samefold.messages import reason_for
 from samefold.studies.context import Findings, TaskContext
-from samefold.studies.sampling import with_features, with_rows
+from samefold.studies.sampling import learnable, with_rows
 from samefold.studies.surfaces.compute import Surface, drawn_pair, surface_of, with_surfaces
 from samefold.studies.validation import Outcome, Sample, load_sample
 
@@ -47,7 +48,8 @@ def on_generated(context: TaskContext) -> Findings:
 
 def on_dataset(context: TaskContext) -> Findings:
     sample, metric = load_sample(context), context.task.settings["metric"]
-    facts = sample.facts | {"columns": sample.dataset.features.shape[1], "metric": metric}
+    own = learnable(sample.dataset, context.recipe)
+    facts = sample.facts | {"columns": own.features.shape[1], "metric": metric}
     validated: list[Step] = []
     parts = {CROSS_VALIDATED: validated}
 
@@ -61,17 +63,18 @@ def on_dataset(context: TaskContext) -> Findings:
     for step in _steps(sample, is_drawn=False):
         validated.append(step)
         context.keep(so_far())  # A value that runs into the time limit leaves those before it.
-    if any(step.outcome for step in validated) and (plane := _plane(context, sample)):
+    if any(step.outcome for step in validated) and (plane := _plane(sample, own)):
         parts[DRAWN] = list(_steps(plane, is_drawn=True))
         facts |= _drawn_facts(plane)
     return so_far()
 
 
-def _plane(context: TaskContext, sample: Sample) -> Sample | None:
+def _plane(sample: Sample, own: Dataset) -> Sample | None:
     """The pair is chosen without the test rows, or it would flatter their score."""
-    training = with_rows(sample.dataset, sample.splits[-1].train)
-    pair = drawn_pair(training, context.task.settings["features"], context.recipe.seed)
-    return replace(sample, dataset=with_features(sample.dataset, pair)) if pair else None
+    named = sample.context.task.settings["features"]
+    training = with_rows(sample.dataset if named else own, sample.splits[-1].train)
+    pair = drawn_pair(training, named, sample.context.recipe.seed)
+    return sample.on_pair(pair) if pair else None
 
 
 def _drawn_facts(plane: Sample) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samefold.drawing.axes import THIRD, label, legend_below, row_axes
+from samefold.drawing.axes import HALF, THIRD, class_key, legend_below, row_axes
 from samefold.drawing.blocks import Block, Details, Figure, Gallery, Heading, Leaf, Paragraph
+from samefold.drawing.labels import labels
 from samefold.drawing.numbers import capitalised, score, sentences
-from samefold.drawing.rasters import with_few_colours
 from samefold.evaluation.catalogue import METRICS
 from samefold.models.catalogue import kind_of
 from samefold.studies.captions import TEST, TRAINING, how_measured
@@ -22,10 +22,8 @@ from samefold.studies.sweeps.compute import CROSS_VALIDATED, DRAWN, scores_of
 from samefold.studies.task import Task
 from samefold.studies.view import Found, StudyView, not_shown
 
-# Inches. Two surfaces fill the width of a phone.
-WIDTH, COLUMNS = 3.9, 2
+COLUMNS = 2
 PER_FIGURE = 6
-COLOURS = 96
 LONGEST_SETTING = 24
 
 
@@ -74,21 +72,21 @@ def _on_generated(view: StudyView, pair: Found) -> list[Leaf]:
 
 
 def _on_dataset(view: StudyView, task: Task, found: Findings) -> list[Leaf]:
-    title, name = _title(view, task), task.settings["sweep"]
+    title, name, points = _title(view, task), task.settings["sweep"], view.settings.points
     if not found.tables:
         return [not_shown(title, found.failure)]
     what, model = f"own_sweep_{name}", task.model
-    opening = f"The parameter {name} moves, and the model's other `params` stay. Its `tune` is off."
+    opening = f"The parameter {name} moves, and the model's other `params` stay. Nothing is tuned."
     if task.settings["is_built_in"]:
         what, model, opening = f"sweep_{name}", None, BUILT_INS[name].explanation
     figures = [_scores(view, found, f"{what}_scores", title, model)]
     if found.failure is not None:
         text = f"The sweep ended early, so any later values are missing. {found.failure}"
     elif surfaces_in(found):
-        caption, text = captions.of_plane(found), captions.guide(found, view.settings.points)
+        caption, text = captions.of_plane(found, points), captions.guide(found, points)
         figures += _surfaces(view, found, what, f"{title}: surfaces", caption, model)
     else:
-        text = captions.of_plane(found) if "test_rows" in found.facts else NO_PLANE
+        text = captions.of_plane(found, points) if "test_rows" in found.facts else NO_PLANE
     caption = sentences(how_measured(found.facts, "sweeps"), text)
     return [Paragraph(opening), Gallery(figures, caption=caption)]
 
@@ -103,14 +101,15 @@ def _surfaces(
         scores = f"training {score(step['train'])}, test {score(step['test'])}"
         surface = surfaces.get(step["setting"])
         cells.append(([name, scores if surface else "not fitted"], surface))
-    classes = next(iter(surfaces.values())).classes if view.dataset else ()
     figures = []
     for part, start in enumerate(range(0, len(cells), PER_FIGURE), 1):
         shown = cells[start : start + PER_FIGURE]
-        grid = plane_grid(shown, view.settings.points, COLUMNS, WIDTH, classes)
+        grid = plane_grid(shown, view.settings.points, COLUMNS, HALF)
+        if view.dataset:
+            class_key(grid, next(iter(surfaces.values())).classes, 4)
         words = (f"{what}_{part}", f"{title}, continued", "") if start else (what, title, caption)
         figures.append(view.finish(grid, *words, f"Decision surfaces. {title}", model))
-    return [with_few_colours(figure, COLOURS) for figure in figures]
+    return figures
 
 
 def _scores(view: StudyView, found: Findings, what: str, title: str, model: str | None) -> Figure:
@@ -133,4 +132,4 @@ def _settings(table: pd.DataFrame) -> list[str]:
     settings = table["setting"]
     if settings.str.len().max() > LONGEST_SETTING:
         settings = settings.str.removeprefix(f"{table['sweep'][0]} = ")
-    return [label(setting, LONGEST_SETTING) for setting in settings]
+    return labels(settings, LONGEST_SETTING)

@@ -9,7 +9,7 @@ from samefold.models.catalogue import KINDS
 from samefold.models.recipe import Recipe
 from samefold.studies.sweeps.built_in import FAMILIES, Steps
 from samefold.studies.sweeps.settings import Sweep, Sweeps
-from samefold.studies.task import Study, Task, scoring, unknown
+from samefold.studies.task import Study, Task, not_learning, scoring, unknown
 
 ON_DATASET = "samefold.studies.sweeps.compute:on_dataset"
 ON_GENERATED = "samefold.studies.sweeps.compute:on_generated"
@@ -34,6 +34,7 @@ def problems(config: Config, sweeps: Sweeps) -> Iterator[str]:
         key = f"sweeps[{index}]"
         yield from unknown(key, "built-in sweep", [sweep.built_in], list(FAMILIES))
         yield from unknown(f"{key}.model", "model", [sweep.model], models)
+        yield from not_learning(config, f"{key}.model", [sweep.model])
         yield from unknown(f"{key}.datasets", "data set", sweep.datasets, datasets)
         if sweep.model and is_off_unasked:
             yield f"{key}: its study is switched off. Add `studies: [sweeps]`."
@@ -106,4 +107,11 @@ def _on_generated(family: str, seed: int) -> Iterator[Task]:
             yield Task(ON_GENERATED, None, recipe, settings, family)
 
 
-STUDY = Study("Parameter sweeps", tasks, "samefold.studies.sweeps.figures:draw", problems, recipes)
+STUDY = Study(
+    "Parameter sweeps",
+    tasks,
+    "samefold.studies.sweeps.figures:draw",
+    problems,
+    recipes,
+    about="How one parameter moves a model's boundary",
+)

@@ -2,51 +2,74 @@
 
 import pandas as pd
 
-from samefold.drawing.axes import label, legend_below, legend_height, new_axes, plain_log_ticks
-from samefold.drawing.blocks import Block, Figure, Gallery, Paragraph
-from samefold.drawing.numbers import number, seconds
+from samefold.drawing.axes import legend_below, new_axes, plain_log_ticks
+from samefold.drawing.blocks import Block, Figure, Gallery, Overview, Paragraph, Rows, Table
+from samefold.drawing.labels import labels
+from samefold.drawing.numbers import number, seconds, sentences
+from samefold.drawing.palette import model_cell
+from samefold.drawing.speed import fastest_and_slowest
 from samefold.messages import listing
-from samefold.studies.timing.compute import PREDICTED_ROWS
+from samefold.studies.timing.stopwatch import COMPARED_ROWS, PREDICTED_ROWS
 from samefold.studies.view import StudyView
+
+WORK = {"fit_seconds": "to fit", "predict_seconds": f"to classify {PREDICTED_ROWS:,} new rows"}
+AT_A_SIZE = {
+    "fit_seconds": "to fit {:,} rows",
+    "predict_seconds": "to classify after a fit on {:,} rows",
+}
+HOW = (
+    "Measured on generated moons with two features, with preprocessing and tuning, on one core, "
+    "while no other job ran. On a table with other columns the order can differ."
+)
 
 
 def draw(view: StudyView) -> list[Block]:
     # A model that met the hard stop has a failure, and still the sizes before it.
-    measured = {str(task.model): found for task, found in view.findings if found.tables}
-    notes = view.where(lambda _, found: not found.tables).failure_notes()
+    measured = view.where(lambda _, found: "timing" in found.tables).findings
+    notes = view.where(lambda _, found: "timing" not in found.tables).failure_notes()
     if not measured:
         return [*notes]
-    tables = {model: found.tables["timing"] for model, found in measured.items()}
-    text = "Measured on generated moons with two features, on one core, while no other job ran."
-    if stopped := [model for model, found in measured.items() if found.facts["was_stopped"]]:
-        text += (
-            f" A line ends where the next size would take more than "
-            f"{number(measured[stopped[0]].facts['budget'])} s (`timing: {{budget: ...}}`), as for "
-            f"{listing(map(view.title, stopped))}."
-        )
-    figures = [
-        _growth(view, tables, "fit_seconds", "Time to fit"),
-        _growth(view, tables, "predict_seconds", f"Time to classify {PREDICTED_ROWS:,} new rows"),
-    ]
-    return [Paragraph(text), Gallery(figures), *notes]
+    tables = {task.model: found.tables["timing"].set_index("rows") for task, found in measured}
+    both = pd.concat(tables, axis=1).sort_index()
+    times = {column: pd.DataFrame(both.xs(column, axis=1, level=1)) for column in WORK}
+    stopped = [view.title(task.model) for task, found in measured if found.facts["was_stopped"]]
+    budget = number(measured[0][0].settings["budget"])
+    text = sentences(
+        HOW,
+        stopped
+        and f"A line ends where the next size would take more than {budget} s "
+        f"(`timing: {{budget: ...}}`), as for {listing(stopped)}.",
+        view.on_other_columns(),
+    )
+    figures = [_growth(view, times[column], column) for column in WORK]
+    lead = Paragraph("On generated moons. The steeper a line, the worse the model scales.")
+    numbers = [_table(view, times[column], column) for column in WORK]
+    return [Overview([lead, Gallery(figures)]), Paragraph(text), *numbers, *notes]
 
 
-def _growth(view: StudyView, tables: dict[str, pd.DataFrame], column: str, title: str) -> Figure:
-    axes = new_axes(3.3 + legend_height(len(tables)))
-    for model, table in tables.items():
-        axes.plot(
-            table["rows"], table[column], marker=view.styles[model].marker, **view.line(model)
-        )
+def _growth(view: StudyView, times: pd.DataFrame, column: str) -> Figure:
+    """`times` has a row per size and a column per model."""
+    axes, title = new_axes(2.6), f"Time {WORK[column]}"
+    for model in times.columns:
+        axes.plot(times[model].dropna(), marker=view.styles[model].marker, **view.line(model))
     axes.set(xscale="log", yscale="log", xlabel="Training rows", ylabel="Seconds")
     plain_log_ticks(axes.xaxis)
     plain_log_ticks(axes.yaxis)
-    legend_below(axes.figure, axes.lines, [label(view.title(model)) for model in tables])
-    shared = min(table["rows"].max() for table in tables.values())
-    at_shared = {model: table.set_index("rows")[column][shared] for model, table in tables.items()}
-    slowest = max(at_shared, key=at_shared.__getitem__)
-    caption = (
-        f"Both axes are logarithmic, so the steeper a line, the worse the model scales. At "
-        f"{shared:,} rows the slowest is {view.title(slowest)}, "
-        f"with {seconds(at_shared[slowest])}."
-    )
-    return view.finish(axes, column, title, caption, f"{title} against rows")
+    legend_below(axes.figure, axes.lines, labels(map(view.title, times.columns)), 3)
+    reached = times.dropna().index
+    rows = COMPARED_ROWS if COMPARED_ROWS in reached else reached[-1]
+    caption = _extremes(view, times, rows, column)
+    return view.finish(axes, column, title, caption, f"{title} against rows, on logarithmic axes")
+
+
+def _table(view: StudyView, times: pd.DataFrame, column: str) -> Table:
+    header = [f"Time {WORK[column]}", *(f"{rows:,} rows" for rows in times.index)]
+    rows: Rows = [
+        [model_cell(model, view.styles), *map(seconds, times[model])] for model in times.columns
+    ]
+    return Table(header, rows, _extremes(view, times, times.dropna().index[-1], column))
+
+
+def _extremes(view: StudyView, times: pd.DataFrame, rows: int, column: str) -> str:
+    by_title = {view.title(model): times[model][rows] for model in times.columns}
+    return fastest_and_slowest(by_title, AT_A_SIZE[column].format(rows))

@@ -27,7 +27,8 @@ def draw(view: StudyView) -> list[Block]:
     ]
     blocks: list[Block] = [Heading(str(view.dataset)), *([Gallery(figures)] if figures else [])]
     blocks += [feature_pairs.block(view, *item) for item in part(plan.PAIRS).finished()]
-    blocks += [block for item in part(plan.ODDS).finished() for block in odds.blocks(view, *item)]
+    for task, found in part(plan.ODDS).finished():
+        blocks += odds.blocks(task, found, view.title(task.model), view.verdicts.get(view.dataset))
     for function, title in PARTS.items():
         notes = part(function).failure_notes()
         blocks += [Paragraph(f"{title}: {note.text}", "muted") for note in notes]

@@ -10,7 +10,7 @@ from samefold.messages import quoted
 from samefold.studies.captions import on_folds
 from samefold.studies.context import Findings
 from samefold.studies.surfaces.compute import Surface, surfaces_in
-from samefold.studies.surfaces.planes import draw_plane, plane_axes, rows_drawn
+from samefold.studies.surfaces.planes import plane_axes, rows_drawn
 from samefold.studies.task import Task
 from samefold.studies.view import StudyView
 
@@ -31,17 +31,18 @@ def block(view: StudyView, task: Task, found: Findings) -> Block:
             f"Of {facts['pairs']:,} pairs of numeric features, {len(table)} with the most and the "
             "least joint information were tried"
         )
-    cost = abs(best["score"] - worst["score"])
+    # Of the scores as the figures' titles print them.
+    cost = abs(round(best["score"], 3) - round(worst["score"], 3))
     caption = sentences(
         f"{view.title(task.model)}, fitted on two features at a time.",
         f"Choosing {_pair(worst)} in place of {_pair(best)} costs {score(cost)} in "
         f"{METRICS[best['metric']].title}."
         if cost > 0
         else "Every pair scores the same, so they are ordered by their joint information.",
-        f"With all {facts['columns']:,} features it scores {score(best['score_with_all'])}.",
+        f"With all its {facts['columns']:,} features it scores {score(best['score_with_all'])}.",
         f"{tried}, on {on_folds(facts)}.",
         "The two were picked by these scores, which exaggerates the gap between them.",
-        view.settings.points and rows_drawn(surfaces["best"]),
+        rows_drawn(surfaces["best"], view.settings.points),
     )
     figures = [_plane(view, surfaces[row["role"]], row) for row in (best, worst)]
     return Gallery(figures, caption=caption)
@@ -52,8 +53,7 @@ def _pair(row: Any) -> str:
 
 
 def _plane(view: StudyView, surface: Surface, row: Any) -> Figure:
-    axes = plane_axes(surface, 3.1, HALF, key_columns=3)
-    draw_plane(axes, surface, view.settings.points)
+    axes = plane_axes(surface, view.settings.points, 3.3, HALF)
     title = capitalised(f"{row['role']} pair: {METRICS[row['metric']].title} {score(row['score'])}")
     return view.finish(
         axes, f"{row['role']}_pair", title, "", f"The decision surface on {_pair(row)}"

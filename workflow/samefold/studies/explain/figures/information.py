@@ -4,7 +4,7 @@ from math import log2
 
 import pandas as pd
 
-from samefold.drawing.axes import label, legend_below, row_axes
+from samefold.drawing.axes import legend_below, row_axes
 from samefold.drawing.blocks import Figure
 from samefold.drawing.numbers import percent, score, sentences
 from samefold.messages import quoted
@@ -21,7 +21,7 @@ def figure(view: StudyView, found: Findings) -> Figure:
     table, entropy = found.tables["information"], found.facts["entropy"]
     shown = table.head(MOST_FEATURES)
     places, net = range(len(shown)), shown["net_bits"].clip(lower=0)
-    axes = row_axes([label(name, 24) for name in shown["feature"]], 0.24)
+    axes = row_axes(list(shown["feature"]), 0.24)
     counted = axes.barh(places, shown["bits"], color=CHANCE, linewidth=0)
     beyond = axes.barh(places, net, color=INFORMATIVE, linewidth=0)
     axes.bar_label(counted, [score(value) for value in net], padding=3, size=8.5)

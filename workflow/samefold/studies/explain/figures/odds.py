@@ -1,58 +1,67 @@
-"""A table of a logistic regression's odds ratios."""
+"""A logistic regression's odds ratios, as the table of a paper."""
 
 from math import exp, floor, isnan, log, log10
 from typing import Any
 
 import pandas as pd
 
-from samefold.drawing.blocks import Block, Cell, Paragraph, Table
-from samefold.drawing.numbers import NONE, number, sentences
-from samefold.messages import quoted
+from samefold.drawing.blocks import Leaf, Paragraph, Table
+from samefold.drawing.labels import labels
+from samefold.drawing.numbers import NONE, number, p_value, score, sentences
+from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.inference.verdict import Verdict
+from samefold.messages import counted, quoted
 from samefold.studies.captions import on_whole_fit
 from samefold.studies.context import Findings
+from samefold.studies.explain.odds import OWN, UNPENALISED
 from samefold.studies.task import Task
-from samefold.studies.view import StudyView
 
-MOST_TERMS = 15
-MOST_CLASSES = 7
+MOST_ROWS = 30
 MOST_DECIMALS = 15
 # Below this standard deviation, a whole unit more would leave the range of the data.
 SMALL_SPREAD = 0.25
+# The usual rules of thumb.
+ROWS_PER_TERM, ENOUGH_GROUPS = 10, 30
 
 
-def blocks(view: StudyView, task: Task, found: Findings) -> list[Block]:
-    table, title = found.tables["odds_ratios"], view.title(task.model)
-    if table.empty:
-        return [Paragraph(f"{title} has no odds ratios, as no column varies.", "muted")]
-    if table["log_odds"].isna().all():
-        reasons = " ".join(table["note"].unique())
+def blocks(
+    task: Task, found: Findings, title: str, verdict: Verdict | None, most: int | None = MOST_ROWS
+) -> list[Leaf]:
+    """A sentence and a table of plain text, or why there is none. With no `most`, it is whole."""
+    if reason := verdict and _below_baseline(verdict, str(task.model)):
+        return [Paragraph(f"The odds ratios of {title} are not shown: {reason}", "muted")]
+    own = found.tables[OWN]
+    table = found.tables[UNPENALISED].assign(own=own["log_odds"])
+    is_term = table["standard_deviation"].notna()
+    if table["own"][is_term].isna().all():
+        reasons = " ".join(own["note"][is_term].unique()) or "No column varies."
         return [Paragraph(f"{title} has no odds ratios. {reasons}", "muted")]
-    table = table.assign(strength=(table["log_odds"] * table["standard_deviation"]).abs())
-    classes = list(dict.fromkeys(table["class"]))
-    shown = table[table["class"].isin(classes[:MOST_CLASSES])]
-    terms = [rows for _, rows in shown.groupby(["feature", "level"], dropna=False, sort=False)]
-    terms.sort(key=lambda rows: -rows["strength"].fillna(-1).max())
-    listed = pd.concat(terms[:MOST_TERMS])
-    against, penalty = table["against"].iloc[0], found.facts["C"]
-    kind = "Unpenalised" if penalty is None else "Penalised"
-    caption = sentences(
-        "A ratio is the factor on the odds, with the other features held fixed: 1 is no effect,",
-        "and none shows a cause. They come without intervals, so some may be chance.",
-        listed["level"].isna().any()
-        and "The ratios per standard deviation (SD) can be compared between features.",
-        penalty is not None
-        and f"The penalty (C = {number(penalty)}) shrinks the weights, so these are not the ratios "
-        "that a statistics package reports; `params: {C: .inf}` on the model removes it.",
-        on_whole_fit(found.facts),
-        not found.facts["converged"] and "The fit did not converge, so the ratios are unreliable.",
-        len(terms) > MOST_TERMS and f"These are the {MOST_TERMS} strongest of {len(terms):,}.",
-        len(classes) > MOST_CLASSES and f"{MOST_CLASSES} of {len(classes)} classes are shown.",
-        *(f"A dash: {note}" for note in listed["note"][listed["log_odds"].isna()].unique()),
+    table["strength"] = (table["log_odds"] * table["standard_deviation"]).abs()
+    # The intercepts, and then what matters most to the model.
+    weight = (
+        (table["own"] * table["standard_deviation"]).abs().fillna(-1).where(is_term, float("inf"))
     )
-    header = ["Feature", *(f"{name} against {against}" for name in classes[:MOST_CLASSES])]
-    rows = [_row(term.to_dict("records")) for term in terms[:MOST_TERMS]]
-    lead = sentences(f"{kind} odds ratios of {title}.", _example(listed))
-    return [Paragraph(lead), Table(header, rows, caption)]
+    listed = table.loc[
+        weight.sort_values(ascending=False, kind="stable").index[:most].sort_values()
+    ]
+    columns = _columns(listed, found.facts, title, is_binary=table["class"].nunique() == 1)
+    caption = sentences(
+        _which_fit(found.facts, title),
+        _reading(listed),
+        _intervals(found.facts) if listed["standard_error"].notna().any() else "",
+        _few_rows(found.facts, int(is_term.sum()) // table["class"].nunique()),
+        task.settings["may_calibrate"]
+        and "Any calibration of the model is not part of this table.",
+        len(listed) < len(table)
+        and f"These are {len(listed)} of {len(table):,} rows, those that weigh most in the model.",
+        *(f"A dash: {note}" for note in listed["note"].dropna().unique()),
+    )
+    if most and "Class" in columns:
+        columns["Class"] = labels(columns["Class"])
+    rows = [list(row) for row in zip(*columns.values(), strict=True)]
+    words = 2 if "Class" in columns else 1
+    lead = sentences(f"Unpenalised odds ratios, for the features of {title}.", _example(listed))
+    return [Paragraph(lead), Table(list(columns), rows, caption, words)]
 
 
 def ratio_text(log_odds: float) -> str:
@@ -69,20 +78,93 @@ def ratio_text(log_odds: float) -> str:
     return f"{ratio:.{min(MOST_DECIMALS, 2 - floor(log10(abs(ratio - 1))))}f}"
 
 
-def _row(term: list[Any]) -> list[Cell]:
-    first = term[0]
-    if not pd.isna(first["level"]):
-        name = Cell(first["feature"], f"{first['level']} in place of {first['reference']}")
-        return [name, *(Cell(ratio_text(item["log_odds"])) for item in term)]
-    name = Cell(first["feature"], f"per unit; SD {number(first['standard_deviation'])}")
-    return [name, *map(_per_unit, term)]
+def _below_baseline(verdict: Verdict, model: str) -> str | None:
+    values = {item.name: item.value for item in verdict.standings}
+    baseline = next((item.value for item in verdict.standings if item.is_baseline), None)
+    if baseline is None or model not in values:
+        return None
+    metric, lead = METRICS[verdict.metric], round(values[model] - baseline, 12)
+    if lead >= 0 if metric.higher_is_better else lead <= 0:
+        return None
+    return (
+        f"its {metric.title} of {score(values[model])} is worse than the baseline's "
+        f"{score(baseline)}."
+    )
 
 
-def _per_unit(item: Any) -> Cell:
-    if isnan(item["log_odds"]):
-        return Cell(NONE)
-    per_deviation = ratio_text(item["log_odds"] * item["standard_deviation"])
-    return Cell(ratio_text(item["log_odds"]), f"{per_deviation} per SD")
+def _columns(
+    table: pd.DataFrame, facts: dict[str, Any], title: str, is_binary: bool
+) -> dict[str, list[str]]:
+    rows = table.to_dict("records")
+    columns = {"Term": [_term(row) for row in rows]}
+    if not is_binary:
+        columns["Class"] = list(table["class"])
+    columns["Odds ratio"] = [ratio_text(row["log_odds"]) for row in rows]
+    columns["95% interval"] = [_interval(row["ci_low"], row["ci_high"]) for row in rows]
+    columns["p"] = [p_value(row["p_value"]) for row in rows]
+    per_deviation = (table["log_odds"] * table["standard_deviation"]).map(ratio_text)
+    if (is_number := table["level"].isna() & table["standard_deviation"].notna()).any():
+        columns["Per SD"] = list(per_deviation.where(is_number, ""))
+    if not facts["is_ordinary"]:
+        columns[f"In {title}"] = [ratio_text(row["own"]) for row in rows]
+    return columns
+
+
+def _term(row: Any) -> str:
+    if isnan(row["standard_deviation"]):
+        return "Intercept"
+    if pd.isna(row["level"]):
+        return f"{row['feature']}, per unit (SD {number(row['standard_deviation'])})"
+    return f"{row['feature']}: {row['level']} in place of {row['reference']}"
+
+
+def _interval(low: float, high: float) -> str:
+    ends = [NONE if isnan(end) else ratio_text(log(end)) for end in (low, high)]
+    return NONE if ends == [NONE, NONE] else " to ".join(ends)
+
+
+def _which_fit(facts: dict[str, Any], title: str) -> str:
+    fitted = on_whole_fit(facts | {"is_weighted": False})
+    if facts["is_ordinary"]:
+        return f"These are the model's own, by maximum likelihood. {fitted}"
+    reasons = [
+        facts["C"] is not None and f"a penalty (C = {number(facts['C'])})",
+        facts["is_weighted"] and "class weights",
+    ]
+    has = " and ".join(filter(None, reasons)) or "no intercept"
+    return sentences(
+        f"{title} has {has}, so its own ratios, in the last column, have no ordinary interval.",
+        not facts["converged"] and "That fit did not converge, so they are unreliable.",
+        "The other columns belong to an unpenalised, unweighted fit of the same features, which",
+        f"was not the model that was ranked. {fitted}",
+    )
+
+
+def _reading(table: pd.DataFrame) -> str:
+    classes = table["class"].unique()
+    subject = quoted(classes[0]) if len(classes) == 1 else "the class"
+    return (
+        f"A ratio is the factor on the odds of {subject} against {quoted(table['against'].iloc[0])}"
+        ", with the other features held fixed: 1 is no effect, and none shows a cause. The "
+        "intercept is those odds with every number at 0 and every most frequent level."
+    )
+
+
+def _intervals(facts: dict[str, Any]) -> str:
+    return sentences(
+        "Intervals and p-values are Wald's, and not adjusted for the number of terms.",
+        facts["groups"] and f"They allow for the {facts['groups']:,} groups (cluster-robust).",
+        facts["groups"]
+        and facts["least_groups"] < ENOUGH_GROUPS
+        and f"Some rest on only about {facts['least_groups']:.0f} groups, and may be too narrow.",
+    )
+
+
+def _few_rows(facts: dict[str, Any], terms: int) -> str:
+    return (facts["rarest"] < ROWS_PER_TERM * terms) * (
+        f"The rarest class has {counted(facts['rarest'], 'row')} for {counted(terms, 'term')}, so "
+        "unpenalised ratios tend to be too far from 1."
+    )
 
 
 def _example(table: pd.DataFrame) -> str | None:
@@ -98,5 +180,6 @@ def _example(table: pd.DataFrame) -> str | None:
         change = f"{level} in place of {usual} as {feature}"
     return (
         f"The strongest: {change} multiplies the odds of {quoted(item['class'])} against "
-        f"{quoted(item['against'])} by {ratio_text(step * item['log_odds'])}."
+        f"{quoted(item['against'])} by {ratio_text(step * item['log_odds'])}"
+        + (", but its interval holds 1." if item["p_value"] > 0.05 else ".")
     )

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-import matplotlib.figure
 import pandas as pd
 from matplotlib.axes import Axes
 
-from samefold.drawing.axes import HALF, class_key, key_height, label
+from samefold.drawing.axes import HALF, LONGEST_CLASS, class_key, new_figure
 from samefold.drawing.blocks import Figure
+from samefold.drawing.labels import labels
 from samefold.drawing.numbers import percent, sentences
 from samefold.drawing.palette import class_colour
 from samefold.messages import counted, quoted
@@ -19,17 +19,20 @@ from samefold.studies.view import StudyView
 # Inches.
 LINE, INDENT, MARGIN, BAR = 0.37, 0.26, 0.1, 0.95
 CHARACTER = 0.075
+LONGEST_LEVEL = 16
 BRANCH = "#7b8594"
 
 
 def figure(view: StudyView, task: Task, found: Findings) -> Figure:
     table, facts = found.tables["tree"], found.facts
     nodes = table[table["depth"] <= facts["drawn_depth"]].reset_index(drop=True)
-    foot = key_height(facts["classes"])
-    height = LINE * len(nodes) + foot
-    axes = matplotlib.figure.Figure((HALF, height)).add_axes(
-        (0, foot / height, 1, 1 - foot / height)
-    )
+    room = int((HALF - BAR - MARGIN - INDENT * nodes["depth"].max() - 0.2) / CHARACTER)
+    nodes["level"] = _shortened(nodes["level"], LONGEST_LEVEL)
+    longest_test = max(len(_condition(node | {"feature": ""})) for node in nodes.to_dict("records"))
+    nodes["feature"] = _shortened(nodes["feature"], max(12, room - longest_test))
+    as_in_key = dict(zip(facts["classes"], labels(facts["classes"], LONGEST_CLASS), strict=True))
+    nodes["class"] = nodes["predicted"].map(as_in_key)
+    axes = new_figure(HALF, LINE * len(nodes)).add_axes((0, 0, 1, 1))
     axes.set(xlim=(0, HALF), ylim=(len(nodes) - 0.35, -0.35))
     axes.set_axis_off()
     lines = {node: line for line, node in enumerate(nodes["node"])}
@@ -42,16 +45,21 @@ def figure(view: StudyView, task: Task, found: Findings) -> Figure:
     return view.finish(axes, "tree", title, _caption(table, found), alt, task.model)
 
 
-def condition(node: Any, room: int = 60) -> str:
+def _shortened(names: "pd.Series[str]", longest: int) -> "pd.Series[str]":
+    given = list(names.dropna())
+    return names.map(dict(zip(given, labels(given, longest), strict=True)))
+
+
+def _condition(node: Any) -> str:
     """What a row must meet to go from the node's parent to the node."""
     if node["depth"] == 0:
         return "All rows"
     if pd.isna(node["threshold"]):
-        test = f"{node['relation']} '{label(node['level'], 16)}'"
+        test = f"{node['relation']} '{node['level']}'"
     else:
         threshold = f"{node['threshold']:,}".removesuffix(".0").replace("-", "−")
         test = f"{node['relation'].replace('<=', '≤')} {threshold}"
-    return f"{label(node['feature'], max(12, room - len(test) - 1))} {test}"
+    return f"{node['feature']} {test}"
 
 
 def _draw_node(axes: Axes, lines: dict[int, int], node: Any, found: Findings) -> None:
@@ -63,11 +71,10 @@ def _draw_node(axes: Axes, lines: dict[int, int], node: Any, found: Findings) ->
     colour = class_colour(found.facts["classes"].index(node["predicted"])) if is_end else BRANCH
     fill = colour if node["is_leaf"] or not is_end else "white"
     axes.plot(left, line, "o", ms=7 if is_end else 4, mfc=fill, mec=colour, mew=1.4)
-    room = int((HALF - BAR - left - 0.2) / CHARACTER)
-    axes.text(left + 0.11, line, condition(node, room), size=9.5, va="center")
+    axes.text(left + 0.11, line, _condition(node), size=9.5, va="center")
     summary = counted(node["rows"], "row")
     if is_end:
-        summary += f" → {label(node['predicted'], 16)} ({node['correct']:,} right)"
+        summary += f" → {node['class']} ({node['correct']:,} right)"
         summary += "" if node["is_leaf"] else ", splits further"
     axes.text(left + 0.11, line + 0.42, summary, size=8, va="center", color="#566070")
 
