@@ -162,7 +162,7 @@ def study_run(key: str, task: Task, findings: Findings) -> Run:
     what = task.settings.get("sweep") or task.function.partition(":")[2]
     classes = task.settings.get("classes")
     parts: Sequence[str] = [*given.values(), what, f"{classes} classes" if classes else ""]
-    began, ended = findings.facts.get("ran", (0, 0))
+    began, ended = findings.facts["ran"]
     return Run(
         key=key,
         name=run_name(*dict.fromkeys(filter(None, parts))),
