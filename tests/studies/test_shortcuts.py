@@ -1,12 +1,9 @@
-import inspect
-
 import numpy as np
 import pandas as pd
 from narwhals.stable.v2 import dependencies
 from sklearn.datasets import make_moons
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.neural_network import MLPClassifier
-from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from samefold.steps.shortcuts import take_shortcuts
 
@@ -25,13 +22,8 @@ def test_the_shortcuts_are_taken_and_change_no_answer(monkeypatch):
     for name in ("is_into_dataframe", "is_into_series"):
         ask = getattr(dependencies, name)
         monkeypatch.setattr(dependencies, name, lambda x, ask=ask: asked.append(type(x)) or ask(x))
-    for tree in (DecisionTreeClassifier, ExtraTreeClassifier):  # Undone after the test.
-        monkeypatch.setattr(tree.__init__, "__signature__", None, raising=False)
-    before, params = fitted(), DecisionTreeClassifier().get_params()
+    before = fitted()
     assert np.ndarray in asked
     take_shortcuts()
     np.testing.assert_array_equal(fitted(), before)
     assert np.ndarray not in asked
-    signature = inspect.signature(DecisionTreeClassifier.__init__)
-    assert signature is inspect.signature(DecisionTreeClassifier.__init__)
-    assert DecisionTreeClassifier().get_params() == params

@@ -55,10 +55,10 @@ def legend_below(
 ) -> None:
     """In up to so many columns. It hangs under the figure, which grows to hold it when saved."""
     entries = list(handles), list(names)
-    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 0}
+    place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 0}
     for fewer in range(columns, 0, -1):
         legend = figure.legend(*entries, ncols=fewer, **place, **{"handlelength": 2.6, **more})
-        if fewer == 1 or legend.get_window_extent().width <= figure.bbox.width:
+        if fewer == 1 or legend.get_window_extent().width <= figure.figure.bbox.width:
             return
         legend.remove()
 

@@ -125,13 +125,10 @@ class Sample:
     def advantage(self, tested: Predictions, others: Sequence[Predictions]) -> Difference:
         """Over the mean of the others, paired on the test rows. Positive is always better."""
         design = Design.of(tested, self.folds)
-        own, *estimates = (self._estimate(item, design) for item in (tested, *others))
-        mean = replace(
-            estimates[0],
-            value=float(np.mean([item.value for item in estimates])),
-            by_unit=np.mean([item.by_unit for item in estimates], axis=0),
-            by_split=np.mean([item.by_split for item in estimates], axis=0),
-        )
+        effects = [next(influences(item, [self.metric])) for item in others]
+        influence = replace(effects[0], effect=np.mean([item.effect for item in effects], axis=0))
+        value = float(np.mean([overall_value(item, self.metric) for item in others]))
+        own, mean = self._estimate(tested, design), design.estimate(value, influence)
         pair = (own, mean) if METRICS[self.metric].higher_is_better else (mean, own)
         return Difference.between(*pair, design)
 

@@ -134,7 +134,7 @@ def _terms(inputs: list[Input], prepared: Floats) -> list[Term]:
     terms, intercept = [], np.r_[1.0, np.zeros(len(inputs))]
 
     def weight(column: int) -> Floats:
-        return np.eye(1, len(intercept), column + 1)[0]
+        return np.eye(1, len(intercept), column + 1).ravel()
 
     for feature, group in groupby(range(len(inputs)), lambda column: inputs[column].feature):
         columns = list(group)

@@ -36,7 +36,7 @@ def draw(view: StudyView) -> list[Block]:
         *lost.failure_notes(),
         Details("The experiments and their cut-offs", captions.experiment_blocks(results)),
         *captions.disagreement_blocks(results),
-        *([Heading(f"{AUTHOR}'s table"), _textbook_table()] if view.is_demonstration else []),
+        *(_textbook_table() if view.is_demonstration else []),
     ]
 
 
@@ -132,7 +132,7 @@ def _results(view: StudyView) -> Iterator[Rated]:
             yield Rated(**row, parts=own)
 
 
-def _textbook_table() -> Table:
+def _textbook_table() -> list[Block]:
     rows: list[list[Cell | str]] = []
     for family in FAMILIES.values():
         ratings = family.by_property.values()
@@ -143,4 +143,4 @@ def _textbook_table() -> Table:
         "measurements: + is a strength, 0 is neutral and − is a weakness."
     )
     header = ["Family", "Approach", *map(title_of, RATED_IN_LECTURE)]
-    return Table(header, rows, caption, text_columns=2)
+    return [Heading(f"{AUTHOR}'s table"), Table(header, rows, caption, text_columns=2)]

@@ -6,6 +6,7 @@ As a picture it holds no row's coordinates, and costs a fraction of matplotlib's
 import numpy as np
 from matplotlib.colors import to_rgb
 from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import Affine2D
 from PIL import Image, ImageDraw
 from scipy.ndimage import maximum_filter
 
@@ -93,7 +94,9 @@ def _paint_points(image: Image.Image, surface: Surface) -> None:
 def _marker(code: int, radius: float) -> Floats:
     """The corners of the class's marker in the key, about its centre."""
     marker = MarkerStyle(class_marker(code))
-    outline = marker.get_path().to_polygons(marker.get_transform().scale(2 * radius, -2 * radius))
+    outline = marker.get_path().to_polygons(
+        marker.get_transform() + Affine2D().scale(2 * radius, -2 * radius)
+    )
     return np.asarray(outline[0]).round()
 
 

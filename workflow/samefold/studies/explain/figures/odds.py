@@ -128,8 +128,8 @@ def _which_fit(facts: dict[str, Any], title: str) -> str:
     if facts["is_ordinary"]:
         return f"These are the model's own, by maximum likelihood. {fitted}"
     reasons = [
-        facts["C"] is not None and f"a penalty (C = {number(facts['C'])})",
-        facts["is_weighted"] and "class weights",
+        "" if facts["C"] is None else f"a penalty (C = {number(facts['C'])})",
+        "class weights" if facts["is_weighted"] else "",
     ]
     has = " and ".join(filter(None, reasons)) or "no intercept"
     return sentences(
@@ -161,7 +161,9 @@ def _intervals(facts: dict[str, Any]) -> str:
 
 
 def _few_rows(facts: dict[str, Any], terms: int) -> str:
-    return (facts["rarest"] < ROWS_PER_TERM * terms) * (
+    if facts["rarest"] >= ROWS_PER_TERM * terms:
+        return ""
+    return (
         f"The rarest class has {counted(facts['rarest'], 'row')} for {counted(terms, 'term')}, so "
         "unpenalised ratios tend to be too far from 1."
     )
