@@ -22,7 +22,6 @@ from example_tables import clouds, dataset_of, recipe_of, untidy
 from samefold.config import DatasetSpec, ModelSpec, Resampling
 from samefold.datasets.generators import generate
 from samefold.datasets.splits import make_folds
-from samefold.evaluation import cross_validation
 from samefold.evaluation.cross_validation import fit_and_test, fit_classifier
 from samefold.evaluation.results import Fit
 from samefold.models import prediction, preprocessing
@@ -91,10 +90,15 @@ def test_sparing_memory_on_a_large_table_changes_no_prediction(monkeypatch, kind
     data = dataset_of(untidy().features[columns], untidy().target, untidy().classes)
     usual = fit_classifier(recipe_of(kind), data, data.rows).predict_proba(data.features)
     monkeypatch.setattr(prediction, "MANY_ROWS", 1)
-    monkeypatch.setattr(cross_validation, "MANY_ROWS", 1)
     monkeypatch.setattr(preprocessing, "BYTES_FROM_ROWS", 1)
     spared = fit_classifier(recipe_of(kind), data, data.rows).predict_proba(data.features)
     np.testing.assert_array_equal(spared, usual)
+
+
+def test_the_cells_of_a_large_table_reach_an_encoder_as_one_string_for_each_level():
+    text = pd.DataFrame({"colour": ["red", "green", None] * prediction.MANY_ROWS}, dtype="str")
+    cells = np.asarray(prediction.compact(text).iloc[::2]["colour"])
+    assert len({id(cell) for cell in cells if isinstance(cell, str)}) == 2
 
 
 @pytest.mark.parametrize(("version", "width"), [(1, 2 + 30 + 5), (2, 2 + 1 + 5)])

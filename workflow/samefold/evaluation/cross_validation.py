@@ -22,7 +22,7 @@ from samefold.models.classifier import Classifier
 from samefold.models.columns import with_columns
 from samefold.models.estimators import reproducibly
 from samefold.models.feasibility import reason_to_skip, slow_members
-from samefold.models.prediction import MANY_ROWS, Response
+from samefold.models.prediction import Response, compact
 from samefold.models.preprocessing import Memory, scaling_of
 from samefold.models.recipe import Recipe
 from samefold.models.search import Scorer
@@ -56,11 +56,9 @@ def fit_classifier(
 
 
 def _training_rows(recipe: Recipe, features: pd.DataFrame, rows: Ints) -> pd.DataFrame:
-    """Of a large table, text as categories, as each inner fold copies the rows again."""
+    """Compact where no estimator sees the frame, as each inner fold copies the rows again."""
     takes_text = any(scaling_of(each.model) is None for each in recipe.members or [recipe])
-    if len(rows) >= MANY_ROWS and not takes_text:
-        features = features.astype(dict.fromkeys(features.select_dtypes("str"), "category"))
-    return features.iloc[rows]
+    return (features if takes_text else compact(features)).iloc[rows]
 
 
 def fit_and_test(

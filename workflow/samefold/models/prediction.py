@@ -220,11 +220,20 @@ def through(transformer: Any, method: str, X: pd.DataFrame, *others: Any) -> Any
     """Call a transformer's method, sparing memory on a large table. The result is the same."""
     if isinstance(transformer, FunctionTransformer):
         return getattr(transformer, method)(X, *others)
-    if len(X) >= MANY_ROWS:
-        # An encoder would make a Python string of every cell. Categories give it one for a level.
-        X = X.astype(dict.fromkeys(X.select_dtypes("str"), "category"))
-    matrix = getattr(transformer, method)(X, *others)
+    matrix = getattr(transformer, method)(compact(X), *others)
     return matrix.astype(float) if matrix.dtype == np.uint8 else matrix
+
+
+def compact(X: pd.DataFrame) -> pd.DataFrame:
+    """A large table's text as categories, or an encoder would make a string of every cell."""
+    if len(X) < MANY_ROWS:
+        return X
+    X = X.copy(deep=False)
+    for name in X.select_dtypes("str"):
+        codes, levels = pd.factorize(X[name])
+        # Only levels that are Python's own strings are shared between the cells.
+        X[name] = pd.Categorical.from_codes(codes, levels.astype(object))
+    return X
 
 
 def score_method(model: Any) -> str | None:
