@@ -170,7 +170,8 @@ def _by_time(recipe: Recipe, y: Ints, groups: Ints | None, times: Ints) -> list[
     if count < 1:
         return []
     if count == 1:
-        splits = [Split(0, 0, *(np.flatnonzero(times == time) for time in np.unique(times)))]
+        past, future = (np.flatnonzero(times == time) for time in np.unique(times))
+        splits = [Split(0, 0, past, future)]
     else:
         splits = list(make_folds(y, Resampling(method="time", folds=count), 0, blocks=times))
     if groups is None:
