@@ -229,7 +229,7 @@ def compact(X: pd.DataFrame) -> pd.DataFrame:
     if len(X) < MANY_ROWS:
         return X
     X = X.copy(deep=False)
-    for name in X.select_dtypes("str").columns:
+    for name in X.columns[X.dtypes == "str"]:
         codes, levels = pd.factorize(X[name])
         # Only levels that are Python's own strings are shared between the cells.
         X[name] = pd.Categorical.from_codes(codes, levels.astype(object))
