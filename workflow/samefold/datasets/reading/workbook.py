@@ -85,6 +85,9 @@ def _records(
     for index, values in enumerate(rows):
         if index + 1 in skipped:
             continue
+        if values.count("") == len(values):
+            yield index + 1, []
+            continue
         for position, value in enumerate(values):
             if isinstance(value, float) and not value.is_integer():
                 hints[position] = "number"
@@ -92,8 +95,7 @@ def _records(
                 hints.setdefault(position, "date")
             elif isinstance(value, datetime.timedelta):
                 hints.setdefault(position, "duration")
-        cells = list(map(as_text, values))
-        yield index + 1, cells if any(cells) else []
+        yield index + 1, list(map(as_text, values))
 
 
 def _require_modest_size(data: bytes) -> None:
