@@ -2,7 +2,6 @@
 
 import re
 from datetime import datetime
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +42,10 @@ def write_output(output: Path, table: pd.DataFrame) -> str | None:
 def require_room(output: Path, table: pd.DataFrame) -> None:
     if output.suffix.lower() != ".xlsx":
         return
-    texts = (table.columns, *(column for _, column in table.select_dtypes("str").items()))
+    texts = [
+        table.columns.to_series(),
+        *(table[name] for name in table if table[name].dtype == "str"),
+    ]
     is_too_long = any((text.str.len() > MOST_CHARACTERS).any() for text in texts)
     if is_too_long or len(table) > MOST_ROWS or len(table.columns) > MOST_COLUMNS:
         raise UserError(
@@ -55,14 +57,14 @@ def require_room(output: Path, table: pd.DataFrame) -> None:
 def _write_workbook(output: Path, table: pd.DataFrame) -> None:
     import xlsxwriter
 
-    columns = [_as_cells(column) for _, column in table.items()]
+    columns = [[name, *_as_cells(column)] for name, column in table.items()]
     with (
         replacing(output) as temporary,
         xlsxwriter.Workbook(temporary, {"constant_memory": True}) as book,
     ):
         sheet = book.add_worksheet("predictions")
         sheet.freeze_panes(1, 0)
-        for row, cells in enumerate(chain([table.columns], zip(*columns, strict=True))):
+        for row, cells in enumerate(zip(*columns, strict=True)):
             for position, cell in enumerate(cells):
                 if isinstance(cell, str) and cell.startswith("<r>"):
                     # XlsxWriter would take it for its own XML.

@@ -1,4 +1,4 @@
-"""Call compiled readers in a process of their own, as a damaged file can crash or stall them.
+"""Call compiled readers in a process of their own, as a damaged file can crash or exhaust them.
 
 That process imports this module, so it imports nothing heavy.
 """

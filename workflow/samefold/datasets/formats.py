@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from samefold.datasets import limits
 from samefold.messages import UserError
 
 HEAD_BYTES = 1 << 20
 NAMES = "a workbook, Parquet, or a file of SPSS, Stata, SAS or R"
-PACKED: dict[bytes, Callable[[io.BufferedIOBase], io.BufferedIOBase]] = {
+PACKED: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d1AY&SY": bz2.open,
     rb"\xfd7zXZ": lzma.open,

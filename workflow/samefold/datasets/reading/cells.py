@@ -99,7 +99,7 @@ class Cells:
 
     def fits(self, pattern: str) -> Bools:
         """Which cells match the whole pattern. Each different text is matched once."""
-        return fits(self._encoded.dictionary, pattern)[self._encoded.indices.to_numpy()]
+        return fits(self._encoded.dictionary, pattern).take(np.asarray(self._encoded.indices))
 
     def share(self, pattern: str) -> float:
         """Of the cells that are present, those that match."""

@@ -14,7 +14,7 @@ from samefold.messages import UserError
 
 
 def read_parquet(data: bytes, layout: FileLayout, wanted: ExpectedNames) -> Grid:
-    pa.array(pd.array([], "period[D]"))  # Makes pandas teach Arrow its periods and intervals.
+    pa.array(pd.PeriodIndex([], freq="D"))  # Makes pandas teach Arrow its periods and intervals.
     try:
         file = pq.ParquetFile(pa.BufferReader(data))
         schema, metadata = file.schema_arrow, file.metadata

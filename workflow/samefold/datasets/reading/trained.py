@@ -58,7 +58,7 @@ class Trained:
             contents["classes"],
             contents.get("codes", {}),
             contents.get("units"),
-            group and Group.model_validate(group),
+            Group.model_validate(group) if group else None,
             contents.get("id"),
             contents.get("letter_case"),
         )
