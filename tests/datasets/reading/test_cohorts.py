@@ -56,6 +56,12 @@ def test_an_unknown_class_is_named_and_can_be_left_out(tmp_path):
     ]
 
 
+def test_its_markers_add_to_training_s(tmp_path):
+    content = "x,outcome\n-999,a\nunknown,b\n"
+    cohort = as_cohort(tmp_path, labelled("a", "b"), content, {"missing": "unknown"}, missing=-999)
+    assert cohort.features["x"].isna().all()
+
+
 def test_groups_identifiers_and_subgroups_are_read_where_the_table_has_them(tmp_path):
     training = "visit;x;age;outcome\nq-1;1;<1;a\nq-2;2;40,5;b\np-1;3;61;a\n"
     settings = {"group": {"column": "visit", "pattern": "^."}, "id": "visit", "drop": "age"}

@@ -44,6 +44,10 @@ def test_a_value_beyond_a_limit_is_that_limit(tmp_path, content):
     assert "4 values beyond a limit" in column_named(dataset, "x").note
 
 
+def test_a_workbook_s_limits_share_their_decimal_mark(tmp_path):
+    assert read(tmp_path, as_sheet([1.234, "<0,5", ">1.000"])).features["x"][2] == 1000
+
+
 def test_a_limit_in_the_first_row_is_no_unit(tmp_path):
     assert read(tmp_path, "x,y,outcome\n<1,<2,a\n1.5,3,b\n2,4,a\n").features["y"][0] == 2
 

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -34,11 +33,9 @@ def main(options: Namespace) -> int:
         raise UserError("--output is the table itself. Name another file.")
     require_replaceable(output)
     model = saved.load(options)
-    trained = Trained.of_model(model.predictor.contents)
+    trained = Trained.of_model(model.predictor.contents).with_layout(saved.layout_of(options))
     with saved.advising_flags():
-        new = read_as_trained(
-            table, replace(trained, layout=saved.layout_of(model.layout, options))
-        )
+        new = read_as_trained(table, trained)
     predicted = model.predict(new.features)
     result = _lined_up(predicted, new)
     require_room(output, result)

@@ -49,9 +49,9 @@ def model_file(wanted: str | None) -> Path:
     raise UserError(f"{MODELS}/ holds {counted(len(saved), 'model')}. {choices}")
 
 
-def layout_of(in_training: FileLayout, options: Namespace) -> FileLayout:
+def layout_of(options: Namespace) -> FileLayout:
     try:
-        return FileLayout.model_validate(in_training.model_dump() | layout_options(options))
+        return FileLayout.model_validate(layout_options(options))
     except ValidationError as error:
         first = error.errors()[0]
         raise UserError(f"--{first['loc'][0]}: {first['msg']}") from None

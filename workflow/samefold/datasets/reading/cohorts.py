@@ -6,7 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from samefold.arrays import Ints
-from samefold.config import Cohort, FileLayout
+from samefold.config import Cohort
 from samefold.datasets.dataset import Column, Dataset
 from samefold.datasets.labels import find_column, namesakes, numbered
 from samefold.datasets.reading.cells import Cells, with_gaps_found
@@ -24,8 +24,7 @@ def read_cohort(source: Source, cohort: Cohort, trained: Trained) -> Dataset:
 
     Training's group and identifier are left out where the table lacks them.
     """
-    own = cohort.model_dump(include=set(FileLayout.model_fields), exclude_unset=True)
-    trained = replace(trained, layout=FileLayout(**trained.layout.model_dump() | own))
+    trained = trained.with_layout(cohort)
     [trained_target] = trained.names("target")
     wanted, needed = cohort.target or trained_target, trained.names("numeric", "categorical")
     table = read_table(

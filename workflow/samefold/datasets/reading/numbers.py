@@ -8,36 +8,23 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samefold.arrays import Bools, Floats
+from samefold.arrays import Floats
 from samefold.datasets.reading.cells import (
     BEYOND,
     GROUPING,
     SIGNS,
     Cells,
-    digits_pattern,
-    number_pattern,
 )
-from samefold.datasets.reading.grid import Declared, Strings, fits, is_text
+from samefold.datasets.reading.grid import Declared, Strings, fits
+from samefold.datasets.reading.notation import WITH_MARK, decimal_marks, fits_mark
 from samefold.datasets.reading.settings import setting
 from samefold.messages import UserError, counted, listing, quoted
 
-MARKS = {".": "point", ",": "comma"}
-WITH_MARK = {mark: number_pattern(digits_pattern(mark)) for mark in MARKS}
-# The only plain numbers whose point could be a thousands separator.
-POINT_COULD_GROUP = r"[-+]?(?:\d+|[1-9]\d{0,2}\.\d{3})(?:e[-+]?\d+)?"
 TRUTH = "true|false"
 DURATION = r"-?(?:\d{1,5} days?,? \+?)?\d{1,6}:[0-5]\d:[0-5]\d(?:\.\d{1,9})?"
 GAP_CODES = (-9999, -999, -99, 999, 9999)
 # scikit-learn's trees compute in single precision.
 LARGEST = float(np.finfo(np.float32).max)
-
-
-@dataclass(frozen=True)
-class Notation:
-    """Which decimal mark each numeric column of a file uses."""
-
-    marks: dict[str, str]
-    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -54,13 +41,13 @@ def read_columns(
 ) -> tuple[dict[str, Numbers], tuple[str, ...]]:
     """A table's numeric columns by name, and notes on its decimal mark. `chosen` is the user's."""
     pairs = [(cells, _in_seconds(at_limits(cells))) for cells in columns]
-    notation = _find_notation([figures for _, figures in pairs], chosen, separator)
+    marks, about_marks = decimal_marks([figures for _, figures in pairs], chosen, separator)
     read = {}
     for cells, figures in pairs:
-        numbers = _read_numbers(figures, notation.marks[cells.name])
+        numbers = _read_numbers(figures, marks[cells.name])
         notes = [numbers.note, _about_limits(cells)]
         read[cells.name] = replace(numbers, note="; ".join(filter(None, notes)) or None)
-    return read, notation.notes
+    return read, about_marks
 
 
 def at_limits(cells: Cells) -> Cells:
@@ -69,8 +56,10 @@ def at_limits(cells: Cells) -> Cells:
         return cells
     bare = pc.replace_substring_regex(cells.written, f"^{BEYOND}", "")
     if cells.hint == "number":  # A workbook's real numbers have a point in any country.
-        needs_comma = fits(bare, r"\d+,\d+") & ~fits(bare, WITH_MARK["."])
-        bare = pc.if_else(needs_comma, pc.replace_substring(bare, ",", "."), bare)
+        has_comma = cells.is_beyond & fits(bare, WITH_MARK[","])
+        if (has_comma & ~fits(bare, WITH_MARK["."])).any():
+            with_point = pc.replace_substring(pc.replace_substring(bare, ".", ""), ",", ".")
+            bare = pc.if_else(has_comma, with_point, bare)
     return replace(cells, stored=pc.if_else(cells.is_beyond, bare, cells.written))
 
 
@@ -92,102 +81,6 @@ def _about_limits(cells: Cells) -> str | None:
         return None
     count = counted(int(cells.is_beyond.sum()), "value")
     return f"{count} beyond a limit, such as {cells.first(cells.is_beyond)}, read as that limit"
-
-
-def _find_notation(columns: list[Cells], chosen: str | None, separator: str | None) -> Notation:
-    """A column's own cells decide where they can; the other columns decide the rest."""
-    marks: dict[str, str] = {}
-    notes: list[str] = []
-    undecided: list[Cells] = []
-    evidence: dict[str, list[str]] = {}
-    for cells in columns:
-        if cells.hint == "number" or not is_text(cells.stored):
-            _refuse_decimal_commas(cells, chosen)
-            marks[cells.name] = "."
-        elif mark := _own_mark(cells, chosen):
-            marks[cells.name] = mark
-            evidence.setdefault(mark, []).append(cells.name)
-        else:
-            undecided.append(cells)
-    if len(evidence) == 2:
-        odd = evidence[","]
-        fix = f" If such cells are lists of codes, set {setting('categorical', odd[:5])}."
-        notes.append(
-            f"Unlike the other columns, {listing(map(quoted, odd), 5)} had a decimal comma."
-            + ("" if columns[0].has_fixed_role else fix)
-        )
-    elif "," in evidence or chosen == ",":
-        notes.append("Numbers are read with a decimal comma.")
-    for cells in undecided:
-        marks[cells.name] = chosen or _borrowed_mark(cells, set(evidence), separator)
-    if evidence and not chosen:
-        notes += _about_thousands(undecided, *next(iter(evidence.items())))
-    return Notation(marks, tuple(notes))
-
-
-def _about_thousands(undecided: list[Cells], mark: str, witnesses: list[str]) -> list[str]:
-    pattern = ".*,.*" if mark == "." else r".*\..*"
-    grouped = [cells.name for cells in undecided if cells.share(pattern) > 0]
-    if not grouped:
-        return []
-    return [
-        f"In {listing(map(quoted, grouped), 5)}, the {'comma' if mark == '.' else 'point'} is read "
-        f"as dividing thousands, because {quoted(witnesses[0])} has a decimal {MARKS[mark]}."
-    ]
-
-
-def _fit(cells: Cells, mark: str) -> Bools:
-    if not (cells.is_number & ~cells.is_plain).any():
-        return cells.is_plain if mark == "." else cells.fits(POINT_COULD_GROUP)
-    return cells.fits(WITH_MARK[mark])
-
-
-def _own_mark(cells: Cells, chosen: str | None) -> str | None:
-    is_plain = chosen != "," and cells.plain_numbers is not None
-    if is_plain and not fits(cells.values[:100], POINT_COULD_GROUP).all():
-        return "."
-    needs = {
-        ".": cells.is_number & ~_fit(cells, ","),
-        ",": cells.is_number & ~_fit(cells, "."),
-    }
-    needed = [mark for mark in MARKS if needs[mark].any()]
-    if len(needed) == 2:
-        raise UserError(
-            f"{cells.cite(needs['.'])} and {cells.first(needs[','])}, so it mixes decimal "
-            f"points and commas. Correct it.{cells.or_set('categorical')}"
-        )
-    if needed and chosen and needed != [chosen]:
-        raise UserError(
-            f"{cells.cite(needs[needed[0]])}, which is no number with a decimal {MARKS[chosen]}. "
-            f"Change `decimal`.{cells.or_set('categorical')}"
-        )
-    return needed[0] if needed else None
-
-
-def _borrowed_mark(cells: Cells, evidence: set[str], separator: str | None) -> str:
-    if len(evidence) == 1:
-        return next(iter(evidence))
-    # Where commas divide the cells, points are decimal unless something says otherwise.
-    doubtful = "," if separator == "," and not evidence else ".,"
-    unclear = cells.is_number & cells.fits(f".*[{doubtful}].*")
-    if unclear.any():
-        raise UserError(
-            f"{cells.cite(unclear)}, where the mark could be a decimal one or divide thousands. "
-            "Name the decimal mark: `decimal: '.'` or `decimal: ','`."
-        )
-    return "."
-
-
-def _refuse_decimal_commas(cells: Cells, chosen: str | None) -> None:
-    """Native numbers come with a point, so text among them must not need a decimal comma."""
-    typed = cells.is_number & ~cells.is_plain
-    if not typed.any():
-        return
-    doubtful = ~_fit(cells, ".") if chosen == "." else _fit(cells, ",")
-    if (typed := typed & doubtful & cells.fits(".*[.,].*")).any():
-        raise UserError(
-            f"{cells.cite(typed)}, stored as text among real numbers. Enter it as a number."
-        )
 
 
 def is_truth(cells: Cells) -> bool:
@@ -245,8 +138,8 @@ def magnitudes(cells: Cells) -> Floats:
     """The column's numbers alone, on a best guess of the mark: for comparing, not for keeping."""
     if (numbers := cells.plain_numbers) is not None:
         return numbers[cells.present]
-    mark = "." if _fit(cells, ".")[cells.is_number].all() else ","
-    readable = cells.is_number & _fit(cells, mark)
+    mark = "." if fits_mark(cells, ".")[cells.is_number].all() else ","
+    readable = cells.is_number & fits_mark(cells, mark)
     return _parsed(cells.written.filter(readable), mark)
 
 

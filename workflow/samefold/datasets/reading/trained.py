@@ -1,7 +1,7 @@
 """What new rows must know of the table that a model was trained on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import pandas as pd
@@ -62,6 +62,16 @@ class Trained:
             contents.get("id"),
             contents.get("letter_case"),
         )
+
+    def with_layout(self, own: FileLayout) -> Self:
+        """What `own` sets replaces training's, but its markers are added to those of training."""
+        trained = self.layout
+        given = own.model_dump(include=set(FileLayout.model_fields), exclude_unset=True)
+        markers = {
+            "missing": (*trained.missing, *own.missing),
+            "not_missing": (*set(trained.not_missing) - set(own.missing), *own.not_missing),
+        }
+        return replace(self, layout=trained.model_copy(update=given | markers))
 
     def names(self, *roles: Role) -> list[str]:
         return [name for name, role in self.roles.items() if role in roles]
