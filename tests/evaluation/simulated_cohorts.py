@@ -5,21 +5,26 @@
 A logistic regression is cross-validated on simulated patients. Only the named fault is real.
 """
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from made_predictions import folds_for, predictions_of
+from made_predictions import folds_for
 from scipy.special import expit
 
 from samefold.checks.calibration import calibration_finding
 from samefold.checks.subgroups import subgroup_findings
 from samefold.evaluation.inference.design import Design
+from samefold.evaluation.inference.stability import with_stability
+from samefold.evaluation.joining import join_predictions
 from samefold.evaluation.levels import levels_of
+from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.recalibration import Outcomes, regress
 from samefold.evaluation.results import ModelResult
 from samefold.evaluation.scoring import with_calibration
 from samefold.evaluation.subgroups import subgroups_of
+from samefold.evaluation.training_sample import training_sample
 
 SETTINGS = {
     "150 rows": {"patients": 150, "intercept": 0},
@@ -49,17 +54,28 @@ def fitted(terms, actual):
     return regress(terms, Outcomes(terms[0], actual)).coefficients
 
 
-def trial(seed, shift=0, metric="auc", **setting):
+def predictions_at(rows, split, actual, risk):
+    scores = np.c_[1 - risk[rows], risk[rows]]
+    entries = 0 * rows, 0 * rows + split.fold, rows, actual[rows], scores.argmax(axis=1)
+    return Predictions(*entries, scores, True, 2, 1)
+
+
+def trial(seed, shift=0, **setting):
     """Whether each check warns, and whether each interval holds the value on new patients."""
     random = np.random.default_rng(seed)
     terms, actual, columns, patient = cohort(random, **setting)
-    folds, log_odds = folds_for(actual, "kfold", patient), np.empty(len(actual))
+    folds = folds_for(actual, "kfold", patient)
+    parts = []
     for split in folds:
-        coefficients = fitted(terms[:, split.train], actual[split.train])
-        log_odds[split.test] = coefficients @ terms[:, split.test]
-    predictions = predictions_of(actual, scores=expit(log_odds + shift), folds=folds)
+        risk = expit(fitted(terms[:, split.train], actual[split.train]) @ terms + shift)
+        tested, trained = (
+            predictions_at(rows, split, actual, risk)
+            for rows in (split.test, training_sample(actual, split, seed))
+        )
+        parts.append(replace(tested, training=trained))
+    predictions = with_stability(join_predictions(parts, 2, 1), folds)
     design_of = partial(Design.of, folds=folds)
-    subgroups = subgroups_of(predictions, design_of, levels_of(columns), metric)
+    subgroups = subgroups_of(predictions, design_of, levels_of(columns), "auc")
     result = ModelResult("model", (), (), subgroups=subgroups)
     result = with_calibration(result, predictions, design_of(predictions))
 
@@ -84,5 +100,5 @@ def shares(trials, first=0, **setting):
 
 
 if __name__ == "__main__":
-    table = pd.DataFrame({name: shares(400, 1000, **item) for name, item in SETTINGS.items()})
+    table = pd.DataFrame({name: shares(300, 1000, **item) for name, item in SETTINGS.items()})
     print(table.T.to_string(float_format="{:.1%}".format))

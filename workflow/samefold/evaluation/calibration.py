@@ -105,7 +105,7 @@ def _of_class(predictions: Predictions, design: Design, code: int, with_curve: b
     if slope.note is None:
         slope, fitted = _slope(rows, binned, design) or (Measure(note=NO_MAXIMUM), fitted)
         if with_curve and slope.note is None:
-            curve = smooth_curve(rows, binned, bins, design.unit)
+            curve = smooth_curve(rows, binned, bins, design)
     if slope.note is None and (certain := np.count_nonzero(probabilities % 1 == 0)):
         note = f"{certain / len(bins):.1%} of the probabilities are 0 or 1"
         slope = replace(slope, note=f"{note}, and count as {LEAST_PROBABILITY:g} from it")
@@ -155,7 +155,8 @@ def _why_no_slope(rows: Outcomes, predictions: Predictions) -> str | None:
 
 
 def _influence(effect: Floats) -> Influence:
-    return Influence("calibration", effect, np.zeros(len(effect)))
+    # The probabilities are as stable from fit to fit as they are for the Brier score.
+    return Influence("brier", effect, np.zeros(len(effect)))
 
 
 def _measure(value: float, influence: Influence, design: Design, ideal: float = 0) -> Measure:

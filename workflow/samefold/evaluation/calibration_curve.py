@@ -7,6 +7,7 @@ from scipy.special import expit, logit, stdtrit
 
 from samefold.arrays import Floats, Ints
 from samefold.evaluation.inference.bounds import ALPHA
+from samefold.evaluation.inference.design import Design
 from samefold.evaluation.recalibration import Outcomes, regress
 
 POINTS = 50
@@ -27,13 +28,13 @@ class CalibrationCurve:
 
 
 def smooth_curve(
-    rows: Outcomes, binned: Outcomes, bins: Ints, unit: Ints
+    rows: Outcomes, binned: Outcomes, bins: Ints, design: Design
 ) -> CalibrationCurve | None:
     """A logistic regression on a restricted cubic spline of the log odds.
 
     The band is pointwise, from the sandwich variance over the units.
     """
-    units = int(unit.max()) + 1
+    unit, units = design.unit, design.units
     knots = knots_of(binned)
     terms = spline_terms(binned.log_odds, knots)
     if not (fit := regress(terms, binned)):  # A bend can separate the outcomes where a line cannot.
@@ -45,6 +46,7 @@ def smooth_curve(
     residuals = rows.events - fit.fitted[bins]
     scores = np.array([np.bincount(unit, term[bins] * residuals) for term in terms])
     covariance = fit.inverse_information @ (scores @ scores.T) @ fit.inverse_information
+    covariance *= 1 + design.dependence_of("brier")
     first, last = expit(_quantiles(binned.log_odds, np.asarray(binned.rows), (TAIL, 1 - TAIL)))
     predicted = np.linspace(first, last, POINTS)
     at = spline_terms(logit(predicted), knots)

@@ -56,12 +56,14 @@ def decision_curve(predictions: Predictions, design: Design) -> DecisionCurve | 
     odds, units = thresholds / (1 - thresholds), design.units
     gains, none = np.stack([np.ones_like(odds), -odds]), np.zeros((2, len(odds)))
 
+    dependence = 1 + design.dependence_of("accuracy")
+
     def band(weights: Floats) -> Band:
         value = (weights * totals).sum(axis=0) / entries
         centred = weights - np.outer([0, 0, 1, 1], value)
         squares = np.einsum("it,ijt,jt->t", centred, products, centred) / entries**2
         # Where few rows are treated, luck may show no error. A row at the threshold has this.
-        variance = np.maximum(squares, 0) + UNSEEN_UNITS * odds / units**2
+        variance = np.maximum(squares, 0) * dependence + UNSEEN_UNITS * odds / units**2
         half = stdtrit(units - 1, 1 - ALPHA / 2) * np.sqrt(variance)
         return Band(value.tolist(), (value - half).tolist(), (value + half).tolist())
 

@@ -159,6 +159,6 @@ def _tests(
     ]
     for place in range(len(levels) if len(levels) > 2 else 1):
         weights = np.r_[contrasts[place], 0][level_of]
-        influence = Influence(metric, effects * weights, costs * np.abs(weights))
-        gap = Difference.of(design.estimate(values[place] - others[place], influence), design)
+        contrast = Influence(influence.metric, effects * weights, costs * np.abs(weights))
+        gap = Difference.of(design.estimate(values[place] - others[place], contrast), design)
         yield _Test(metric, gap.p_value, [named[place]] if len(levels) > 2 else named)
