@@ -4,7 +4,18 @@ from collections.abc import Sequence
 from math import ceil, isnan
 
 from samefold.checks.calibration import calibration_finding
-from samefold.drawing.blocks import Block, Cell, Chart, Fact, Facts, Leaf, Line, Paragraph, Table
+from samefold.drawing.blocks import (
+    Block,
+    Cell,
+    Chart,
+    Fact,
+    Facts,
+    Leaf,
+    Line,
+    Paragraph,
+    Rows,
+    Table,
+)
 from samefold.drawing.numbers import NONE, capitalised, decimals
 from samefold.drawing.palette import ModelStyle, Styles, model_cell
 from samefold.evaluation.calibration import Calibration, Measure
@@ -77,7 +88,7 @@ def calibration_table(
     models: Sequence[ModelResult], styles: Styles, classes: Sequence[str]
 ) -> Table:
     """Of models that have probabilities of two classes."""
-    rows = [
+    rows: Rows = [
         [model_cell(model.name, styles), _share(item.expected), *_cells(item)]
         for model in models
         for item in model.calibration
@@ -89,7 +100,7 @@ def calibration_table(
 
 
 def class_calibration_table(model: ModelResult, classes: Sequence[str]) -> Table:
-    rows = [
+    rows: Rows = [
         [classes[item.of_class], _share(item.observed), _share(item.expected), *_cells(item)]
         for item in model.calibration
     ]

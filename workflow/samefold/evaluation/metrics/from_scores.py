@@ -5,7 +5,6 @@ the folds that define them.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
 
 import numpy as np
 
@@ -21,10 +20,9 @@ AREAS = {"auc": Ranking.auc, "average_precision": Ranking.average_precision}
 
 def values(predictions: Predictions, metrics: Sequence[str], per_class: bool) -> Iterator[Value]:
     codes = tuple(range(predictions.classes))
-    both = cache(partial(_areas, predictions))
 
     def areas(name: str, ranked: tuple[int, ...]) -> Floats:
-        return both(ranked)[:, [list(AREAS).index(name)]]
+        return _areas(predictions, ranked)[:, [list(AREAS).index(name)]]
 
     def by_class(name: str, classes: tuple[int, ...]) -> Floats:
         return np.hstack([areas(name, (code,)) for code in classes])
@@ -53,9 +51,13 @@ def by_fold(predictions: Predictions) -> dict[str, Floats]:
     return found
 
 
-def _areas(predictions: Predictions, classes: Sequence[int]) -> Floats:
-    rankings = rankings_of(predictions, classes)
-    return np.array([[area(ranking) for area in AREAS.values()] for ranking in rankings])
+def _areas(predictions: Predictions, classes: tuple[int, ...]) -> Floats:
+    """Shape (curves, areas). The values, the folds and the intervals all ask for them."""
+    known = predictions.known_areas
+    if classes not in known:
+        rankings = rankings_of(predictions, classes)
+        known[classes] = np.array([[area(one) for area in AREAS.values()] for one in rankings])
+    return known[classes]
 
 
 def _over_folds(
