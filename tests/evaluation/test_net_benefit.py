@@ -54,7 +54,8 @@ def test_the_intervals_are_cluster_robust_and_repeats_add_no_certainty(method, g
         ]:
             fit = sm.OLS(rows, np.ones(200)).fit(cov_type="cluster", cov_kwds=options, use_t=True)
             # Cross-validation doubles the variance of a model whose stability is not known.
-            widened = np.sqrt(2 + 2 * odds / units**2 / fit.bse[0] ** 2)
+            factor = 1 if band is curve.treat_all else 2
+            widened = np.sqrt(factor + 2 * odds / units**2 / fit.bse[0] ** 2)
             half = np.ptp(fit.conf_int()[0]) / 2 * widened
             assert (band.low[at], band.high[at]) == pytest.approx(rows.mean() + np.r_[-half, half])
 

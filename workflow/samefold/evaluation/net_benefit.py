@@ -56,19 +56,22 @@ def decision_curve(predictions: Predictions, design: Design) -> DecisionCurve | 
     odds, units = thresholds / (1 - thresholds), design.units
     gains, none = np.stack([np.ones_like(odds), -odds]), np.zeros((2, len(odds)))
 
-    dependence = 1 + design.dependence_of("accuracy")
-
-    def band(weights: Floats) -> Band:
+    def band(weights: Floats, dependence: float) -> Band:
         value = (weights * totals).sum(axis=0) / entries
         centred = weights - np.outer([0, 0, 1, 1], value)
         squares = np.einsum("it,ijt,jt->t", centred, products, centred) / entries**2
         # Where few rows are treated, luck may show no error. A row at the threshold has this.
-        variance = np.maximum(squares, 0) * dependence + UNSEEN_UNITS * odds / units**2
+        variance = np.maximum(squares, 0) * (1 + dependence) + UNSEEN_UNITS * odds / units**2
         half = stdtrit(units - 1, 1 - ALPHA / 2) * np.sqrt(variance)
         return Band(value.tolist(), (value - half).tolist(), (value + half).tolist())
 
-    weights = np.vstack([gains, none]), np.vstack([none, gains]), np.vstack([gains, -gains])
-    return DecisionCurve(thresholds.tolist(), *map(band, weights))
+    of_fits = design.dependence_of("accuracy")
+    return DecisionCurve(
+        thresholds.tolist(),
+        model=band(np.vstack([gains, none]), of_fits),
+        treat_all=band(np.vstack([none, gains]), 0),
+        over_all=band(np.vstack([gains, -gains]), of_fits),
+    )
 
 
 def _moments(unit: Ints, reached: Ints, is_event: Bools, thresholds: int) -> tuple[Floats, Floats]:
