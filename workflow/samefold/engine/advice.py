@@ -30,15 +30,15 @@ class Advice:
     def config(self) -> Config:
         return self.stages.plan.config
 
-    def opening(self, jobs: int) -> str:
+    def opening(self) -> str:
         names = listing((printable(spec.name) for spec in self.config.datasets), 5)
         return (
-            f"Comparing {counted(len(self.config.models), 'model')} on {names}, in "
-            f"{counted(jobs, 'job')}. `--verbose` shows Snakemake's own output."
+            f"Comparing {counted(len(self.config.models), 'model')} on {names}. "
+            "`--verbose` shows Snakemake's output."
         )
 
     def on_a_long_run(self, forecast: Forecast, now: float) -> str:
-        text = "Ctrl-C stops it, and the finished jobs are kept."
+        text = "Ctrl-C stops it and keeps what is done."
         quick = {model.name for model in Config(version=2, effort="quick").models}
         others = {model.name for model in self.config.models} - quick
         finals = {self.config.final_model_of(spec) for spec in self.config.datasets}
@@ -47,7 +47,7 @@ class Advice:
         if forecast.seconds_left(now, others) > WORTHWHILE_SHARE * forecast.seconds_left(now):
             return text
         command = self.shell.samefold("run", "--effort", "quick")
-        return f"{text}\nMost of that goes to models that `{command}` leaves out."
+        return f"{text}\nFor an answer sooner, `{command}` leaves out most of that work."
 
     def summary(self) -> str | None:
         """The verdict and the warnings, if reports/ holds this comparison."""

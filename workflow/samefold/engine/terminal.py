@@ -114,7 +114,7 @@ class Terminal(logging.Handler):
         self._is_hushed = self._may_hush and bool(self._ours)
         if self._is_hushed and self._hears_of_jobs:
             cores = workflow.cores if workflow.local_exec else workflow.nodes
-            self._opening = self._advice.opening(len(self._ours))
+            self._opening = self._advice.opening()
             self._progress = Progress(self._ours, cores, sys.stderr, self._advice.on_a_long_run)
 
     def _is_asked_for(self) -> bool:

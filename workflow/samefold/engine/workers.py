@@ -106,9 +106,9 @@ class Pool:
         for worker in list(self._workers):
             with suppress(OSError, ValueError):
                 worker.process.kill()
-        # After a dry run or a refusal the server would finish its imports for nobody.
+        # It would finish its imports for nobody, or take long to exit while it holds our output.
         server = getattr(forkserver._forkserver, "_forkserver_pid", None)
-        if self._is_warm and server and not self._workers:
+        if self._is_warm and server:
             with suppress(OSError):
                 os.kill(server, signal.SIGKILL)
 
