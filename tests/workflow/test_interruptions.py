@@ -42,7 +42,7 @@ def phases(project, chance):
         "training": lambda: len(project.fits()) >= fits,
         "creating the store": lambda: project.written("mlflow.db*"),
         "logging runs": lambda: logged() >= runs,
-        "attaching files": lambda: project.written("mlruns/**/*.html"),
+        "attaching files": lambda: project.written("reports/index.html"),
     }
 
 

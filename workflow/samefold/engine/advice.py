@@ -66,7 +66,8 @@ class Advice:
         samefold, tracking = self.shell.samefold, self.config.tracking
         if not self._is_published(self.stages.report):
             return ["To write the report and save the model:", f"  {samefold('run')}"]
-        lines = []
+        program = self.shell.program("samefold")
+        lines = [f"Where the report says `samefold`, type `{program}`."] * (program != "samefold")
         if tracking and local_store(tracking):
             lines += ["To browse every fit in MLflow:", f"  {samefold('ui')}"]
         if any(spec.path for spec in self.config.datasets) and (saved := self._saved_models()):

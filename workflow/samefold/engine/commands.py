@@ -29,12 +29,12 @@ class Shell:
             return f"(cd {shlex.quote(self.path(''))} && {inside})"
         if self.folder != self.cwd and command in ("run", "clean"):
             arguments = ("--directory", self.path(""), *arguments)
-        return f"{self._program('samefold')} {shlex.join([command, *arguments])}"
+        return f"{self.program('samefold')} {shlex.join([command, *arguments])}"
 
     def this_command(self) -> str:
         started = Path(sys.argv[0])
         name = started.parent.name if started.name == "__main__.py" else started.name
-        return f"{self._program(name)} {shlex.join(sys.argv[1:])}".strip()
+        return f"{self.program(name)} {shlex.join(sys.argv[1:])}".strip()
 
     def reworded(self, text: str) -> str:
         """The steps word their advice for an activated environment, in the workflow's folder."""
@@ -49,7 +49,7 @@ class Shell:
         command = r"`samefold (?P<command>\w(?:[^`'\"\\]|'[^'`]*')*)`"
         return re.sub(rf"{command}|(?<=[ `]){paths.REPORTS}/", reword, text)
 
-    def _program(self, name: str) -> str:
+    def program(self, name: str) -> str:
         """`make run` activates no environment, and a clone need not be installed."""
         script, on_path = Path(sys.executable).with_name(name), shutil.which(name)
         if not script.exists():

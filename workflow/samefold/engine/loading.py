@@ -100,9 +100,9 @@ def _unknown_names(config: Config) -> Iterator[str]:
         key = f"datasets[{index}]"
         yield from _unknown(f"{key}.generator", "generator", dataset.generator, list(GENERATORS))
         yield from _unknown(f"{key}.final_model", "model", dataset.final_model, models)
-        cohorts = {f"{key}.external[{at}]": item for at, item in enumerate(dataset.external)}
-        for place, table in [(key, dataset), *cohorts.items()]:
-            if table.path and (problem := _unreadable(Path(table.path))):
+        cohorts = {f"{key}.external[{at}]": item.path for at, item in enumerate(dataset.external)}
+        for place, path in [(key, dataset.path), *cohorts.items()]:
+            if path and (problem := _unreadable(Path(path))):
                 yield f"{place}.path: {problem}"
 
 

@@ -47,7 +47,7 @@ class Urgency:
 
     def __init__(self, jobs: Mapping[str, Job]) -> None:
         self._jobs = jobs
-        tasks = ((path, job.arguments.get("task")) for path, job in reversed(jobs.items()))
+        tasks = ((path, job.arguments.get("task")) for path, job in [*jobs.items()][::-1])
         self._first_tasks = set({task.function: path for path, task in tasks if task}.values())
 
     def __call__(self, pattern: str) -> Callable[[Any], float]:

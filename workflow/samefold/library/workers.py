@@ -1,11 +1,13 @@
 """Run jobs in other processes, so that one whose process dies or hangs stops only its own model."""
 
 import random
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from multiprocessing import TimeoutError as WorkerTimeout
 from pickle import PicklingError
 from typing import Any, TypeVar
@@ -46,7 +48,11 @@ class Workers:
         if not jobs:
             return []
         done: dict[int, Any] = {}
-        with tqdm(desc=title, total=len(jobs), unit="job", disable=not self.shows_progress) as bar:
+        # The models take turns, so that the mean time so far forecasts the rest.
+        turns: dict[str | None, Iterator[int]] = defaultdict(count)
+        in_turns = sorted(range(len(jobs)), key=lambda number: next(turns[jobs[number][0]]))
+        is_hidden = not self.shows_progress
+        with tqdm(desc=title, total=len(jobs), unit="job", smoothing=0, disable=is_hidden) as bar:
 
             def attempt(numbers: list[int], seconds: float | None) -> str | None:
                 calls = [partial(_numbered, number, jobs[number][1]) for number in numbers]
@@ -66,7 +72,7 @@ class Workers:
                 return [at for at, job in enumerate(jobs) if job[0] == model and at not in done]
 
             # All workers end together, so only a second try tells which model was at fault.
-            if attempt(list(range(len(jobs))), time_limit):
+            if attempt(in_turns, time_limit):
                 for model in dict.fromkeys(name for name, _ in jobs):
                     seconds = (allowed or {}).get(str(model), time_limit)
                     if left(model) and (crash := attempt(left(model), seconds)):

@@ -13,5 +13,9 @@ def config_as_used(config: Config) -> str:
     for key in ("datasets", "models"):
         entries = getattr(config, key)
         settings[key] = [entry.model_dump(exclude_defaults=True) for entry in entries]
+    # A cohort inherits how its data set is read, so a key that is set to its default matters.
+    for entry, spec in zip(settings["datasets"], config.datasets, strict=True):
+        if spec.external:
+            entry["external"] = [item.model_dump(exclude_unset=True) for item in spec.external]
     settings = without_password(settings)
     return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None)
