@@ -31,7 +31,7 @@ def calibration_finding(model: ModelResult, title: str, classes: Sequence[str]) 
     if not measured:
         reason = "could not be measured" if model.calibration else "needs probabilities"
         return "skipped", None, f"The calibration of {title} {reason}."
-    level = ALPHA / len(measured)
+    level = ALPHA / (2 * len(measured))  # Each class has an intercept and a slope.
     far = [item for item in measured if _relative_shift(item) >= LEAST_SHIFT]
     off = [item for item in far if item.intercept.p_value < level or item.slope.p_value < level]
     if not off:
