@@ -52,7 +52,8 @@ def run_task(
     mark_failure(findings, failure is not None, time_limit)
     store.write_findings(findings, replace(found, facts=found.facts | {"ran": [began, time()]}))
     so_far.unlink(missing_ok=True)
-    if sum(matrix.size for matrix, *_ in MEMORY.results.values()) > MOST_CELLS_KEPT:
+    sizes = [matrix.size for matrix, *_ in MEMORY.results.values()]
+    if sum(sizes) > MOST_CELLS_KEPT or len(sizes) >= MEMORY.most_results:
         MEMORY.results.clear()
 
 

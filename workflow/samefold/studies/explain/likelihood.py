@@ -44,7 +44,7 @@ class LogOdds:
 
     @property
     def p_value(self) -> float:
-        return 2 * float(stdtr(self.freedom, -abs(self.value) / self.error))
+        return 2 * float(stdtr(self.freedom, -abs(self.value) / (self.error or nan)))
 
 
 class Likelihood:
