@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from samefold.studies.explain.figures.odds import ratio_text
+from samefold.studies.explain.odds_table import ratio_text
 from samefold.studies.explain.plan import ODDS, TREE
 from studies.insight_runs import drawn, run, table_of, words
 

@@ -1,8 +1,8 @@
 """The explanations of one data set."""
 
 from samefold.drawing.blocks import Block, Gallery, Heading, Paragraph
-from samefold.studies.explain import plan
-from samefold.studies.explain.figures import feature_pairs, importance, information, odds, tree
+from samefold.studies.explain import odds_table, plan
+from samefold.studies.explain.figures import feature_pairs, importance, information, tree
 from samefold.studies.view import StudyView
 
 PARTS = {
@@ -28,7 +28,9 @@ def draw(view: StudyView) -> list[Block]:
     blocks: list[Block] = [Heading(str(view.dataset)), *([Gallery(figures)] if figures else [])]
     blocks += [feature_pairs.block(view, *item) for item in part(plan.PAIRS).finished()]
     for task, found in part(plan.ODDS).finished():
-        blocks += odds.blocks(task, found, view.title(task.model), view.verdicts.get(view.dataset))
+        blocks += odds_table.blocks(
+            task, found, view.title(task.model), view.verdicts.get(view.dataset)
+        )
     for function, title in PARTS.items():
         notes = part(function).failure_notes()
         blocks += [Paragraph(f"{title}: {note.text}", "muted") for note in notes]
