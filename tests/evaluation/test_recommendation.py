@@ -8,7 +8,7 @@ from made_predictions import folds_for, predictions_of
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
-from samefold.evaluation.inference import Entry, compare, sentence
+from samefold.evaluation.inference import Entry, compare, headline, sentence
 from samefold.evaluation.results import DatasetResult, ModelResult
 
 ROWS = 400
@@ -64,6 +64,18 @@ def test_clearly_worse_probabilities_rule_out_a_tied_model_even_the_best(rival):
         "Forest is recommended, as Bayes gives clearly worse probabilities than Forest (log loss "
         f"{log_loss(ACTUAL, OVERCONFIDENT):.3f} against {log_loss(ACTUAL, rival):.3f}). Forest "
     ) in sentence(verdict)
+
+
+def test_the_first_sentence_gives_the_objection_that_decided():
+    sharp_first = verdict_on(entry("Sharp", 1, OVERCONFIDENT), entry("Sound", 5, blurred(0.1)))
+    assert sharp_first.best == "Sharp"
+    assert headline(sharp_first).startswith(
+        "Use Sound: Sharp has the highest AUC, but gives clearly worse probabilities than Sound"
+    )
+    sharp = expit(6 * (LOGITS + 0.1 * np.random.default_rng(1).normal(size=ROWS)))
+    assert headline(verdict_on(entry("Sharp", 1, sharp), entry("Sound", 5, SOUND))).startswith(
+        "Use Sound: it has the highest AUC. Sharp would be simpler, but gives clearly worse"
+    )
 
 
 def test_a_few_rows_at_probability_zero_rule_a_model_out():

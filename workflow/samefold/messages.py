@@ -15,8 +15,9 @@ class UserError(Exception):
 
 
 def quoted(value: object) -> str:
+    """Long names often differ only at the end, so the middle is cut."""
     text = str(value)
-    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:35]}...{text[-22:]}'"
 
 
 def listing(items: Iterable[object], most: int = MOST_LISTED) -> str:

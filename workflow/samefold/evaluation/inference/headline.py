@@ -19,16 +19,21 @@ def _reason(verdict: Verdict) -> str:
     tied, metric = verdict.tied, METRICS[verdict.metric].title
     if len(models) == 1:
         return f"it is the only model ranked, and beats the baseline on {metric}"
-    if verdict.overruled and (chosen is not best or len(tied) > 1):
-        rival = verdict.standing(verdict.overruled)
-        return f"{rival.title} would be the choice, but it {verdict.objections[rival.name]}"
     if chosen is best and len(tied) == 1:
         rivals = models[1].title if len(models) == 2 else "every other model"
         return f"it has {extreme_of(verdict)}, and is shown to be better than {rivals}"
     scores = listing(dict.fromkeys([metric, "log loss"]))
     standing = f"it has {extreme_of(verdict)}"
-    if chosen is not best:
+    if not chosen.tied_with_best:
+        standing = f"it comes nearest to {best.title}, which has {extreme_of(verdict)}"
+    elif chosen is not best:
         standing = f"it cannot be told apart from {best.title}, which has {extreme_of(verdict)}"
+    if verdict.overruled:
+        rival = verdict.standing(verdict.overruled)
+        objection = verdict.objections[rival.name]
+        if rival is best:
+            return f"{best.title} has {extreme_of(verdict)}, but {objection}"
+        return f"{standing}. {rival.title} would be simpler, but {objection}"
     if verdict.yardstick == chosen.name and verdict.passed_over:
         return f"{standing}, and no simpler model is shown to keep up with it in {scores}"
     if verdict.yardstick and verdict.passed_over:
