@@ -119,7 +119,7 @@ def test_the_report_works_offline_and_fits_a_phone(demo, tab):
     assert {*DATASETS, *(study.title for study in STUDIES.values())} <= set(headings)
     ids = tab.locator("[id]").evaluate_all("all => all.map(item => '#' + item.id)")
     links = tab.locator("a").evaluate_all("all => all.map(link => link.getAttribute('href'))")
-    assert len(set(ids)) == len(ids) and set(links) <= set(ids)
+    assert len(set(ids)) == len(ids) and set(links) - set(ids) == {"manuscript.docx"}
     shown = tab.locator("img").evaluate_all("all => all.map(image => image.src.split(',')[1])")
     files = {path.read_bytes() for path in demo.written("reports/figures/*.svg")}
     assert files == set(map(base64.b64decode, shown))

@@ -2,11 +2,14 @@
 
 import hashlib
 
+import docx
 import pandas as pd
 import pytest
 from sklearn.metrics import recall_score
 
+import samefold
 from projects import Project, patients
+from samefold.engine.results_folder import ResultsFolder
 
 pytestmark = pytest.mark.xdist_group("report")
 
@@ -70,3 +73,12 @@ def test_the_methods_paragraph_says_what_was_done(clinic, page):
     digest = hashlib.sha256((clinic / "clinic.csv").read_bytes()).hexdigest()
     facts = ("150 rows", "'ill' (50)", "3-fold", "one-hot", "[0.01, 1]", "at least 0.9", digest)
     assert [fact for fact in (*facts, f"pandas {pd.__version__}") if fact not in text] == []
+
+
+def test_the_page_links_to_a_manuscript_that_python_can_copy(clinic, page, tmp_path):
+    link = page.get_by_role("link", name="Manuscript for Word").get_attribute("href")
+    assert ResultsFolder(clinic / "reports").manifest().files[link].stage == "report"
+    copy = samefold.load_results(clinic / "reports").manuscript(tmp_path / "paper.docx")
+    written, copied = (docx.Document(file) for file in (clinic / "reports" / link, copy))
+    assert copied.element.xml == written.element.xml
+    assert "Table 1. Characteristics by class" in [item.text for item in written.paragraphs]

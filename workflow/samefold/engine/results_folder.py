@@ -21,7 +21,7 @@ from samefold.steps.files import read_json, write_json
 
 MANIFEST = ".samefold.json"
 STAGING = ".samefold-staging"
-FIXED_NAMES = (paths.PAGE, paths.SUMMARY, paths.CONFIG_USED, *paths.TABLE_FILES)
+FIXED_NAMES = (paths.PAGE, paths.MANUSCRIPT, paths.SUMMARY, paths.CONFIG_USED, *paths.TABLE_FILES)
 
 
 @dataclass

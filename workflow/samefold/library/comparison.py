@@ -80,6 +80,7 @@ def run_comparison(
         tables={name: as_stored(parts) for name, parts in tables.items()},
         models={spec.name: model or UserError(f"There is no final model. {record.failure}")},
         page=partial(_page, contents, predictions),
+        manuscript=partial(_manuscript, contents),
         html=notebook_summary([result], config),
     )
 
@@ -151,6 +152,12 @@ def _refit(
         return final.fit_on_all_rows(Recipe.of(config, spec, model), data, spec, labels)
     except Exception as error:  # A user's estimator may raise anything.
         return replace(record, failure=reason_for(error)), None
+
+
+def _manuscript(contents: Contents) -> bytes:
+    from samefold.report.manuscript import render_manuscript
+
+    return render_manuscript(contents)
 
 
 def _page(contents: Contents, predictions: dict[str, Any]) -> str:

@@ -3,8 +3,10 @@
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
+from io import BytesIO
 from os import PathLike
 from pathlib import Path
+from zipfile import ZipFile
 
 import pandas as pd
 
@@ -22,12 +24,14 @@ class Results:
         models: Mapping[str, FinalClassifier | UserError],
         page: Callable[[], str],
         html: str | None = None,
+        manuscript: Callable[[], bytes] | None = None,
     ) -> None:
         self.summary = summary
         """The verdict, the ranking and the warnings, as text."""
         self.tables = tables
         """The frames of reports/tables/, such as `verdict`, `metrics` and `predictions`."""
         self._models, self._page, self._html = models, page, html
+        self._manuscript = manuscript
 
     @property
     def model(self) -> FinalClassifier:
@@ -48,15 +52,17 @@ class Results:
 
     def report(self, path: str | PathLike[str] = "report.html", overwrite: bool = False) -> Path:
         """Write the page. It replaces an earlier one that is unchanged, and nothing else."""
-        file = Path(path).expanduser()
-        if not overwrite and file.exists() and not _is_unchanged(file.read_bytes()):
+        return _write(path, lambda: self._page().encode(), "report", overwrite)
+
+    def manuscript(
+        self, path: str | PathLike[str] = "manuscript.docx", overwrite: bool = False
+    ) -> Path:
+        """Write the methods and the main tables for Word. It replaces no more than `report`."""
+        if (make := self._manuscript) is None:
             raise UserError(
-                f"'{file}' exists, and is not a report as samefold wrote it. "
-                "Name another file, or pass `overwrite=True`."
+                "These results have no manuscript. It comes with a comparison's report."
             )
-        with replacing(file) as temporary:
-            temporary.write_bytes(_sealed(self._page().encode()))
-        return file
+        return _write(path, lambda: _with_room_for_a_seal(make()), "manuscript", overwrite)
 
     def __repr__(self) -> str:
         return self.summary
@@ -70,8 +76,30 @@ def as_stored(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
     return pd.DataFrame(as_arrow(pd.concat(parts, ignore_index=True)).to_pandas())
 
 
-def _sealed(page: bytes) -> bytes:
-    return page + f"<!-- {hashlib.sha256(page).hexdigest()} -->\n".encode()
+def _write(
+    path: str | PathLike[str], make: Callable[[], bytes], what: str, overwrite: bool
+) -> Path:
+    file = Path(path).expanduser()
+    if not overwrite and file.exists() and not _is_unchanged(file.read_bytes()):
+        raise UserError(
+            f"'{file}' exists, and is not a {what} as samefold wrote it. "
+            "Name another file, or pass `overwrite=True`."
+        )
+    with replacing(file) as temporary:
+        temporary.write_bytes(_sealed(make()))
+    return file
+
+
+def _with_room_for_a_seal(document: bytes) -> bytes:
+    """A Word file is a zip archive, which may end with a comment of a declared length."""
+    room = _sealed(b"")
+    with ZipFile(file := BytesIO(document), "a") as archive:
+        archive.comment = room
+    return file.getvalue()[: -len(room)]
+
+
+def _sealed(content: bytes) -> bytes:
+    return content + f"<!-- {hashlib.sha256(content).hexdigest()} -->\n".encode()
 
 
 def _is_unchanged(content: bytes) -> bool:

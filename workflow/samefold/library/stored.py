@@ -24,13 +24,14 @@ def read_results(folder: Path, trust: Sequence[str]) -> Results:
     if not (tables.keys() >= {"verdict", "metrics"} and (folder / paths.SUMMARY).is_file()):
         raise UserError(f"'{folder}' does not hold the results of a finished run.")
     summary = (folder / paths.SUMMARY).read_text(encoding="utf-8")
-    page = folder / paths.PAGE
+    page, manuscript = folder / paths.PAGE, folder / paths.MANUSCRIPT
     names = dict.fromkeys(tables["verdict"]["dataset"])
     return Results(
         summary=summary,
         tables=tables,
         models={name: _read_model(folder, name, trust) for name in names},
         page=partial(_required, page.read_text(encoding="utf-8") if page.exists() else "", folder),
+        manuscript=partial(bytes, manuscript.read_bytes()) if manuscript.exists() else None,
     )
 
 

@@ -63,17 +63,15 @@ def render_page(contents: Contents) -> str:
     studies = [section for section in _studies(contents) if section.blocks]
     anchors = {section.anchor: section.anchor for section in studies}
     views, of_datasets = zip(
-        *(_dataset(contents, number, anchors) for number in range(len(results))), strict=True
+        *(dataset_chapter(contents, number, anchors) for number in range(len(results))), strict=True
     )
     chapters = [
         replace(chapter, sections=[*_without_overview(chapter.sections)])
         for chapter in (*of_datasets, Chapter("studies", "Studies", studies), _closing(contents))
     ]
-    learners = sum(model.kind != "baseline" for model in contents.config.models)
-    names = listing((result.summary.name for result in results), MOST_IN_TITLE)
     return render(
         "page.html",
-        title=f"{counted(learners, 'classifier')} on {names}",
+        title=page_title(contents),
         answers=[
             (answer_to(view.result, view.config, view.spec), dataset_section.how_to_use(view))
             for view in views
@@ -87,13 +85,19 @@ def render_page(contents: Contents) -> str:
     )
 
 
+def page_title(contents: Contents) -> str:
+    learners = sum(model.kind != "baseline" for model in contents.config.models)
+    names = listing((result.summary.name for result in contents.results), MOST_IN_TITLE)
+    return f"{counted(learners, 'classifier')} on {names}"
+
+
 def short_page(title: str, lead: Sequence[Block], sections: Sequence[Section], version: str) -> str:
     """A page with nothing folded. `lead` is its answer."""
     shown = [section for section in sections if section.blocks]
     return render("short.html", title=title, lead=lead, sections=shown, version=version)
 
 
-def _dataset(
+def dataset_chapter(
     contents: Contents, number: int, of_studies: Mapping[str, str]
 ) -> tuple[SectionView, Chapter]:
     config, result = contents.config, contents.results[number]

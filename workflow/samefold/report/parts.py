@@ -126,5 +126,11 @@ PARTS = {
         "A paragraph that is ready for a paper",
         write="samefold.report.dataset_section:methods",
     ),
+    # It links to the others, so it comes last.
+    "checklist": Part(
+        "TRIPOD+AI checklist",
+        "What a journal asks for, and where it is",
+        write="samefold.report.checklist:blocks",
+    ),
 }
 DRAWN_PARTS = tuple(name for name, part in PARTS.items() if part.draw)

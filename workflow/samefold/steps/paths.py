@@ -27,6 +27,7 @@ WRITTEN = ".samefold/written"
 REPORTS = "reports"
 # These lie in REPORTS, or in a folder of EARLIER.
 PAGE = "index.html"
+MANUSCRIPT = "manuscript.docx"
 FIGURES = "figures"
 MODELS = "models"
 TABLES = "tables"

@@ -9,6 +9,7 @@ from samefold.config import Config
 from samefold.drawing.blocks import Panel, figures_in
 from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.naming import file_stem
+from samefold.report.manuscript import render_manuscript
 from samefold.report.page import Contents, render_page
 from samefold.steps import paths, store
 from samefold.steps.config_text import config_as_used
@@ -50,6 +51,7 @@ def publish(
             shutil.copyfile(path.parent / final.file, saved)
     write_text(folder / paths.CONFIG_USED, contents.config_text)
     write_text(folder / paths.PAGE, render_page(contents))
+    (folder / paths.MANUSCRIPT).write_bytes(render_manuscript(contents))
 
 
 def _publish_figures(panels: Sequence[Panel], folder: Path) -> None:

@@ -15,6 +15,9 @@ document.querySelectorAll('a[href^="#"]').forEach((link) =>
   }),
 );
 
+// A copy of the page, in a frame or under another name, has no manuscript beside it.
+if (window.self !== window.top || !/\/(index\.html)?$/.test(location.pathname)) document.getElementById("manuscript")?.remove();
+
 // A data set's switches show the same model.
 document.querySelectorAll(".switch > input").forEach((chosen) =>
   chosen.addEventListener("change", () => {
