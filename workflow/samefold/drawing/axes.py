@@ -54,10 +54,11 @@ def legend_below(
     figure: FigureBase, handles: Iterable[Any], names: Iterable[str], columns: int = 2, **more: Any
 ) -> None:
     """In up to so many columns. It hangs under the figure, which grows to hold it when saved."""
-    entries = list(handles), list(names)
-    place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 0}
+    handles, names = list(handles), list(names)
+    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 0}
+    style: dict[str, Any] = {"handlelength": 2.6, **place, **more}
     for fewer in range(columns, 0, -1):
-        legend = figure.legend(*entries, ncols=fewer, **place, **{"handlelength": 2.6, **more})
+        legend = figure.legend(handles, names, ncols=fewer, **style)
         if fewer == 1 or legend.get_window_extent().width <= figure.figure.bbox.width:
             return
         legend.remove()
