@@ -21,7 +21,7 @@ def _heed_ctrl_c():
 
 @pytest.fixture(autouse=True, scope="session")
 def _state_outside_the_home(tmp_path_factory):
-    """Saving a custom estimator leaves a record in the user's state, and MLflow one in the cache."""
+    """A saved custom estimator leaves a record in the user's state, and MLflow in the cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))

@@ -14,7 +14,7 @@ from samefold.evaluation.metrics import overall_value
 from . import coverage
 from .estimators import LEARNERS
 from .populations import Population, Sample
-from .summary import CASE, Summary, percent
+from .summary import CASE, Summary, missed, percent
 from .trials import DEFAULT_METHOD, Case, Record, Trial
 
 LEAST_POWER = 0.8
@@ -115,6 +115,7 @@ def summarise(records: pd.DataFrame) -> Summary:
             "Share": share.map("{:.2f}".format),
         }
     )
-    misses = [f"Power is {share.iloc[-1]:.2f} of the oracle's."] * (share.iloc[-1] < LEAST_POWER)
+    overall = share.tail(1)
+    misses = missed(overall[overall < LEAST_POWER], "Power as a share of the oracle's")
     tables = alone.tables | {"Differences between learners": table}
     return Summary(tables, [*alone.misses, *misses])

@@ -56,7 +56,7 @@ def repeated_after(tmp_path, monkeypatch):
         (("def read_arff(", "@edited\ndef read_arff("), set()),
         (("def training_scores(", '"A remark."\n\n\nUNUSED = 1\n\n\ndef training_scores('), set()),
         (("def training_scores(", "@edited\ndef training_scores("), {"fit", *AFTER_FITS}),
-        (("def score_model(", "@edited\ndef score_model("), AFTER_FITS),
+        (("def model_result(", "@edited\ndef model_result("), AFTER_FITS),
         (("def render_page(", "@edited\ndef render_page("), {"report"}),
         (("</html>", "</html><!-- edited -->"), {"report"}),
     ],

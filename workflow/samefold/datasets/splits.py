@@ -50,7 +50,7 @@ class Folds:
         train = tested_in < fold if self.method == "time" else ~test
         if self.method == "time" and self.groups is not None:
             train &= ~np.isin(self.groups, self.groups[test])
-        return Split(repeat, fold, np.flatnonzero(train), np.flatnonzero(test), index)
+        return Split(repeat, fold, np.flatnonzero(train), np.flatnonzero(test), index % len(self))
 
 
 def make_folds(

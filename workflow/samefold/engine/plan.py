@@ -105,7 +105,9 @@ class Plan:
         content = self._content(spec.path) if spec.path else None
         names = {
             "dataset": _dataset_key(spec, resampling, content, config.seed),
-            "split": key(resampling.method, resampling, config.seed, code_digest(SPLIT)),
+            "split": key(
+                resampling.method, resampling, config.seed, code_digest(SPLIT, without=READERS)
+            ),
         }
         dataset = paths.DATASET.format(**names)
         if content:
@@ -144,14 +146,16 @@ class Plan:
         source = spec.path and Path(spec.path).name
         own = config.operating_point_of(spec), config.costs_of(spec), config.final_model_of(spec)
         rules = config.margin, config.version, config.tuning, own, spec.subgroups
-        judging = digest(inputs["scores"], checks, rules, source, code_digest(JUDGE))
+        judging = digest(
+            inputs["scores"], checks, rules, source, code_digest(JUDGE, without=READERS)
+        )
         result = paths.RESULT.format(**names, judging=judging)
         inputs = {**inputs, "checks": checks}
         return self._add(result, JUDGE, inputs, config=config, spec=spec, content=content)
 
     def _plan_validation(self, spec: DatasetSpec, names: dict[str, str], inputs: Inputs) -> str:
         called = [(entry.name, Path(entry.path).name) for entry in spec.external]
-        judging = digest(inputs, called, code_digest(JUDGE_COHORTS))
+        judging = digest(inputs, called, code_digest(JUDGE_COHORTS, without=READERS))
         result = paths.RESULT.format(**names, judging=judging)
         return self._add(result, JUDGE_COHORTS, inputs, config=self.config, spec=spec)
 

@@ -31,7 +31,8 @@ class Instability:
     is_of_a_gap: bool = False
 
     def minus(self, other: Self) -> "Instability":
-        memorised = max(self.memorised, other.memorised)
+        # Two fits that both memorise hide more than one does.
+        memorised = max(self.memorised, other.memorised) + self.memorised * other.memorised / 2
         if len(self.moved) != len(other.moved):
             return Instability(np.empty(0), np.empty(0), memorised, True)
         return Instability(self.moved - other.moved, self.spread - other.spread, memorised, True)
@@ -179,7 +180,7 @@ class Design:
         return Instability(moved, spread, found.memorised)
 
     def dependence(self, estimate: Estimate) -> float:
-        """The share, from 0 to 1, that the training rows add to the test rows' variance."""
+        """The share that the training rows add to the test rows' variance."""
         return self._dependence(estimate.instability)
 
     def dependence_of(self, metric: str) -> float:
@@ -191,7 +192,7 @@ class Design:
             return float(self.is_cross_validated)
         unseen = instability.memorised * memorised_weight(self.units < self.tested_rows)
         if self.is_cross_validated:
-            return min(instability.share + unseen, 1.0)
+            return min(instability.share + unseen, max(unseen, 1.0))
         # A tested model's score needs no allowance, but its lead must survive the refit.
         return unseen * instability.is_of_a_gap
 

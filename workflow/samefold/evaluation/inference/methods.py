@@ -20,14 +20,16 @@ def describe_methods(folds: Folds, metric: str, margin: float, models: int) -> s
         text += ", or across the folds where that was larger"
     memorised = (
         f"{memorised_weight(folds.groups is not None):g} (an empirical weight) times the squared "
-        "share of the test error that was absent in training"
+        "share of the test error that was absent in training (for a difference, the larger of "
+        "the two plus half their product)"
     )
     if is_cross_validated(folds):
         text += (
-            ". For the dependence between folds the variance was multiplied by a factor of at most "
-            "2, estimated for each model and each difference: one, plus the jackknife share of a "
-            f"row's variance that was due to the training set, plus {memorised}. The factor was 2 "
-            "where the folds shared too few training rows to estimate it"
+            ". For the dependence between folds the variance was multiplied by a factor "
+            "estimated for each model and each difference: one, plus the jackknife share of a "
+            f"row's variance that was due to the training set, plus {memorised}. The jackknife "
+            "share raised the factor to 2 at most, and did so where the folds shared too few "
+            "training rows to estimate it"
         )
     elif models > 1:
         text += f". The variance of a difference was multiplied by one plus {memorised}"
