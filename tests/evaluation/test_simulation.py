@@ -32,9 +32,10 @@ def test_intervals_cover_the_truth_without_being_needlessly_wide(method, is_grou
 def test_equal_models_seldom_have_a_winner_and_a_better_one_is_found():
     from benchmarks.simulation import winners
 
-    rates = records_of(winners, "3-fold", False, 50).groupby("field")["sole_winner"].mean()
+    # Fewer draws cannot tell 5% from 7%.
+    rates = records_of(winners, "3-fold", False, 300).groupby("field")["sole_winner"].mean()
     assert rates[list(winners.EQUALS)].max() <= 0.07
-    assert rates[winners.UNEQUALS] > 0.15
+    assert rates[winners.UNEQUALS] > 0.4
 
 
 def test_a_missed_target_is_reported():

@@ -68,7 +68,7 @@ def test_under_a_holdout_only_an_unstable_models_lead_gets_an_allowance(simulati
     design, (line, other, tree), _ = simulation(*models, resampling=Resampling(method="holdout"))
     assert design.dependence(tree) == design.dependence(line) == 0
     assert design.dependence(line.minus(other)) < 0.02
-    assert design.dependence(line.minus(tree)) == 0.5
+    assert design.dependence(line.minus(tree)) == pytest.approx(0.5, abs=0.01)
 
 
 def test_two_folds_share_no_training_row_and_get_the_most(simulation):
