@@ -75,4 +75,5 @@ def spline_terms(x: Floats, knots: Floats) -> Floats:
 
 
 def _quantiles(rising: Floats, rows: Floats, shares: tuple[float, ...]) -> Floats:
-    return rising[np.searchsorted(rows.cumsum(), np.multiply(shares, rows.sum()))]
+    found: Floats = rising[np.searchsorted(rows.cumsum(), np.multiply(shares, rows.sum()))]
+    return found

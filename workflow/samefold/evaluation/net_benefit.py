@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import stdtrit
 
 from samefold.arrays import Bools, Floats, Ints
-from samefold.evaluation.inference.bounds import ALPHA, UNSEEN_UNITS
-from samefold.evaluation.inference.design import Design
+from samefold.evaluation.inference.bounds import ALPHA
+from samefold.evaluation.inference.design import UNSEEN_UNITS, Design
 from samefold.evaluation.predictions import Predictions
 
 THRESHOLDS = np.arange(1, 100) / 100

@@ -33,4 +33,5 @@ def _nearly_rising(values: Floats) -> Ints:
     keys &= ~index_bits
     keys |= np.arange(len(values))
     keys.view(np.float64).sort()
-    return keys & index_bits
+    order: Ints = keys & index_bits
+    return order

@@ -71,7 +71,7 @@ def regress(
         inverse = np.linalg.inv(information)
         step = inverse @ gradient
         if np.abs(step).max() < LAST_STEP:
-            return Regression(coefficients + step, fitted, inverse)
+            return Regression(coefficients + step, fitted, np.asarray(inverse, float))
         fitted, ahead = evaluated(coefficients + step)
         while ahead @ step < 0 and np.abs(step @ terms).max() > 1:  # A leap past the maximum.
             step = step / 2

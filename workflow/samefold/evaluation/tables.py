@@ -127,7 +127,7 @@ def typed(name: str, rows: Iterable[Row]) -> pd.DataFrame:
     """A table has the same columns and types whether or not it has rows."""
     listed = list(rows)
     columns = {
-        column: pd.array([row.get(column) for row in listed], dtype=kind)
+        column: pd.array([row.get(column) for row in listed], dtype=kind)  # type: ignore[call-overload]
         for column, kind in COLUMNS[name].items()
     }
     return pd.DataFrame(columns, copy=False)

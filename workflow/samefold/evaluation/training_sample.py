@@ -29,7 +29,8 @@ def training_sample(target: Ints, split: Split, seed: int) -> Ints:
     is_missed = np.bincount(in_training, is_drawn[split.train], len(sizes)) == 0
     is_extra = is_missed[in_training]
     is_extra[np.flatnonzero(is_extra)[SAMPLED_ROWS:]] = False
-    return split.train[is_drawn[split.train] | is_extra]
+    sample: Ints = split.train[is_drawn[split.train] | is_extra]
+    return sample
 
 
 def scaled_to(confusion: Ints, in_training: Ints) -> Floats:

@@ -140,17 +140,16 @@ class Design:
         return self.is_cross_validated and bool(self.leverage.max() >= LARGE_SHARE_OF_A_CLASS)
 
     def estimate(self, value: float, influence: Influence) -> Estimate:
-        by_unit = np.bincount(self.unit, influence.effect) * self._unshrunk
-        by_test, by_split = None, np.zeros(1)
-        if self.uses_split_variance:
-            by_split = np.bincount(self.split, influence.effect)
+        by_unit = _sums(self.unit, influence.effect) * self._unshrunk
+        by_split = _sums(self.split, influence.effect) if self.uses_split_variance else np.zeros(1)
+        by_test = None
         if self.test is not None:
-            by_test = np.bincount(self.test, influence.effect * self._unshrunk[self.unit])
+            by_test = _sums(self.test, influence.effect * self._unshrunk[self.unit])
             by_test *= np.sqrt(len(by_test) / self.units)
         return Estimate(
             value,
             by_unit,
-            by_split.astype(float, copy=False),
+            by_split,
             self._step(influence, by_unit),
             by_test,
             self._instability(influence.metric),
@@ -163,11 +162,11 @@ class Design:
 
     def _step(self, influence: Influence, by_unit: Floats) -> float:
         """A group is taken to err as a whole, until its rows' errors show otherwise."""
-        of_unit = _typical(np.bincount(self.unit, influence.error_cost))
+        of_unit = _typical(_sums(self.unit, influence.error_cost))
         if self.row is None or not of_unit:
             return of_unit
-        of_row = _typical(np.bincount(self.row, influence.error_cost))
-        by_row = np.bincount(self.row, influence.effect)
+        of_row = _typical(_sums(self.row, influence.error_cost))
+        by_row = _sums(self.row, influence.effect)
         together = by_unit @ by_unit + UNSEEN_UNITS * of_unit * of_row
         apart = by_row @ by_row + UNSEEN_UNITS * of_row**2
         return min(of_row * max(float(together / apart), 1), of_unit)
@@ -225,6 +224,10 @@ def is_cross_validated(folds: Folds) -> bool:
     return len(folds) > 1 and folds.method != "time"
 
 
+def _sums(numbers: Ints, values: Floats) -> Floats:
+    return np.asarray(np.bincount(numbers, values), float)
+
+
 def _typical(costs: Floats) -> float:
     return float(costs @ costs / costs.sum()) if costs.any() else 0.0
 
@@ -238,4 +241,5 @@ def _leverage(unit: Ints, actual: Ints) -> Floats:
 
 def _numbered(labels: Ints) -> Ints:
     """From 0 without gaps, and without the sort that `np.unique` takes."""
-    return (np.bincount(labels) > 0).cumsum()[labels] - 1
+    numbers: Ints = (np.bincount(labels) > 0).cumsum()[labels] - 1
+    return numbers

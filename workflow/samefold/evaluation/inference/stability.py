@@ -42,8 +42,11 @@ def _jackknife(training: Predictions, tested: Predictions, folds: Folds) -> tupl
         return {}, {}
     ones, others, swapped = (np.concatenate(part) for part in zip(*shared, strict=True))
     pair = np.repeat(np.arange(len(shared)), [len(entries) for entries, _, _ in shared])
-    views = training.take(ones), training.take(others)
-    views += (tested.take(entry_of[training.position[ones]]),)
+    views = (
+        training.take(ones),
+        training.take(others),
+        tested.take(entry_of[training.position[ones]]),
+    )
     one, other, left_out = (replace(v, repeat=0 * pair, fold=pair, is_pooled=False) for v in views)
     of_one, of_other, of_left_out = map(_row_scores, (one, other, left_out))
     # A label flips in proportion to its score's shift, not to its square.
