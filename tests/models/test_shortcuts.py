@@ -172,3 +172,11 @@ def test_a_memory_is_bounded(limit):
     for seed in range(6):
         fit_classifier(recipe_of("knn"), clouds(20, seed=seed), np.arange(20), memory)
     assert len(memory.results) == 3
+
+
+def test_the_baseline_encodes_no_column():
+    data = untidy()
+    fitted = fit_classifier(recipe_of("baseline"), data, np.arange(len(data.target)))
+    assert fitted.preprocess(data.features)[0].shape == data.features.shape
+    shares = np.bincount(data.target) / len(data.target)
+    assert fitted.predict_proba(data.features[:1])[0] == pytest.approx(shares)
