@@ -146,7 +146,9 @@ class Classifier(FittedClassifier):
             X = own_columns(rows.X, self.columns_)
             self.columns_ = strongest_columns(X, rows.y, spec.select)
         X, selecting = own_columns(rows.X, self.columns_), perf_counter() - start
-        settings = scaling_of(spec), self.recipe.seed, X, rows.y, encodes_targets(spec)
+        # The baseline looks at no column, and encoding them all can take gigabytes.
+        scaling = None if spec.kind == "baseline" else scaling_of(spec)
+        settings = scaling, self.recipe.seed, X, rows.y, encodes_targets(spec)
         matrix, seconds, transformer = self._shared(fit_preprocessing, *settings)
         return matrix, selecting + seconds, transformer
 

@@ -17,7 +17,6 @@ THRESHOLD_SOURCES = {
     "rate": "the rate that `operating_point` demands",
     "weights": "the model's own class weights",
 }
-UNPREPARED: dict[str | None, str] = {"ensemble": "its members'", "baseline": "none"}
 
 
 def parameters_of(recipe: Recipe) -> dict[str, object]:
@@ -31,7 +30,7 @@ def parameters_of(recipe: Recipe) -> dict[str, object]:
         "score": spec.score if isinstance(spec.score, str | None) else json.dumps(spec.score),
         "features": json.dumps(spec.features, ensure_ascii=False) if spec.features else None,
         "select": spec.select,
-        "scaling": scaling_of(spec) or UNPREPARED.get(spec.kind, "its own"),
+        "scaling": scaling_of(spec) or ("its members'" if recipe.members else "its own"),
         "defaults": f"version {spec.version}" if (spec.version or 1) > 1 else None,
         "seed": recipe.seed,
         "tune": json.dumps(printable(spec.tune or own)) if spec.tune or own else None,

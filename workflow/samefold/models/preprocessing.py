@@ -116,8 +116,7 @@ def categorical_arguments(spec: ModelSpec, transformer: Any) -> dict[str, Any]:
 
 
 def _takes_frame(spec: ModelSpec) -> bool:
-    # The baseline looks at no column, and encoding them all can take gigabytes.
-    if spec.kind in ("ensemble", "baseline") or spec.score:
+    if spec.kind == "ensemble" or spec.score:
         return True
     if spec.preprocess is not None or spec.kind is not None:
         return spec.preprocess is False
