@@ -22,7 +22,7 @@ from samefold.export.archive import types_in
 from samefold.export.saved_model import load_model, save_model
 from samefold.models.catalogue import KINDS
 from samefold.models.classifier import ONE_CLASS
-from samefold.models.recipe import Recipe
+from samefold.models.recipe import NO_MEMBERS, Recipe
 
 SEED = 7
 PLAIN = {
@@ -90,7 +90,7 @@ def test_version_2_gives_probabilities_and_none_is_zero(fitted):
     assert not response.are_probabilities or np.allclose(fitted.predict_proba(NEW), response.scores)
 
 
-@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"ensemble", "lightgbm_rotated"}))
+@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {*NO_MEMBERS, "lightgbm_rotated"}))
 def test_names_stay_with_their_columns(kind):
     pipeline = fit_classifier(recipe_of(kind), DATA, TRAIN).pipeline_
     names = list(pipeline["prepare"].get_feature_names_out())

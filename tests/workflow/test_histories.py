@@ -101,7 +101,8 @@ class History:
                     assert f"{score:.3f}".encode() in shown or shown == self.theirs.get(name)
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
 def test_a_last_run_equals_a_clean_run_and_the_users_files_are_intact(project, tmp_path, seed):
     history = History(project, seed)
     history.run()

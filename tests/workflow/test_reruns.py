@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from projects import SMALL, Project, assert_same_results, patients
 
 TABLE = {"name": "clinic", "path": "clinic.csv", "target": "outcome"}
@@ -48,6 +50,7 @@ def test_cores_and_the_size_of_jobs_change_no_result(tmp_path):
     assert_same_results(in_order(one), in_order(other))
 
 
+@pytest.mark.slow
 def test_mlflow_keeps_old_runs_adds_no_duplicates_and_follows_a_move(project, tmp_path):
     project.configure(tracking=True, final_model="knn").snakemake()
     first = project.runs()
