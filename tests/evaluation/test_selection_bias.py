@@ -1,16 +1,20 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from made_predictions import folds_for, noisy_scores, predictions_of
 
 from samefold.evaluation.inference import Entry, compare
+from samefold.evaluation.predictions import Stability
 
 ACTUAL = np.arange(400) // 2 % 2
 
 
-def verdict_on(skills, draw, method="train and test", metric="accuracy", seed=0):
+def verdict_on(skills, draw, method="train and test", metric="accuracy", seed=0, stability=None):
     folds = folds_for(ACTUAL, method)
     scores = [noisy_scores(ACTUAL, skill, [draw, place]) for place, skill in enumerate(skills)]
     models = [predictions_of(ACTUAL, scores=item, folds=folds) for item in scores]
+    models = [replace(model, stability=stability) for model in models]
     entries = [Entry(str(place), "", place, model) for place, model in enumerate(models)]
     return compare(entries, folds, metric, 0.01, seed), models
 
@@ -28,8 +32,10 @@ def test_the_correction_agrees_with_the_algorithm_as_published():
     assert verdict.corrected.value == pytest.approx(np.mean(scores), abs=0.005)
 
 
-def test_the_best_of_twelve_guessers_is_corrected_to_chance():
-    verdicts = [verdict_on([0] * 12, draw)[0] for draw in range(40)]
+@pytest.mark.parametrize("stability", [None, Stability({}, {}, memorised=1.0)])
+def test_the_best_of_twelve_guessers_is_corrected_to_chance(stability):
+    """On one test set, guessers that memorised their training rows are no luckier than others."""
+    verdicts = [verdict_on([0] * 12, draw, stability=stability)[0] for draw in range(40)]
     assert np.mean([item.standings[0].value for item in verdicts]) > 0.545
     assert np.mean([item.corrected.value for item in verdicts]) == pytest.approx(0.5, abs=0.015)
     assert sum(item.beats_baseline for item in verdicts) <= 2

@@ -47,9 +47,9 @@ def corrected_value(
     """The value, and how often each model won. `estimates` are in rank order, of 2+ units."""
     random = np.random.default_rng(seed)
     values = np.array([estimate.value for estimate in estimates])
-    # Where rows train each other's models, leads vary more than a bootstrap of the rows shows.
-    dependence = [design.dependence(estimates[0].minus(rival)) for rival in estimates[1:]]
-    effects = _bundled(estimates, random) * np.sqrt(1 + np.mean(dependence or 0))
+    # Where rows train each other's models, scores vary more than a bootstrap of the rows shows.
+    dependence = np.mean([design.dependence(estimate) for estimate in estimates])
+    effects = _bundled(estimates, random) * np.sqrt(1 + dependence)
     units = len(effects)
     drawn = random.integers(units, size=(DRAWS, units)) + units * np.arange(DRAWS)[:, None]
     weights = np.bincount(drawn.ravel(), minlength=DRAWS * units).reshape(DRAWS, units)
