@@ -148,6 +148,13 @@ def _add_column_options(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--group-pattern", metavar="REGEX", help="the part of that column that names the subject"
     )
+    parser.add_argument(
+        "--no-group",
+        dest="group",
+        action="store_false",
+        default=None,
+        help="treat all rows as independent, even where they look like subjects or copies",
+    )
     parser.add_argument("--id", metavar="COLUMN", help="identifies a row, and is no feature")
     parser.add_argument(
         "--subgroup",

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     BeforeValidator,
     Field,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
@@ -70,11 +71,12 @@ class Group(Section):
 
 
 def _group_from_name(value: object) -> object:
-    return {"column": value} if isinstance(value, str | int) else value
+    return {"column": value} if isinstance(value, str | int) and value is not False else value
 
 
 GroupSetting = Annotated[
-    Group | None, BeforeValidator(_group_from_name, json_schema_input_type=Group | str | None)
+    Group | Literal[False] | None,
+    BeforeValidator(_group_from_name, json_schema_input_type=Group | str | Literal[False] | None),
 ]
 
 
@@ -222,6 +224,7 @@ class DatasetSpec(WithPath):
     positive: Text | None = None
     """With two classes, the one that tpr, ppv and f1 describe."""
     group: GroupSetting = None
+    """Rows that are never split. Unset, they are those that samefold finds; with false, none."""
     id: Text | None = None
     """The column that identifies a row. It is copied to `predictions`, and is never a feature."""
     subgroups: Texts = ()
@@ -305,9 +308,10 @@ class FrameSpec(DatasetSpec):
 
     @field_validator("target", "positive", "group", "id", mode="before")
     @classmethod
-    def _as_name(cls, value: object) -> object:
+    def _as_name(cls, value: object, info: ValidationInfo) -> object:
         """In a frame, any value can name a column or a class."""
-        return value if isinstance(value, dict | Group | None) else str(value)
+        is_ungrouped = value is False and info.field_name == "group"
+        return value if is_ungrouped or isinstance(value, dict | Group | None) else str(value)
 
     @field_validator(
         *("features", "drop", "categorical", "numeric", "subgroups", "scores"),

@@ -1,7 +1,7 @@
 """A data set as every later stage sees it, wherever it came from."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -32,6 +32,18 @@ class Column:
 
 
 @dataclass(frozen=True)
+class Precaution:
+    """What samefold did unasked, as the scores would have been wrong without it."""
+
+    check: str
+    column: str | None
+    message: str
+    """What was done and why, and how to undo it."""
+    pattern: str | None = None
+    """For subjects that were found in a part of the column's values."""
+
+
+@dataclass(frozen=True)
 class Dataset:
     """The rows that have a target. All arrays and frames share their positions."""
 
@@ -53,6 +65,11 @@ class Dataset:
     """As text, `id` and `group` where the settings name them: the user's words for each row."""
     left_out: dict[str, int] = field(default_factory=dict)
     """How many of the table's data rows are not here, by the reason in words."""
+    precautions: tuple[Precaution, ...] = ()
+    labels: tuple[Any, ...] | None = None
+    """A data frame's own value for each class. A file has only the text in `classes`."""
+    dtypes: dict[str, Any] = field(default_factory=dict)
+    """A data frame's own type for each feature."""
 
     def names(self, role: Role) -> list[str]:
         return [column.name for column in self.columns if column.role == role]

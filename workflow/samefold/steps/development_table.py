@@ -52,7 +52,8 @@ def development_of(
     """Also a sentence on where it comes from. `given` is the table, if the user names it."""
     trained = Trained.of_model(contents)
     if origin and "group" not in contents:  # Version 0.1.0 did not record a group's pattern.
-        trained = replace(trained, group=origin.spec.group, letter_case=origin.spec.letter_case)
+        group = origin.spec.group or None
+        trained = replace(trained, group=group, letter_case=origin.spec.letter_case)
     stored = contents.get("development")
     profile = TypeAdapter(Profile).validate_python(stored) if stored else None
     table, remark = None, ""

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from samefold.arrays import Ints
-from samefold.datasets.dataset import Column, Dataset
+from samefold.datasets.dataset import Column, Dataset, Precaution
 from samefold.datasets.splits import Folds
 from samefold.evaluation.predictions import Predictions, Stability
 from samefold.steps.files import from_json, replacing, to_json
@@ -48,6 +48,7 @@ class _AboutDataset:
     notes: tuple[str, ...]
     carried: list[str]
     left_out: dict[str, int]
+    precautions: tuple[Precaution, ...]
 
 
 def write_dataset(path: Path, dataset: Dataset) -> None:
@@ -62,7 +63,14 @@ def write_dataset(path: Path, dataset: Dataset) -> None:
     columns |= {name: values for name, values in arrays.items() if values is not None}
     features, unused, carried = (list(frame.columns) for frame in frames.values())
     about = _AboutDataset(
-        features, unused, dataset.classes, dataset.columns, dataset.notes, carried, dataset.left_out
+        features,
+        unused,
+        dataset.classes,
+        dataset.columns,
+        dataset.notes,
+        carried,
+        dataset.left_out,
+        dataset.precautions,
     )
     _write(path, columns, about)
 
@@ -98,6 +106,7 @@ def _read_dataset(path: Path, written: int) -> Dataset:
         notes=about.notes,
         carried=_frame(table, "carried", about.carried),
         left_out=about.left_out,
+        precautions=about.precautions,
     )
     return _kept[path, written]
 

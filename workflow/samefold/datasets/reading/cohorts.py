@@ -46,7 +46,7 @@ def read_cohort(source: Source, cohort: Cohort, trained: Trained) -> Dataset:
 
     columns = {target_name: Column(target_name, "target", labelled.unlabelled)}
     carried = {}
-    group = cohort.group or trained.group
+    group = trained.group if cohort.group is None else cohort.group
     if group and (name := _found(group.column, names, "group", cohort)):
         carried["group"], note = read_groups(cells[name], group, trained.letter_case or "merge")
         columns[name] = Column(name, "group", note=note)
