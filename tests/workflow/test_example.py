@@ -3,8 +3,6 @@
 import re
 import shlex
 
-import pytest
-
 from projects import ROOT
 
 PAGE = (ROOT / "docs/example.md").read_text()
@@ -14,7 +12,6 @@ def blocks(language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", PAGE)
 
 
-@pytest.mark.slow
 def test_the_example_runs_and_gives_the_figures_that_it_prints(project, monkeypatch):
     monkeypatch.chdir(project.folder)
     [script], [config] = blocks("python"), blocks("yaml")
