@@ -1,9 +1,11 @@
-"""What the release stored, as scripts/make_release_fixtures.py recorded it."""
+"""What the releases stored, as scripts/make_release_fixtures.py recorded it."""
 
 import os
+import sqlite3
 import subprocess
 import sys
 import tarfile
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
@@ -11,12 +13,27 @@ import pandas as pd
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests/release"
 INPUTS = FIXTURES / "inputs"
+# The first release's fixtures lie in FIXTURES itself, and the second's in this folder of it.
+SECOND = "3a50555"
 # Another processor may round sums differently.
 ROUNDING = {"rtol": 1e-7, "atol": 1e-9}
+PREDICT = """
+import sys, mlflow.pyfunc, pandas as pd
+model = mlflow.pyfunc.load_model(f"runs:/{sys.argv[1]}/model")
+rows = pd.read_csv(sys.argv[2], dtype=str, keep_default_na=False)
+model.predict(rows).to_csv("from_mlflow.csv", index=False)
+"""
+QUERIES = {
+    "runs": "SELECT run_uuid, name, status, lifecycle_stage, start_time, end_time FROM runs",
+    "params": "SELECT * FROM params",
+    "metrics": "SELECT * FROM metrics",
+    "tags": "SELECT * FROM tags",
+    "models": "SELECT source_run_id, model_id, status FROM logged_models",
+}
 
 
 def unpack(name, folder):
-    """`folder` is a working folder after `samefold run t.csv --target y` and one `predict`."""
+    """The archives called `folder` are working folders after `samefold run` and `predict`."""
     with tarfile.open(FIXTURES / f"{name}.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return folder
@@ -37,3 +54,13 @@ def python(folder, *arguments):
     command = [sys.executable, *arguments]
     run = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-2000:] + run.stderr[-4000:]
+
+
+def stored_runs(folder):
+    with closing(sqlite3.connect(folder / "mlflow.db")) as store:
+        return {name: set(store.execute(query)) for name, query in QUERIES.items()}
+
+
+def from_mlflow(folder, run_id, table):
+    python(folder, "-c", PREDICT, run_id, table)
+    return read_predictions(folder / "from_mlflow.csv")

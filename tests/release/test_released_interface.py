@@ -1,17 +1,25 @@
-"""A program or a script that was written against the release still finds all that it uses."""
+"""A program or a script that was written against a release still finds all that it uses."""
 
 import json
+import re
 
 import public_interface as today
 import pytest
 
-from released import FIXTURES, ROOT
+from released import FIXTURES, ROOT, SECOND
 
-RELEASED = json.loads((FIXTURES / "interface.json").read_text())
+RELEASES = {
+    commit: json.loads((FIXTURES / folder / "interface.json").read_text())
+    for commit, folder in {"7045245": "", SECOND: SECOND}.items()
+}
 
 # Results that only samefold builds. Their constructors changed, but each field can still be read.
 RENAMED = {"samefold.evaluation.inference.influence:Influence": {"stake": "error_cost"}}
 COMPUTED = {"samefold.evaluation.inference:Ranks": ("iman_davenport", "iman_davenport_p")}
+
+
+def entries(part):
+    return [(commit, name) for commit, released in RELEASES.items() for name in released[part]]
 
 
 def comparable(name, parameters):
@@ -32,25 +40,28 @@ def by_keyword(parameters):
     return {each.split()[0] for each in parameters if "KEYWORD" in each.split()[1]}
 
 
-@pytest.mark.parametrize("name", RELEASED["parameters"])
-def test_a_released_name_takes_the_same_calls(name):
-    old, new = RELEASED["parameters"][name], today.parameters(name)
+@pytest.mark.parametrize(("commit", "name"), entries("parameters"))
+def test_a_released_name_takes_the_same_calls(commit, name):
+    old, new = RELEASES[commit]["parameters"][name], today.parameters(name)
     assert (old is None) == (new is None)
     old, new = comparable(name, old), comparable(name, new)
     assert positional(new)[: len(positional(old))] == positional(old)
     assert by_keyword(new) >= by_keyword(old)
     assert required(new) <= required(old)
-    assert set(today.members(name)) >= set(RELEASED["members"].get(name, ()))
+    assert set(today.members(name)) >= set(RELEASES[commit]["members"].get(name, ()))
 
 
-@pytest.mark.parametrize("command", RELEASED["flags"])
-def test_a_command_keeps_its_flags(command):
-    assert set(RELEASED["flags"][command]) <= set(today.flags(*command.split()))
+@pytest.mark.parametrize(("commit", "command"), entries("flags"))
+def test_a_command_keeps_its_flags(commit, command):
+    assert set(RELEASES[commit]["flags"][command]) <= set(today.flags(*command.split()))
 
 
 def test_the_config_keeps_its_keys_and_choices():
-    assert set(RELEASED["config_keys"]) <= set(today.config_keys())
+    """`version` is migrated on loading, which the tests of the released configs cover."""
+    keys = {key for _, key in entries("config_keys") if not re.search(r"\bversion\b", key)}
+    assert keys <= set(today.config_keys())
 
 
 def test_the_workflow_keeps_its_targets(tmp_path):
-    assert set(RELEASED["targets"]) <= set(today.targets(ROOT / "Snakefile", tmp_path))
+    targets = {target for _, target in entries("targets")}
+    assert targets <= set(today.targets(ROOT / "Snakefile", tmp_path))
