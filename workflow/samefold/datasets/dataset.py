@@ -65,6 +65,8 @@ class Dataset:
     """As text, `id` and `group` where the settings name them: the user's words for each row."""
     left_out: dict[str, int] = field(default_factory=dict)
     """How many of the table's data rows are not here, by the reason in words."""
+    is_screened: bool = False
+    """Subjects and copies were looked for and none is left to be split, so no check looks again."""
     precautions: tuple[Precaution, ...] = ()
     labels: tuple[Any, ...] | None = None
     """A data frame's own value for each class. A file has only the text in `classes`."""

@@ -48,6 +48,7 @@ class _AboutDataset:
     notes: tuple[str, ...]
     carried: list[str]
     left_out: dict[str, int]
+    is_screened: bool
     precautions: tuple[Precaution, ...]
 
 
@@ -70,6 +71,7 @@ def write_dataset(path: Path, dataset: Dataset) -> None:
         dataset.notes,
         carried,
         dataset.left_out,
+        dataset.is_screened,
         dataset.precautions,
     )
     _write(path, columns, about)
@@ -106,6 +108,7 @@ def _read_dataset(path: Path, written: int) -> Dataset:
         notes=about.notes,
         carried=_frame(table, "carried", about.carried),
         left_out=about.left_out,
+        is_screened=about.is_screened,
         precautions=about.precautions,
     )
     return _kept[path, written]

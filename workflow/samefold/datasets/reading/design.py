@@ -82,11 +82,17 @@ def _refuse_measurements(cells: Cells) -> None:
         )
 
 
+class FoundGroup(Group):
+    """Nobody asked for it, so it refuses no table: a row without a value is a group of its own."""
+
+
 def read_groups(
     cells: Cells, group: Group, letter_case: str | None
 ) -> tuple["pd.Series[str]", str]:
     """The name of each row's group, and a note."""
-    _refuse_gaps(cells, "group")
+    is_named = not isinstance(group, FoundGroup)
+    if is_named:
+        _refuse_gaps(cells, "group")
     names = cells.series()
     if group.pattern is not None:
         pattern = re.compile(group.pattern)
@@ -97,7 +103,9 @@ def read_groups(
             raise UserError(
                 f"{cells.cite(unmatched)}, in which the group's `pattern` finds nothing."
             )
-    names, note = unify(names, letter_case, cells, must_decide=True)
+    names, note = unify(names, letter_case, cells, must_decide=is_named)
+    if cells.missing:
+        names = names.fillna("unknown in row " + pd.Series(cells.lines).astype("str"))
     return names, "; ".join(filter(None, [counted(names.nunique(), "group"), note]))
 
 
