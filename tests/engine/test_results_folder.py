@@ -169,3 +169,63 @@ def test_an_input_is_never_moved_to_make_room(tmp_path, name):
         write(staging / name, "ours")
         results.publish("report", "key", "a", "outcome")
     assert contents(tmp_path, deep=True) == {name: "rows"}
+
+
+OUTPUTS = {"predictions/new.csv": "predicted", "validation/new/index.html": "validated"}
+
+
+def use_the_model(folder):
+    for name, text in OUTPUTS.items():
+        write(folder / name, text)
+
+
+@pytest.mark.parametrize("moves", [None, *range(12)])
+@pytest.mark.parametrize("change", [{"comparison": "b"}, {"comparison": "a", "outcome": 1}])
+def test_what_a_model_made_moves_with_it(tmp_path, change, moves):
+    run(tmp_path, "a")
+    use_the_model(tmp_path)
+    before = contents(tmp_path)
+    with contextlib.suppress(Killed):
+        run(tmp_path, **change, moves=moves)
+    run(tmp_path, **change)
+    [archive] = (tmp_path / "earlier").iterdir()
+    assert contents(archive) == before
+    assert not OUTPUTS.keys() & contents(tmp_path).keys()
+
+
+def republish(folder, model):
+    results = ResultsFolder(folder)
+    with results.staging() as staging:
+        write(staging / "models/a.skops", model)
+        return results.publish("report", "another", "a", "a 0")
+
+
+def test_what_a_model_made_stays_as_long_as_the_model(tmp_path):
+    run(tmp_path, "a")
+    use_the_model(tmp_path)
+    assert republish(tmp_path, "ours a 0") == []
+    assert contents(tmp_path).items() >= OUTPUTS.items()
+
+    [line] = republish(tmp_path, "refitted")
+    [archive] = (tmp_path / "earlier").iterdir()
+    assert contents(archive) == {"models/a.skops": "ours a 0", **OUTPUTS}
+    assert line.endswith(f"with them {tmp_path}/predictions/ and {tmp_path}/validation/.")
+    assert ResultsFolder(tmp_path).holds("tables", "a 0")
+    assert not (tmp_path / "validation").exists()
+
+
+def test_an_input_and_a_link_among_the_predictions_stay(tmp_path):
+    run(folder := tmp_path / "reports", "a")
+    write(table := folder / "predictions/labelled.csv", "mine")
+    write(tmp_path / "shared/notes.txt", "ours all")
+    (folder / "validation").symlink_to(tmp_path / "shared")
+    results = ResultsFolder(folder, [table])
+    with results.staging():
+        results.publish("tables", "b", "b", "b")
+    assert table.exists() and (folder / "validation/notes.txt").exists()
+
+
+def test_a_first_comparison_leaves_those_folders_alone(tmp_path):
+    use_the_model(tmp_path)
+    assert run(tmp_path, "a") == []
+    assert contents(tmp_path).items() >= OUTPUTS.items()

@@ -23,6 +23,8 @@ def test_the_store_is_continued(tmp_path):
     run = ("-m", "samefold", "run", "--configfile", "small.yaml")
 
     python(folder, *run)
+    [moved] = folder.glob("reports/**/new_rows.csv")
+    assert moved.match("earlier/*/predictions/*") and (moved.parents[1] / "models/t.skops").exists()
     after = stored_runs(folder)
     assert all(before[name] < after[name] for name in before)
     assert len(after["runs"] - before["runs"]) == 2 * (1 + 2)  # With the baseline, and two folds.

@@ -53,6 +53,7 @@ def test_validate_replaces_its_own_files_with_the_same_scores(folder, capsys):
 def test_the_comparison_and_the_store_are_continued(folder):
     reports, artifacts = contents(folder / "reports"), contents(folder / "mlruns")
     [first] = folder.glob("reports/earlier/*")
+    earliest = contents(first)
     old, before = samefold.load_results().tables, stored_runs(folder)
     expected = read_predictions(folder / "reports/predictions/new_rows.csv")
 
@@ -64,8 +65,10 @@ def test_the_comparison_and_the_store_are_continued(folder):
         assert results.tables[name].dtypes[table.columns].to_dict() == table.dtypes.to_dict(), name
 
     [second] = set(folder.glob("reports/earlier/*")) - {first}
-    kept = contents(folder / "reports") | contents(second)
-    assert [name for name in reports if kept.get(name) != reports[name]] == [".samefold.json"]
+    moved = {name: held for name, held in reports.items() if not name.startswith(("earlier", "."))}
+    assert contents(second) == moved and "validation/cohort/index.html" in moved
+    assert not any((folder / "reports" / name).exists() for name in ("predictions", "validation"))
+    assert contents(first) == earliest
 
     after = stored_runs(folder)
     assert all(before[name] < after[name] for name in ("params", "metrics", "models"))

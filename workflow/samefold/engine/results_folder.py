@@ -4,10 +4,11 @@ Steps write into a staging folder. A manifest then records each file that is mov
 that samefold's own can be told from the user's, however a run was interrupted.
 """
 
+import os
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from os.path import lexists
 from pathlib import Path
@@ -22,6 +23,8 @@ from samefold.steps.files import read_json, write_json
 MANIFEST = ".samefold.json"
 STAGING = ".samefold-staging"
 FIXED_NAMES = (paths.PAGE, paths.MANUSCRIPT, paths.SUMMARY, paths.CONFIG_USED, *paths.TABLE_FILES)
+# `samefold predict` and `samefold validate` write these, with the saved model.
+MODEL_OUTPUTS = (paths.NEW_PREDICTIONS, paths.VALIDATION)
 
 
 @dataclass
@@ -100,13 +103,16 @@ class ResultsFolder:
             manifest.files = {name: Written("", "", 0) for name in released_files(self.folder)}
         self.require_room([*staged, *manifest.files])
         if manifest.comparison != comparison or manifest.moving_to:
-            lines += self._archive(manifest)
+            lines += self._archive(manifest, manifest.files)
             manifest = Manifest(comparison=comparison)
         replaced = {stage} if manifest.outcome == outcome else {stage, *manifest.keys}
         kept = {name: file for name, file in manifest.files.items() if file.stage not in replaced}
         if stage == "tables":  # The page's own config says more, as it covers the studies.
             staged = {name: file for name, file in staged.items() if name not in kept}
-        lines += self._clear(sorted({*staged, *manifest.files.keys() - kept}), manifest)
+        leaving = {name: file for name, file in manifest.files.items() if name not in kept}
+        if _loses_a_model(leaving, staged) and self._model_outputs():
+            lines += self._archive(manifest, leaving)
+        lines += self._clear(sorted({*staged, *leaving}), manifest)
         manifest.outcome = outcome
         manifest.keys = {at: old for at, old in manifest.keys.items() if at not in replaced}
         manifest.keys[stage] = key
@@ -118,15 +124,33 @@ class ResultsFolder:
         _move(staged, staging, self.folder)
         return lines
 
-    def _archive(self, manifest: Manifest) -> list[str]:
-        present = [name for name in manifest.files if lexists(self.folder / name)]
+    def _archive(self, manifest: Manifest, names: Collection[str]) -> list[str]:
+        """What the saved models have made goes with them, or it would pass for the next ones'."""
+        outputs = self._model_outputs() if names else []
+        present = [*outputs, *(name for name in names if lexists(self.folder / name))]
         if not (present or manifest.moving_to):
             return []
-        manifest.moving_to, manifest.keys = manifest.moving_to or self._free_name(), {}
-        write_json(self.folder / MANIFEST, manifest)
-        archive = self.folder / paths.EARLIER / manifest.moving_to
+        moving_to = manifest.moving_to or self._free_name()
+        write_json(self.folder / MANIFEST, replace(manifest, moving_to=moving_to, keys={}))
+        archive = self.folder / paths.EARLIER / moving_to
         _move(present, self.folder, archive)
-        return [f"The results of the previous comparison have moved to {archive}/."]
+        for folder in {parent for name in outputs for parent in Path(name).parents[:-1]}:
+            with suppress(OSError):  # It holds something that stays.
+                os.removedirs(self.folder / folder)
+        folders = sorted({f"{self.folder / Path(name).parts[0]}/" for name in outputs})
+        along = f", and with them {listing(folders)}" * bool(folders)
+        return [f"The results of the previous comparison have moved to {archive}/{along}."]
+
+    def _model_outputs(self) -> list[str]:
+        """A link, and a table that is being compared, stay where the user has put them."""
+        folders = [self.folder / name for name in MODEL_OUTPUTS]
+        return [
+            file.relative_to(self.folder).as_posix()
+            for folder in folders
+            if not folder.is_symlink()
+            for file in _files_in(folder)
+            if not (file.is_symlink() or file.resolve() in self._inputs)
+        ]
 
     def _clear(self, names: Sequence[str], manifest: Manifest) -> list[str]:
         for name in names:
@@ -143,6 +167,14 @@ class ResultsFolder:
     def _free_name(self) -> str:
         names = numbered(f"{datetime.now():%Y-%m-%d_%H-%M-%S}")
         return next(name for name in names if not lexists(self.folder / paths.EARLIER / name))
+
+
+def _loses_a_model(leaving: Mapping[str, Written], staged: Mapping[str, Path]) -> bool:
+    return any(
+        name not in staged or not written.matches(staged[name])
+        for name, written in leaving.items()
+        if name.startswith(f"{paths.MODELS}/")
+    )
 
 
 def _files_in(folder: Path) -> list[Path]:
