@@ -11,3 +11,5 @@ ignore-incomplete: true
 drop-metadata: true
 # Hundreds of jobs with long lists of files would bury the messages that matter.
 quiet: [rules, reason, host]
+# All but source-cache, which Snakemake would keep in the home folder: that may be read-only.
+shared-fs-usage: [input-output, persistence, software-deployment, software-deployment-cache, sources, storage-local-copies]

@@ -25,3 +25,14 @@ force-use-threads: true
 scheduler: greedy
 ignore-incomplete: true
 drop-metadata: true
+shared-fs-usage: [input-output, persistence, software-deployment, software-deployment-cache, sources, storage-local-copies]
+
+# Without its plugin, Snakemake would only say that slurm is an invalid choice.
+__use_yte__: true
+__definitions__:
+  - |
+    import importlib.util, shlex, sys
+    if not importlib.util.find_spec("snakemake_executor_plugin_slurm"):
+        plugin = "snakemake-executor-plugin-slurm"
+        install = shlex.join([sys.executable, "-m", "pip", "install", plugin])
+        sys.exit(f"This profile needs the package {plugin}. Install it with `{install}`.")

@@ -2,10 +2,12 @@
 
 import io
 import os
+import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import chdir, redirect_stderr
+from importlib.util import find_spec
 from pathlib import Path
 
 from samefold.cli.settings import choose_settings
@@ -18,9 +20,13 @@ from samefold.steps import paths
 PACKAGE = Path(__file__).parent.parent
 # A wheel carries the workflow inside the package. In a clone the package is inside the workflow.
 ROOT = PACKAGE if (PACKAGE / "workflow").is_dir() else PACKAGE.parent.parent
+SLURM_PLUGIN = "snakemake-executor-plugin-slurm"
 
 
 def main(options: Namespace) -> int:
+    if options.slurm and not find_spec("snakemake_executor_plugin_slurm"):
+        install = shlex.join([sys.executable, "-m", "pip", "install", SLURM_PLUGIN])
+        raise UserError(f"--slurm needs the package {SLURM_PLUGIN}. Install it with `{install}`.")
     folder: Path = options.directory
     table, passed_on = _table_among(options.rest, has_target=options.target is not None)
     settings = choose_settings(table, options, folder)

@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import threading
 import traceback
 from collections import defaultdict
@@ -24,6 +25,8 @@ from samefold.messages import UserError
 
 PACKAGE_FOLDER = str(Path(__file__).parents[2])
 THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR")
+# A socket's path holds 103 bytes on macOS, and multiprocessing takes up to 36 of them.
+LONGEST_SOCKET_FOLDER = 67
 
 
 class WorkerDied(Exception):
@@ -82,7 +85,7 @@ class Pool:
             # Otherwise each worker would import Snakemake's command line again.
             sys.modules["__main__"].__spec__ = ModuleSpec("__main__", None)
             forkserver.set_forkserver_preload([self._preload, __name__])
-            with _worker_environment():
+            with _worker_environment(), _room_for_a_socket():
                 forkserver.ensure_running()
             # This runs before multiprocessing waits for its children at exit.
             multiprocessing.util.Finalize(None, self.stop, exitpriority=0)
@@ -143,11 +146,30 @@ def _worker_environment() -> Iterator[None]:
         PYTHONSAFEPATH="1",
         PYTHONPATH=os.pathsep.join(filter(None, [PACKAGE_FOLDER, before.get("PYTHONPATH")])),
     )
+    if not os.access(os.path.expanduser("~"), os.W_OK):  # noqa: PTH111 (Path.home() may raise)
+        # Each worker would list the fonts again, in a temporary folder that outlasts it.
+        os.environ.setdefault("MPLCONFIGDIR", ".snakemake/matplotlib")
     try:
         yield
     finally:
         os.environ.clear()
         os.environ.update(before)
+
+
+@contextmanager
+def _room_for_a_socket() -> Iterator[None]:
+    """The server listens in the temporary folder, whose path may be too long on a cluster."""
+    usual = tempfile.gettempdir()
+    short = (
+        folder
+        for folder in (usual, "/tmp", "/var/tmp", "/dev/shm")
+        if len(os.fsencode(folder)) <= LONGEST_SOCKET_FOLDER and os.access(folder, os.W_OK)
+    )
+    tempfile.tempdir = next(short, usual)
+    try:
+        yield
+    finally:
+        tempfile.tempdir = usual
 
 
 def _serve(connection: Connection) -> None:
