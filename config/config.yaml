@@ -1,13 +1,13 @@
 # yaml-language-server: $schema=samefold.schema.json
 # Every key has a default. Paths start from the folder that you run in.
-version: 1
+version: 3
 seed: 0
 
 # Ranks the models. One of auc, balanced_accuracy, f1, mcc, average_precision, log_loss, ...
-metric: balanced_accuracy
+metric: auc
 
 # Other methods: holdout (test_size), leave_one_out, time (column), predefined (column).
-resampling: {method: kfold, folds: 10, repeats: 1}
+resampling: {method: kfold, folds: 5, repeats: 1}
 
 datasets:
   - {generator: moons, params: {n_samples: 500, noise: 0.3}}
@@ -27,23 +27,23 @@ datasets:
   #   skip_rows: [2]           # such as a row of units
   #   header: true             # also: columns, separator, decimal, encoding, sheet
 
-# The textbook's models. For a table of your own, set `version: 2`, and remove this list and the
-# metric. A baseline that ignores the features is always added.
+# The textbook's models, with its settings in `params`. For a table of your own, remove this list:
+# the default models are stronger. A baseline that ignores the features is always added.
 models:
-  - knn
-  - {kind: decision_tree, params: {max_depth: 6}}
-  - random_forest
-  - bagging
+  - {kind: knn, params: {n_neighbors: 5}}
+  - {kind: decision_tree, params: {max_depth: 6, min_samples_leaf: 1}}
+  - {kind: random_forest, params: {min_samples_leaf: 1}, calibrate: false}
+  - {kind: bagging, params: {max_samples: 1.0, estimator__min_samples_leaf: 1}}
   - adaboost
-  - {kind: gradient_boosting, params: {max_depth: 3}}
+  - {kind: gradient_boosting, calibrate: false}
   - logistic_regression
   - gaussian_nb
   - multinomial_nb
   - svm_linear
   - svm_poly
   - svm_rbf
-  - mlp
-  # - {name: 1nn, kind: knn, params: {n_neighbors: 1}}
+  - {kind: mlp, calibrate: false}
+  # - {name: 1nn, kind: knn, params: {n_neighbors: 1}, calibrate: false}
   # - {name: tuned_svm, kind: svm_rbf, tune: {C: [0.1, 1, 10]}}   # or tune: true
   # - {name: lda, estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis}
 

@@ -10,7 +10,6 @@ import getpass
 import io
 import json
 import os
-import pkgutil
 import re
 import shutil
 import socket
@@ -294,18 +293,8 @@ def make_second_models(scratch: Path) -> None:
     pack(folder, SECOND / f"models-{version('scikit-learn')}")
 
 
-def exported_names() -> list[str]:
-    """The first release had no documented library, so all that its modules export counts."""
-    names = []
-    for found in pkgutil.walk_packages(import_module("samefold").__path__, "samefold."):
-        source = Path(found.module_finder.find_spec(found.name).origin).read_text()
-        if "__all__" in source:
-            names += [f"{found.name}:{name}" for name in import_module(found.name).__all__]
-    return names
-
-
 def make_interface(scratch: Path) -> None:
-    write_interface(scratch, FIXTURES, exported_names(), COMMANDS)
+    write_interface(scratch, FIXTURES, [], COMMANDS)
 
 
 def make_second_interface(scratch: Path) -> None:

@@ -24,6 +24,8 @@ QUICK = {
     "mlp": {"max_iter": 30},
     **BOOSTERS,
 }
+PLAIN_SVM = {"kind": "svm_rbf", "calibrate": False}
+UNWEIGHTED = {kind: {"class_weight": None} for kind in ("svm_linear", "svm_poly", "svm_rbf")}
 
 
 def dataset_of(features, target, classes=("no", "yes"), **others):
@@ -59,15 +61,16 @@ def untidy(rows=180, classes=("a/b", "=1+1", "<b>")):
     return dataset_of(features, target, classes)
 
 
-def recipe_of(model, params=None, tune=False, scale=None, version=None, **settings):
+def recipe_of(model, params=None, tune=False, scale=None, calibrate=False, **settings):
+    """Unless asked, the estimator's own scores, as scikit-learn's are the reference."""
     if model == "ensemble":
         kinds = ("spline_logistic", "lightgbm", "decision_tree")
-        members = [recipe_of(kind, None, tune, scale, version, **settings) for kind in kinds]
-        return Recipe(model=ModelSpec(kind=model, version=version), members=members, **settings)
+        members = [recipe_of(kind, None, tune, scale, calibrate, **settings) for kind in kinds]
+        return Recipe(model=ModelSpec(kind=model, calibrate=calibrate), members=members, **settings)
     source = {"estimator" if "." in model else "kind": model}
     params = QUICK.get(model, {}) if params is None else params
     return Recipe(
-        model=ModelSpec(**source, params=params, tune=tune, scale=scale, version=version),
+        model=ModelSpec(**source, params=params, tune=tune, scale=scale, calibrate=calibrate),
         **settings,
     )
 
@@ -90,7 +93,7 @@ SPY = f"{__name__}.Spy"
 
 
 def recipes_of(*models, **settings):
-    """By name, as a config of version 2 with two inner folds gives them."""
-    usual = {"version": 2, "metric": "auc", "tuning": {"folds": 2}}
+    """By name, as a config with two inner folds gives them."""
+    usual = {"tuning": {"folds": 2}}
     config = Config(models=models, **usual | settings)
     return {model.name: Recipe.of(config, config.datasets[0], model) for model in config.models}

@@ -35,12 +35,12 @@ def rows(rounds: int, count: int = 1_000_000) -> None:
 
 
 def text(rounds: int, count: int = 1_000_000) -> None:
-    """It is about memory, so one fold and ten trees will do. Version 1 encodes them densely."""
+    """It is about memory, so one fold and ten trees will do."""
     table = _numbers(count)
     for column, levels in zip(table, np.geomspace(2, MOST_LEVELS, COLUMNS).round(), strict=False):
         codes = pd.qcut(table[column].rank(method="first"), int(levels), labels=False)
         table[column] = "level " + codes.astype(str)
-    changes = {"version": 2, "resampling": {"method": "holdout", "test_size": 0.2}, "studies": []}
+    changes = {"resampling": {"method": "holdout", "test_size": 0.2}, "studies": []}
     models = [*MODELS_THAT_SCALE[:2], {"kind": "gradient_boosting", "params": {"max_iter": 10}}]
     with TemporaryDirectory() as folder:
         contenders = {"samefold": workflow(_on(table, Path(folder)) | changes | {"models": models})}

@@ -1,6 +1,5 @@
 # yaml-language-server: $schema=../samefold.schema.json
 # A table with several visits per patient. Put yours at this path, and use its column names.
-version: 2
 datasets:
   - path: data/patients.xlsx
     target: outcome

@@ -29,9 +29,11 @@ def dataset_of(features, target, unused=None, **more):
     return Dataset(frame, codes, tuple(map(str, classes)), rows, columns, unused=unused, **more)
 
 
-def checks_of(dataset, metric="balanced_accuracy", weighted=False, **resampling):
-    folds = make_folds(dataset.target, Resampling(**resampling), 0, dataset.groups, dataset.blocks)
-    return check_data(dataset, folds, metric, weighted)
+def checks_of(dataset, metric="balanced_accuracy", **resampling):
+    folds = make_folds(
+        dataset.target, Resampling(**{"folds": 10} | resampling), 0, dataset.groups, dataset.blocks
+    )
+    return check_data(dataset, folds, metric)
 
 
 def warnings_of(dataset, check, **settings):

@@ -146,17 +146,16 @@ def test_a_class_that_arrives_late():
 
 
 @pytest.mark.parametrize(
-    ("positives", "metric", "weighted", "fixes"),
+    ("positives", "metric", "fixes"),
     [
-        (80, "accuracy", False, []),
-        (30, "accuracy", False, ["metric: balanced_accuracy"]),
-        (30, "balanced_accuracy", False, []),
-        (10, "balanced_accuracy", False, ["class_weights: balanced"]),
-        (10, "balanced_accuracy", True, []),
-        (10, "auc", False, []),
+        (80, "accuracy", []),
+        (30, "accuracy", ["metric: auc"]),
+        (30, "balanced_accuracy", []),
+        (10, "balanced_accuracy", []),
+        (10, "auc", []),
     ],
 )
-def test_imbalance_warns_where_it_misleads(positives, metric, weighted, fixes):
+def test_imbalance_warns_where_it_misleads(positives, metric, fixes):
     dataset = dataset_of({"x": NOISE}, np.arange(200) < positives)
-    found = warnings_of(dataset, "imbalance", metric=metric, weighted=weighted)
+    found = warnings_of(dataset, "imbalance", metric=metric)
     assert [re.search("`(.*)`", warning.message)[1] for warning in found] == fixes

@@ -9,6 +9,7 @@ from snakemake.utils import update_config
 from projects import patients
 from samefold.cli import main, run
 from samefold.config import Config
+from samefold.config.efforts import TEXTBOOK
 from samefold.config.files import read_config
 from samefold.engine.last_run import LastRun
 from samefold.engine.loading import load_config
@@ -122,10 +123,10 @@ def test_an_edited_schema_is_not_overwritten(used):
     assert Path("config/samefold.schema.json").read_text() == "mine"
 
 
-def test_a_table_gets_version_2_and_the_demonstration_keeps_the_textbooks_models(used):
-    assert used("samefold run")[0].models == Config().models
+def test_a_table_gets_the_standard_effort_and_the_demonstration_the_textbooks_kinds(used):
+    assert [model.kind for model in used("samefold run")[0].models] == [*TEXTBOOK, "baseline"]
     config, _ = used("samefold run t.csv --target outcome")
-    assert (config.version, config.metric, config.effort) == (2, "auc", "standard")
+    assert (config.version, config.metric, config.effort) == (3, "auc", "standard")
     config, line = used("samefold run t.csv --target outcome --effort quick --final-model best")
     assert (config.models, config.final_model) == (Config(effort="quick").models, "best")
     assert line == "Settings: config/t-2.yaml"
@@ -151,7 +152,7 @@ def test_init_takes_the_flags_and_writes_nothing_for_an_unknown_model(used, caps
     assert "unknown model 'knn'" in capsys.readouterr().err and not Path("config").exists()
     assert main(["init", "--effort", "quick", "--final-model", "best"]) == 0
     written = read_config(Path("config/config.yaml"))
-    assert (written["version"], written["effort"], written["final_model"]) == (2, "quick", "best")
+    assert (written["version"], written["effort"], written["final_model"]) == (3, "quick", "best")
 
 
 def test_cohorts_and_subgroups_are_added_to_the_last_comparison(used, capsys):

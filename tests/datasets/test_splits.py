@@ -115,8 +115,8 @@ def test_predefined_folds_are_kept():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"groups": TARGET}, r"3 groups cannot fill 10 folds. Set `resampling: \{folds: 3\}`"),
-        ({"method": "time", "blocks": TARGET}, "3 distinct times cannot fill 10 folds"),
+        ({"groups": TARGET}, r"3 groups cannot fill 5 folds. Set `resampling: \{folds: 3\}`"),
+        ({"method": "time", "blocks": TARGET}, "3 distinct times cannot fill 5 folds"),
         ({"method": "time", "groups": TARGET}, "nothing to train on"),
         ({"method": "predefined", "column": "fold"}, "needs a table"),
         (

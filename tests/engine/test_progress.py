@@ -88,7 +88,7 @@ def test_a_long_run_says_its_cost_once():
     ],
 )
 def test_a_quick_effort_is_advised_only_where_it_would_help(settings, slow, is_advised):
-    config = load_config({"version": 2, "datasets": ["iris"], "studies": [], **settings})
+    config = load_config({"datasets": ["iris"], "studies": [], **settings})
     shell = Shell(Path("/home"), Path("/home/out"))
     advice = Advice(Stages(Plan(config)), LastRun(None), "models" in settings, shell)
     forecast = after_one_fold({model.name: 1 for model in config.models} | {slow: 100})

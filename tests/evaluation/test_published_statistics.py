@@ -46,8 +46,8 @@ def test_demsars_table_6(higher_is_better):
     ranks = across_datasets(values, higher_is_better)
     means = [ranks.mean_ranks[name] for name in table.columns]
     assert means == pytest.approx([3.143, 2.000, 2.893, 1.964], abs=5e-4)
-    statistics = (ranks.chi_square, ranks.iman_davenport, ranks.critical_difference)
-    assert statistics == pytest.approx((9.28, 3.69, 1.25), abs=5e-3)
+    statistics = (ranks.chi_square, ranks.critical_difference)
+    assert statistics == pytest.approx((9.28, 1.25), abs=5e-3)
     # No two mean ranks are as far apart as the critical difference.
     assert ranks.cliques == (("C4.5+m+cf", "C4.5+m", "C4.5+cf", "C4.5"),)
     assert "no two of them can be told apart" in ranks.sentence

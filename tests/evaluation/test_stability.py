@@ -99,7 +99,7 @@ def test_stability_and_training_rows_survive_storage(simulation, tmp_path):
 
 def test_the_training_sample_holds_a_rare_class_whole_and_is_scaled_back():
     target = (np.arange(5000) % 100 == 0).astype(int)
-    split = make_folds(target, Resampling(), 0)[3]
+    split = make_folds(target, Resampling(folds=10), 0)[3]
     sample = training_sample(target, split, 0)
     assert np.isin(sample, split.train).all()
     assert (len(sample) <= SAMPLED_ROWS, target[sample].sum()) == (True, 45)

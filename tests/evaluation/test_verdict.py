@@ -32,7 +32,8 @@ def skilled(name, complexity, skill, folds=FOLDS):
 
 
 def wrong_on(name, complexity, rows):
-    return entry(name, complexity, predicted=ACTUAL ^ np.isin(np.arange(200), rows))
+    predicted = ACTUAL ^ np.isin(np.arange(200), rows)
+    return entry(name, complexity, scores=0.49 + 0.02 * predicted)
 
 
 def verdict_on(*entries, metric="accuracy", margin=0.01):
@@ -79,45 +80,22 @@ def test_sentence_p_values_and_intervals_agree(method, metric):
 def test_identical_models_cannot_be_told_apart_and_the_simpler_comes_first():
     verdict = verdict_on(wrong_on("Forest", 9, range(20)), wrong_on("Line", 1, range(20)))
     assert sentence(verdict) == (
-        "Line shares the highest accuracy, and Forest cannot be told apart from it on this data; "
-        "Line is the simpler of the two."
+        "Line shares the highest accuracy, and Forest cannot be told apart from it on this data."
     )
     assert verdict.standings[1].difference_low < 0 < verdict.standings[1].difference_high
 
 
 @pytest.mark.parametrize(("metric", "end"), [("accuracy", "low"), ("fnr_macro", "high")])
-def test_a_simpler_model_is_recommended_with_what_it_may_cost(metric, end):
+def test_a_readable_model_is_recommended_with_what_it_may_cost(metric, end):
     models = wrong_on("Forest", 9, range(20)), wrong_on("Line", 1, range(10, 34))
-    verdict = verdict_on(*models, metric=metric)
+    assert verdict_on(*models, metric=metric).recommended == "Forest"
+    verdict = verdict_on(*models, metric=metric, margin=0.1)
     loss = abs(getattr(verdict.standings[1], f"difference_{end}"))
     assert verdict.recommended == "Line"
     assert loss > 0.06
     assert sentence(verdict).endswith(
-        "Line is the simpler of the two. It trails Forest by 0.020 here, and could truly be worse "
-        f"by up to {loss:.3f}."
+        f"Line trails Forest by 0.020 here, and could truly be worse by up to {loss:.3f}."
     )
-
-
-def test_a_tied_model_that_trails_far_is_recommended_only_within_the_users_margin():
-    models = wrong_on("Forest", 9, range(20)), wrong_on("Line", 1, range(20, 56))
-    verdict = verdict_on(*models)
-    assert verdict.standings[1].tied_with_best
-    assert verdict.recommended == "Forest"
-    assert sentence(verdict).endswith(
-        "Line is the simpler of the two but trails by 0.080, so Forest is recommended."
-    )
-    assert verdict_on(*models, margin=0.1).recommended == "Line"
-
-
-def test_no_model_is_recommended_over_a_simpler_one_that_scores_as_well():
-    verdict = verdict_on(
-        wrong_on("Network", 9, range(20)),
-        wrong_on("Forest", 8, range(20, 44)),
-        wrong_on("Kernel", 5, range(24)),
-        wrong_on("Line", 1, range(20, 56)),
-    )
-    assert verdict.recommended == "Kernel"
-    assert "Kernel is the simplest of those that score close to it. It trails" in sentence(verdict)
 
 
 def test_a_straight_line_on_moons_is_put_behind_however_many_rivals_are_alike():
@@ -136,11 +114,13 @@ def test_a_straight_line_on_moons_is_put_behind_however_many_rivals_are_alike():
 
 
 def test_a_model_without_the_metric_is_not_ranked():
-    verdict = verdict_on(skilled("Scored", 2, 2), wrong_on("Hard", 1, []), metric="log_loss")
+    verdict = verdict_on(
+        skilled("Scored", 2, 2), entry("Hard", 1, predicted=ACTUAL), metric="log_loss"
+    )
     assert [item.name for item in verdict.standings] == ["Scored", "Baseline"]
     assert verdict.unranked == {"Hard": "the model gives no probabilities"}
     assert "the only model ranked" in sentence(verdict)
-    nothing = compare([wrong_on("Hard", 1, [])], FOLDS, "auc", 0.01, 0)
+    nothing = compare([entry("Hard", 1, predicted=ACTUAL)], FOLDS, "auc", 0.01, 0)
     assert (nothing.best, nothing.recommended, nothing.corrected) == (None, None, None)
     assert sentence(nothing).startswith("No model can be ranked")
 

@@ -66,7 +66,7 @@ def from_file(path, features, target, classes):
 )
 def test_it_equals_scikit_learns_own_model_also_after_saving(labels, tmp_path):
     X, y = numbers(labels)
-    own = make_pipeline(StandardScaler(), LogisticRegression()).fit(X, y.to_numpy())
+    own = make_pipeline(StandardScaler(), LogisticRegression(C=0.3)).fit(X, y.to_numpy())
     model = trained(X, y)[0]
     model.save(tmp_path / "new/model.skops")
     copies = load_classifier(tmp_path / "new/model.skops"), pickle.loads(pickle.dumps(model))

@@ -110,7 +110,7 @@ def test_mlflow_predicts_the_same_without_samefold(clinic, monkeypatch):
         path.with_name(name).write_text("# samefold")
     write_mlflow_model(path, directory)
     # This one holds classes of samefold's, so its code differs, as another version's would.
-    recipe = recipe_of("ensemble", version=2, is_weighted=True, tuning={"folds": 2})
+    recipe = recipe_of("ensemble", calibrate=None, is_weighted=True, tuning={"folds": 2})
     fitted = fit_classifier(recipe, data, data.rows)
     assert fitted.is_calibrated_ and {"lightgbm", "spline_logistic"} <= set(weights_of(fitted))
     layout = FileLayout(missing=["-999"])
@@ -138,9 +138,9 @@ def test_mlflow_predicts_the_same_without_samefold(clinic, monkeypatch):
     assert "lightgbm==" in (path.with_name("other") / "requirements.txt").read_text()
 
 
-@pytest.mark.parametrize(("version", "written"), [(1, 1), (2, 2)])
-def test_a_reader_that_would_overlook_the_calibration_is_kept_out(version, written, tmp_path):
-    _, path = saved(tmp_path, clouds(40), recipe_of("gaussian_nb", version=version))
+@pytest.mark.parametrize(("calibrate", "written"), [(False, 1), (None, 2)])
+def test_a_reader_that_would_overlook_the_calibration_is_kept_out(calibrate, written, tmp_path):
+    _, path = saved(tmp_path, clouds(40), recipe_of("gaussian_nb", calibrate=calibrate))
     assert skops.io.load(path, trusted=types_in(path))[FORMAT_KEY] == written
 
 

@@ -87,7 +87,7 @@ def test_the_model_answers_in_the_users_labels_and_works_in_scikit_learns_tools(
     table["smoker"] = table["smoker"].eq("yes")
     y = labels.iloc[(table.pop("outcome") == "well") * 1].reset_index(drop=True)
     untouched = table.copy()
-    model = compare(table, y, version=1).model
+    model = compare(table, y, models=[{"kind": "logistic_regression", "params": {"C": 1}}]).model
     pd.testing.assert_frame_equal(table, untouched)
     assert model.classes_.tolist() == sorted(labels.tolist())
     assert {type(label) for label in model.predict(table).tolist()} == {type(labels.tolist()[0])}

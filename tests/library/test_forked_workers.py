@@ -46,7 +46,7 @@ def test_brief_work_keeps_its_order_and_its_errors():
 
 
 def test_a_users_estimator_is_not_forked():
-    assert is_safe_to_fork(Config(version=2))
+    assert is_safe_to_fork(Config())
     for model in (SVC(), {"kind": "ensemble", "members": ["knn", "sklearn.svm.SVC"]}):
         assert not is_safe_to_fork(Config(models=[model]))
 

@@ -6,7 +6,7 @@ import samefold
 from public_tables import TABLES, shared_table
 
 SUBJECT = {"column": "name", "pattern": r"^(.*)_\d+$"}
-BRIEFLY = {"version": 1, "cores": 1, "progress": False}
+BRIEFLY = {"cores": 1, "progress": False}
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -24,7 +24,7 @@ def test_every_table_runs_to_a_report(name, tmp_path):
     assert ("&gt;50K." in page) == (name == "adult.test")
 
 
-@pytest.mark.parametrize(("group", "right", "folds"), [(None, 186, 195), (SUBJECT, 145, 32)])
+@pytest.mark.parametrize(("group", "right", "folds"), [(False, 186, 195), (SUBJECT, 145, 32)])
 def test_one_neighbour_on_the_voices_by_row_and_by_subject(group, right, folds):
     results = samefold.compare(
         shared_table("parkinsons.data"),

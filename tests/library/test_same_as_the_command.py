@@ -7,10 +7,8 @@ import pytest
 import samefold
 from projects import patients
 from released import INPUTS, ROUNDING, read_predictions, unpack
-from samefold.config import CONFIG_VERSION
 
 SETTINGS = {
-    "version": CONFIG_VERSION,
     "models": [
         {"kind": "logistic_regression", "tune": {"C": [0.01, 1]}},
         {"kind": "random_forest", "params": {"n_estimators": 10}},

@@ -31,7 +31,9 @@ def copied(data):
 
 def test_overconfident_probabilities_are_mended_and_keep_their_order():
     new = copied(NEW).features
-    raw, mended = (fitted("gaussian_nb", copied(DATA), version=version) for version in (1, 2))
+    raw, mended = (
+        fitted({"kind": "gaussian_nb", "calibrate": flag}, copied(DATA)) for flag in (False, None)
+    )
     assert (raw.is_calibrated_, mended.is_calibrated_) == (False, True)
     before, after = (model.predict_proba(new)[:, 1] for model in (raw, mended))
     assert log_loss(NEW.target, before) > 2 * BEST
@@ -46,7 +48,7 @@ def test_a_sound_model_is_left_alone_unless_the_user_insists():
     given, is_moderate = model.predict_proba(NEW.features), own.min(axis=1) > 1 / 1600
     assert np.array_equal(given[is_moderate], own[is_moderate])
     assert given == pytest.approx(own, abs=1 / 3000)
-    assert fitted({"kind": "logistic_regression", "calibrate": True}, version=1).is_calibrated_
+    assert fitted({"kind": "logistic_regression", "calibrate": True}).is_calibrated_
 
 
 def test_a_custom_estimator_keeps_its_probabilities_and_gets_some_if_it_has_none():
@@ -63,7 +65,7 @@ def test_an_svm_does_not_give_up_on_a_rare_class():
 
 
 def test_an_svm_gets_the_probabilities_of_scikit_learn():
-    model = fitted({"kind": "svm_linear", "calibrate": True}, version=1)
+    model = fitted({"kind": "svm_linear", "params": {"class_weight": None}}, metric="accuracy")
     splits = [(each.train, each.test) for each in inner_splits(model.recipe, DATA.target)]
     svm = make_pipeline(StandardScaler(), SVC(kernel="linear"))
     truth = CalibratedClassifierCV(svm, cv=splits, ensemble=False).fit(DATA.features, DATA.target)

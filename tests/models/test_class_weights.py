@@ -4,7 +4,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
-from example_tables import clouds, recipe_of, untidy
+from example_tables import UNWEIGHTED, clouds, recipe_of, untidy
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.models.catalogue import KINDS
 from samefold.models.class_weights import CANNOT_WEIGH, OWN_WEIGHTS
@@ -25,7 +25,7 @@ def scores(model, params=None, is_weighted=True):
 @pytest.mark.parametrize(
     ("model", "params", "truth"),
     [
-        ("logistic_regression", {}, LogisticRegression(class_weight="balanced")),
+        ("logistic_regression", {}, LogisticRegression(C=0.3, class_weight="balanced")),
         ("gaussian_nb", {}, GaussianNB(priors=[0.5, 0.5])),
         ("sklearn.pipeline.Pipeline", {"steps": STEPS}, GaussianNB(priors=[0.5, 0.5])),
         (
@@ -45,7 +45,8 @@ def test_weights_equal_those_of_scikit_learn(model, params, truth):
     "kind", sorted(KINDS.keys() - {"baseline", "knn", "decision_tree", "ensemble"})
 )
 def test_weights_favour_the_rare_class(kind):
-    (weighted, notes), (plain, _) = scores(kind), scores(kind, is_weighted=False)
+    params = UNWEIGHTED.get(kind)
+    (weighted, notes), (plain, _) = scores(kind, params), scores(kind, params, is_weighted=False)
     assert weighted[:, 1].mean() > plain[:, 1].mean()
     assert notes == ()
 
@@ -65,7 +66,7 @@ def test_weights_without_effect_are_noted(model, params, note):
 
 
 def test_own_weights_name_classes_by_their_labels():
-    truth = LogisticRegression(class_weight={1: 3}).fit(DATA.features, DATA.target)
+    truth = LogisticRegression(C=0.3, class_weight={1: 3}).fit(DATA.features, DATA.target)
     given, _ = scores("logistic_regression", {"class_weight": {"yes": 3}}, is_weighted=False)
     assert given == pytest.approx(truth.predict_proba(NEW.features))
 

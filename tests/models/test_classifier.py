@@ -33,8 +33,8 @@ HITS = Scorer("hits", False, lambda _, y, response, folds: np.mean(y == response
 @pytest.mark.parametrize(
     ("kind", "plain", "method", "lacks"),
     [
-        ("logistic_regression", LogisticRegression(), "predict_proba", "transform"),
-        ("svm_rbf", SVC(), "decision_function", "predict_proba"),
+        ("logistic_regression", LogisticRegression(C=0.3), "predict_proba", "transform"),
+        ("svm_rbf", SVC(class_weight="balanced"), "decision_function", "predict_proba"),
     ],
 )
 def test_cross_validation_gives_what_a_pipeline_gives(y, kind, plain, method, lacks):
@@ -58,7 +58,7 @@ def test_a_clone_is_unfitted_and_shares_the_memory():
 
 def test_tuning_optimises_the_scorer_that_it_is_given():
     misses = Scorer("misses", False, lambda *given: -HITS.score(*given))
-    recipe = recipe_of("knn", tune={"n_neighbors": [72, 9]})
+    recipe = recipe_of("knn", tune={"n_neighbors": [72, 9]}, tuning={"folds": 5})
     best, worst = (Classifier(recipe, scoring=[item]).fit(X, LABELS) for item in (HITS, misses))
     assert (best.chosen_, worst.chosen_) == ({"n_neighbors": 9}, {"n_neighbors": 72})
     with pytest.raises(ValueError, match="needs `scoring`"):
@@ -67,7 +67,7 @@ def test_tuning_optimises_the_scorer_that_it_is_given():
 
 def test_groups_and_times_of_any_type_reach_the_inner_folds():
     rows = np.arange(60)
-    recipe = recipe_of(SPY, tune={"C": [0.1, 1]}, scale=False)
+    recipe = recipe_of(SPY, tune={"C": [0.1, 1]}, scale=False, tuning={"folds": 5})
     groups, times = [f"p{row // 7}" for row in rows], np.datetime64("2020-01-01") - rows
     Spy.seen.clear()
     Classifier(recipe, scoring=[HITS]).fit(rows[:, None], rows % 2, groups=groups, times=times)

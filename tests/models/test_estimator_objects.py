@@ -91,7 +91,7 @@ def test_a_class_without_an_import_path_survives_the_way_to_a_worker():
     exec("class Mine(GaussianNB): pass", cell)
     sent = pickle.loads(cloudpickle.dumps(recipe(cell["Mine"]())))
     fitted = fit_classifier(sent, DATA, DATA.rows)
-    assert np.array_equal(fitted.predict_proba(DATA.features), scores("gaussian_nb"))
+    assert np.array_equal(fitted.predict_proba(DATA.features), scores(GaussianNB()))
 
 
 def test_objects_are_named_by_their_class_and_dumped_as_their_code():

@@ -14,7 +14,7 @@ from sklearn.preprocessing import KBinsDiscretizer, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from example_tables import BOOSTERS, clouds, dataset_of, recipe_of, untidy
+from example_tables import BOOSTERS, UNWEIGHTED, clouds, dataset_of, recipe_of, untidy
 from samefold.config import Config, FileLayout, Tuning
 from samefold.datasets.generators import generate
 from samefold.evaluation.cross_validation import fit_classifier
@@ -25,23 +25,38 @@ from samefold.models.classifier import ONE_CLASS
 from samefold.models.recipe import NO_MEMBERS, Recipe
 
 SEED = 7
+# With the defaults for 80 rows.
 PLAIN = {
     "baseline": [DummyClassifier()],
-    "knn": [StandardScaler(), KNeighborsClassifier()],
-    "decision_tree": [DecisionTreeClassifier(criterion="entropy", random_state=SEED)],
-    "random_forest": [ensemble.RandomForestClassifier(5, random_state=SEED)],
-    "bagging": [ensemble.BaggingClassifier(n_estimators=5, random_state=SEED)],
+    "knn": [StandardScaler(), KNeighborsClassifier(7)],
+    "decision_tree": [
+        DecisionTreeClassifier(criterion="entropy", min_samples_leaf=4, random_state=SEED)
+    ],
+    "random_forest": [ensemble.RandomForestClassifier(5, criterion="entropy", random_state=SEED)],
+    "bagging": [ensemble.BaggingClassifier(n_estimators=5, max_samples=0.5, random_state=SEED)],
     "adaboost": [ensemble.AdaBoostClassifier(n_estimators=5, random_state=SEED)],
-    "gradient_boosting": [ensemble.HistGradientBoostingClassifier(max_iter=10)],
-    "logistic_regression": [StandardScaler(), LogisticRegression()],
+    "gradient_boosting": [
+        ensemble.HistGradientBoostingClassifier(
+            max_iter=10,
+            max_leaf_nodes=6,
+            min_samples_leaf=3,
+            l2_regularization=5 * 0.08**0.5,
+            max_features=0.5,
+            max_bins=63,
+            random_state=SEED,
+        )
+    ],
+    "logistic_regression": [StandardScaler(), LogisticRegression(C=0.3)],
     "gaussian_nb": [StandardScaler(), naive_bayes.GaussianNB()],
     "multinomial_nb": [KBinsDiscretizer(8, strategy="kmeans"), naive_bayes.MultinomialNB()],
-    "svm_linear": [StandardScaler(), SVC(kernel="linear")],
-    "svm_poly": [StandardScaler(), SVC(kernel="poly", coef0=1)],
-    "svm_rbf": [StandardScaler(), SVC()],
+    "svm_linear": [StandardScaler(), SVC(kernel="linear", class_weight="balanced")],
+    "svm_poly": [StandardScaler(), SVC(kernel="poly", coef0=1, class_weight="balanced")],
+    "svm_rbf": [StandardScaler(), SVC(class_weight="balanced")],
     "mlp": [
         StandardScaler(),
-        MLPClassifier([32], learning_rate_init=0.01, max_iter=30, random_state=SEED),
+        MLPClassifier(
+            [32], learning_rate_init=0.01, max_iter=30, alpha=3, tol=0.001, random_state=SEED
+        ),
     ],
 }
 FITTED = {}
@@ -54,14 +69,14 @@ def kind(request):
     return request.param
 
 
-@pytest.fixture(params=[1, 2])
+@pytest.fixture(params=[False, None], ids=["plain", "usual"])
 def recipe(kind, request):
-    """Of each config version, with two inner folds."""
+    """The estimator alone, and with calibration and threshold on two inner folds."""
 
     def recipe(**settings):
-        version = None if kind == "baseline" else request.param
-        given = {"tuning": Tuning(folds=2), "finds_rare_classes": version == 2}
-        return recipe_of(kind, version=version, **given, **settings)
+        is_usual = request.param is None and kind != "baseline"
+        given = {"tuning": Tuning(folds=2), "finds_rare_classes": is_usual}
+        return recipe_of(kind, calibrate=request.param, **given, **settings)
 
     return recipe
 
@@ -81,10 +96,10 @@ def test_gaps_text_and_an_empty_column_are_used(kind, fitted):
     assert not response.are_probabilities or response.scores.sum(axis=1) == pytest.approx(1)
 
 
-def test_version_2_gives_probabilities_and_none_is_zero(fitted):
+def test_it_gives_probabilities_and_none_is_zero(fitted):
     response = fitted.respond(NEW)
     is_sound = response.are_probabilities and response.scores.min() > 0.001
-    assert is_sound or fitted.recipe.model.version != 2 or fitted.recipe.model.kind is None
+    assert is_sound or not fitted.recipe.may_calibrate or fitted.recipe.model.kind is None
     assert response.are_probabilities == hasattr(fitted, "predict_proba")
     assert response.are_probabilities == hasattr(clone(fitted), "predict_proba")
     assert not response.are_probabilities or np.allclose(fitted.predict_proba(NEW), response.scores)
@@ -157,8 +172,9 @@ def test_six_rows_are_enough(kind, recipe):
 
 def test_balanced_weights_find_more_of_a_rare_class(kind):
     data, rare = clouds(300, share=0.1), clouds(300, share=1, seed=1).features
+    given = {"params": UNWEIGHTED.get(kind), "tuning": Tuning(folds=2)}
     weighted, plain = (
-        fit_classifier(recipe_of(kind, is_weighted=flag, tuning=Tuning(folds=2)), data, data.rows)
+        fit_classifier(recipe_of(kind, is_weighted=flag, **given), data, data.rows)
         for flag in (kind != "baseline", False)
     )
     # A tree that is grown in full has pure leaves, whatever the weights.

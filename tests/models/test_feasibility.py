@@ -28,7 +28,7 @@ def test_nothing_is_skipped_at_the_size_of_the_adult_table(tune):
 
 def test_a_million_rows_leave_the_models_that_scale():
     slow = {"knn", "svm_linear", "svm_poly", "svm_rbf", "random_forest", "bagging"}
-    assert skipped(1_000_000, 20) == slow
+    assert skipped(1_000_000, 20, calibrate=False) == slow
 
 
 def test_the_reason_names_the_way_to_insist():

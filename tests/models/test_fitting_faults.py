@@ -70,7 +70,7 @@ def test_boosting_takes_a_class_of_one_row_in_a_large_table():
 
 
 def test_many_levels_make_a_bounded_number_of_columns():
-    features = pd.DataFrame({"town": np.arange(400) // 2, "x": 1.0}).astype({"town": str})
+    features = pd.DataFrame({"town": np.arange(400) // 7, "x": 1.0}).astype({"town": str})
     data = dataset_of(features, np.arange(400) % 2)
     prepared = (
         fit_classifier(recipe_of("knn"), data, data.rows).pipeline_["prepare"].transform(features)

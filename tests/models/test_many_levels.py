@@ -37,16 +37,11 @@ def scores(kind, data, **settings):
 def test_the_signal_is_found_and_none_is_made_up(kind):
     (data, truth), (noise, _) = districts(1.5), districts(0)
     best = roc_auc_score(data.target[NEW], truth[NEW])
-    assert roc_auc_score(data.target[NEW], scores(kind, data, version=2)) > best - 0.06
-    guesses = scores(kind, noise, version=2)
+    assert roc_auc_score(data.target[NEW], scores(kind, data, calibrate=None)) > best - 0.06
+    guesses = scores(kind, noise, calibrate=None)
     assert roc_auc_score(noise.target[NEW], guesses) == pytest.approx(0.5, abs=0.035)
     # A model that had read each row's own label in its level's rate would be sure, and wrong.
     assert log_loss(noise.target[NEW], guesses) < np.log(2) + 0.01
-
-
-def test_version_1_keeps_its_fifty_columns():
-    data, _ = districts(1.5)
-    assert roc_auc_score(data.target[NEW], scores("logistic_regression", data)) < 0.62
 
 
 @pytest.mark.parametrize(("rare_rows", "is_encoded"), [(600, True), (100, False)])
@@ -63,14 +58,13 @@ def test_three_classes_gaps_and_unseen_levels_survive_saving(rare_rows, is_encod
     assert np.array_equal(given, fitted.predict_proba(new))
 
 
-@pytest.mark.parametrize(("version", "is_used"), [(1, False), (2, True)])
-def test_version_2_reads_the_column_and_the_studies_trace_it(version, is_used):
+@pytest.mark.parametrize(("settings", "is_used"), [({"rare_levels": "drop"}, False), ({}, True)])
+def test_the_column_is_read_and_the_studies_trace_it(settings, is_used):
     data, _ = districts(1.5)
     results = samefold.compare(
         data.features[:1500],
         data.target[:1500],
-        version=version,
-        metric="auc",
+        **settings,
         models=["logistic_regression"],
         resampling={"folds": 2},
         studies=["explain"],

@@ -31,12 +31,9 @@ def fitted(path, params, **settings):
         (XGBOOST, {"class_weight": "balanced"}, "Use `class_weights: balanced`"),
     ],
 )
-def test_a_misspelt_parameter_is_an_error_or_in_version_1_a_note(path, params, advice):
+def test_a_misspelt_parameter_is_an_error(path, params, advice):
     with pytest.raises(UserError, match=advice):
-        check_recipe(recipe_of(path, params, version=2))
-    check_recipe(recipe_of(path, params))
-    [note] = fitted(path, params).notes_
-    assert advice in note
+        check_recipe(recipe_of(path, params))
 
 
 @pytest.mark.parametrize(
@@ -64,24 +61,19 @@ def test_it_is_found_wherever_it_stands(model):
         ("lightgbm", {"min_data_in_leaf": 30}, {"min_child_samples": 30}),
         ("lightgbm", {"max_bins": 3}, {"max_bin": 3}),
         ("lightgbm", {"shrinkage_rate": 0.3}, {"learning_rate": 0.3}),
+        (LIGHTGBM, {"eta": 0.5}, {"learning_rate": 0.5}),
         (LIGHTGBM, {"min_data": 40}, {"min_child_samples": 40}),
         (XGBOOST, {"eta": 0.9}, {"learning_rate": 0.9}),
     ],
 )
 def test_real_aliases_work(model, alias, usual):
-    check_recipe(recipe_of(model, alias, version=2))
+    check_recipe(recipe_of(model, alias))
     first, second, plain = (
-        fit_classifier(recipe_of(model, {"n_estimators": 5} | params, version=2), DATA, DATA.rows)
+        fit_classifier(recipe_of(model, {"n_estimators": 5} | params), DATA, DATA.rows)
         for params in (alias, usual, {})
     )
     scores = [each.predict_proba(DATA.features).tolist() for each in (first, second, plain)]
     assert scores[0] == scores[1] != scores[2] and first.notes_ == ()
-
-
-def test_version_1_says_when_lightgbm_itself_overlooks_an_alias():
-    assert fitted(LIGHTGBM, {"min_data_in_leaf": 3}).notes_ == ()
-    [note] = fitted(LIGHTGBM, {"eta": 0.5}).notes_
-    assert "ignores 'eta'" in note and "'learning_rate'" in note
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def fitted(model="logistic_regression", data=DATA, **settings):
 def test_a_weak_signal_for_a_rare_class_is_found_and_used(tmp_path):
     gap = norm.ppf(0.7) * np.sqrt(2 / 3)  # An AUC of 0.70, from three columns.
     data, new = (clouds(rows, 0.05, seed, gap) for rows, seed in ((1000, 0), (20_000, 1)))
-    settings = {"version": 2, "metric": "auc", "resampling": {"folds": 5}, "tuning": {"folds": 2}}
+    settings = {"resampling": {"folds": 5}, "tuning": {"folds": 2}}
     models = ["logistic_regression", "gaussian_nb", "ensemble"]
     results = samefold.compare(
         data.features, data.target, models=models, cores=1, progress=False, **settings
@@ -47,11 +47,10 @@ def test_a_weak_signal_for_a_rare_class_is_found_and_used(tmp_path):
     ("settings", "threshold", "source"),
     [
         ({}, DATA.target.mean(), "prevalence"),
-        ({"version": 1}, None, None),
+        ({"version": 1}, DATA.target.mean(), "prevalence"),
         ({"metric": "accuracy"}, None, None),
         ({"data": clouds(400, share=0.4)}, None, None),
         ({"costs": {"false_negative": 4}}, 0.2, "fixed"),
-        ({"costs": {"false_negative": 4}, "version": 1}, 0.2, "fixed"),
         ({"operating_point": {"threshold": 0.3}, "class_weights": "balanced"}, 0.3, "fixed"),
     ],
 )
@@ -70,8 +69,11 @@ def test_a_demanded_rate_is_met_on_the_calibrated_scale():
 
 
 def test_a_threshold_on_what_is_no_probability_is_noted():
-    settings = {"version": 1, "operating_point": {"threshold": 0.2}}
-    svm, weighted = fitted("svm_rbf", **settings), fitted(class_weights="balanced", **settings)
+    settings = {"class_weights": "balanced", "operating_point": {"threshold": 0.2}}
+    svm, weighted = (
+        fitted({"kind": kind, "calibrate": False}, **settings)
+        for kind in ("svm_rbf", "logistic_regression")
+    )
     assert (svm.threshold_, svm.notes_) == (None, (NO_PROBABILITIES,))
     assert (weighted.threshold_, weighted.notes_) == (0.2, (WEIGHTED,))
 
@@ -94,7 +96,7 @@ def test_of_several_classes_the_rare_one_is_found_also_by_the_saved_model(tmp_pa
     random = np.random.default_rng(0)
     target = random.choice(3, 3000, p=[0.6, 0.05, 0.35])
     data = dataset_of(random.normal(np.eye(3)[target] * 0.7), target, ("a", "b", "c"))
-    model, plain = (fitted(data=data, version=version) for version in (2, 1))
+    model, plain = (fitted(data=data, metric=metric) for metric in ("auc", "accuracy"))
     assert (model.threshold_, model.threshold_source_) == (None, "prevalence")
     labels = model.predict(data.features)
     assert np.mean(plain.predict(data.features)[target == 1] == "b") < 0.1

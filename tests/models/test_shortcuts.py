@@ -54,7 +54,7 @@ from samefold.steps import store, train
 )
 def test_classes_taken_from_the_scores_are_those_of_predict_even_in_ties(model, codes, values):
     features = np.random.default_rng(0).integers(values, size=(60, 2)).astype(float)
-    recipe = Recipe(model=ModelSpec(estimator=model, scale=False))
+    recipe = Recipe(model=ModelSpec(estimator=model, scale=False, calibrate=False))
     fitted = Classifier(recipe, classes=[0, 1, 2]).fit(features, np.resize(codes, 60))
     assert fitted._is_one_pass == (not isinstance(model, SVC) or len(codes) == 2)
     expected = fitted.pipeline_["model"].predict(features)
@@ -101,12 +101,12 @@ def test_the_cells_of_a_large_table_reach_an_encoder_as_one_string_for_each_leve
     assert len({id(cell) for cell in cells if isinstance(cell, str)}) == 2
 
 
-@pytest.mark.parametrize(("version", "width"), [(1, 2 + 30 + 5), (2, 2 + 1 + 5)])
-def test_under_version_2_the_widest_columns_make_room_on_a_huge_table(monkeypatch, version, width):
-    monkeypatch.setattr(preprocessing, "MOST_ONE_HOT_CELLS", 90 * 10)
+@pytest.mark.parametrize(("room", "width"), [(40, 2 + 30 + 5), (10, 2 + 1 + 5)])
+def test_the_widest_columns_make_room_on_a_huge_table(monkeypatch, room, width):
+    monkeypatch.setattr(preprocessing, "MOST_ONE_HOT_CELLS", 90 * room)
     text = {levels: pd.Series(np.arange(90) % levels).astype("str") for levels in (2, 30, 5)}
     data = dataset_of(text, np.arange(90) % 2)
-    fitted = fit_classifier(recipe_of("gaussian_nb", version=version), data, data.rows)
+    fitted = fit_classifier(recipe_of("gaussian_nb"), data, data.rows)
     assert fitted.pipeline_["model"].n_features_in_ == width
 
 
@@ -137,7 +137,7 @@ def test_shared_preprocessing_changes_no_prediction_and_is_charged_to_each_model
     store.write_dataset(files[0], data)
     store.write_folds(files[1], folds)
     for model in (f"{__name__}.Scribbler", "knn", "decision_tree", "multinomial_nb", "mlp"):
-        recipe = Recipe(model=ModelSpec.model_validate(model))
+        recipe = Recipe(model=ModelSpec.model_validate(model)).with_model(calibrate=False)
         train.fit(*files, recipe, job=1, jobs=3, insist=False, time_limit=600)
         shared, [record] = store.read_predictions(files[2], list[Fit])
         alone_record, alone = fit_and_test(recipe, data, folds[1])
@@ -154,7 +154,7 @@ def test_shared_preprocessing_changes_no_prediction_and_is_charged_to_each_model
 def test_candidates_share_the_preprocessing_of_each_inner_fold(built):
     data = untidy()
     fit_classifier(recipe_of("knn", tune={"n_neighbors": [1, 3, 5]}), data, data.rows)
-    assert len(built) == 5 + 1
+    assert len(built) == 3 + 1
 
 
 def test_a_memory_serves_equal_rows_only(built):

@@ -1,13 +1,50 @@
-"""A version-1 config gives the release's predictions, in tables with the release's columns."""
+"""With the settings that CHANGELOG.md lists, a version-1 config gives 0.1.0's predictions."""
 
 import shutil
 
 import pandas as pd
 import pytest
+import yaml
 
 from released import INPUTS, ROUNDING, python, unpack
+from samefold.config.efforts import TEXTBOOK
 
 pytestmark = pytest.mark.xdist_group("released configs")
+
+UNWEIGHTED = {"class_weight": None}
+FIRST_PARAMS = {
+    "knn": {"n_neighbors": 5},
+    "decision_tree": {"min_samples_leaf": 1},
+    "random_forest": {"criterion": "gini", "min_samples_leaf": 1},
+    "bagging": {"n_estimators": 50, "max_samples": None, "estimator__min_samples_leaf": 1},
+    "adaboost": {"n_estimators": 100},
+    "logistic_regression": {"C": 1},
+    **dict.fromkeys(("svm_linear", "svm_poly", "svm_rbf"), UNWEIGHTED),
+    "mlp": {"alpha": 0.0001, "tol": 0.0001},
+}
+FIRST_BOOSTING = {
+    "name": "gradient_boosting",
+    "estimator": "sklearn.ensemble.HistGradientBoostingClassifier",
+    "params": {"max_depth": 3},
+    "scale": False,
+}
+
+
+def as_in_the_first_release(config):
+    def entry(model):
+        if model.get("kind") == "gradient_boosting":
+            return FIRST_BOOSTING
+        first = FIRST_PARAMS.get(model.get("kind"), {})
+        searched = {"C"} if model.get("tune") is True else model.get("tune", ())
+        params = {key: value for key, value in first.items() if key not in searched}
+        return model | {"params": params | model.get("params", {}), "calibrate": False}
+
+    usual = [
+        {"kind": kind, "params": {"max_depth": 6} if kind == "decision_tree" else {}}
+        for kind in TEXTBOOK
+    ]
+    models = list(map(entry, config.get("models", usual)))
+    return {"metric": "accuracy"} | config | {"models": models}
 
 
 def tables_in(folder):
@@ -19,7 +56,9 @@ def tables(request, tmp_path_factory):
     """The release's tables, and today's."""
     scratch = tmp_path_factory.mktemp(request.param)
     folder = shutil.copytree(INPUTS, scratch / "today")
-    python(folder, "-m", "samefold", "run", "--configfile", f"{request.param}.yaml", "scores")
+    file = folder / f"{request.param}.yaml"
+    file.write_text(yaml.safe_dump(as_in_the_first_release(yaml.safe_load(file.read_text()))))
+    python(folder, "-m", "samefold", "run", "--configfile", file.name, "scores")
     released = unpack("tables", scratch / "release") / request.param
     return tables_in(released), tables_in(folder / "reports/tables")
 

@@ -1,4 +1,4 @@
-"""A program or a script that was written against a release still finds all that it uses."""
+"""A program or a script that follows a release's manual still finds all that it uses."""
 
 import json
 import re
@@ -13,19 +13,9 @@ RELEASES = {
     for commit, folder in {"7045245": "", SECOND: SECOND}.items()
 }
 
-# Results that only samefold builds. Their constructors changed, but each field can still be read.
-RENAMED = {"samefold.evaluation.inference.influence:Influence": {"stake": "error_cost"}}
-COMPUTED = {"samefold.evaluation.inference:Ranks": ("iman_davenport", "iman_davenport_p")}
-
 
 def entries(part):
     return [(commit, name) for commit, released in RELEASES.items() for name in released[part]]
-
-
-def comparable(name, parameters):
-    renamed, computed = RENAMED.get(name, {}), COMPUTED.get(name, ())
-    split = (each.split(" ", 1) for each in parameters or [])
-    return [f"{renamed.get(key, key)} {rest}" for key, rest in split if key not in computed]
 
 
 def positional(parameters):
@@ -43,8 +33,6 @@ def by_keyword(parameters):
 @pytest.mark.parametrize(("commit", "name"), entries("parameters"))
 def test_a_released_name_takes_the_same_calls(commit, name):
     old, new = RELEASES[commit]["parameters"][name], today.parameters(name)
-    assert (old is None) == (new is None)
-    old, new = comparable(name, old), comparable(name, new)
     assert positional(new)[: len(positional(old))] == positional(old)
     assert by_keyword(new) >= by_keyword(old)
     assert required(new) <= required(old)

@@ -34,7 +34,7 @@ def as_text(markup):
     ("sizes", "settings", "words"),
     [
         ((180, 20), {}, "called 'yes' if it reaches a threshold of 0.1, that class's prevalence"),
-        ((180, 20), {"version": 1}, "highest score, which for a probability is a threshold of 0.5"),
+        ((180, 20), {"metric": "accuracy"}, "threshold of 0.5"),
         ((90, 90), {}, "highest score, which for a probability is a threshold of 0.5"),
         ((180, 20), {"costs": {"false_negative": 3}}, "0.25, which follows from the `costs` of 3"),
         ((180, 20), {"operating_point": {"threshold": 0.2}}, "0.2, which `operating_point` sets"),
@@ -50,7 +50,7 @@ def test_the_threshold_and_its_origin_are_stated(sizes, settings, words):
 
 
 def test_the_page_states_the_threshold_beside_each_rate_and_the_ensembles_weights(tmp_path):
-    results = compared(table(180, 20), [*MODELS, "ensemble"], final_model="best")
+    results = compared(table(180, 20), [*MODELS, "ensemble"], final_model="ensemble")
     page = as_text(results.report(tmp_path / "report.html").read_text(encoding="utf-8"))
     assert (results.model.name_, results.model.threshold_) == ("ensemble", pytest.approx(0.1))
     starts = (
@@ -88,8 +88,6 @@ def test_every_model_of_an_effort_has_a_colour_of_its_own():
 @pytest.mark.parametrize(
     ("settings", "warnings"),
     [
-        ({"version": 1}, {"imbalance", "overfit"}),
-        ({"version": 1, "costs": {"false_negative": 5}}, {"overfit"}),
         ({"metric": "balanced_accuracy"}, set()),
         ({"metric": "accuracy", "models": ["logistic_regression"]}, {"imbalance"}),
         ({"models": [DecisionTreeClassifier()]}, {"overfit", "calibration"}),

@@ -33,7 +33,11 @@ CHANGES = {
     "plain": ({}, {}, {}),
     "tree": ({"kind": "decision_tree"}, {}, {}),
     "tuned tree": ({"kind": "decision_tree", "tune": True}, {}, {"tuning": {"candidates": 2}}),
-    "estimator": ({"kind": None, "estimator": "sklearn.svm.LinearSVC"}, {}, {"metric": "log_loss"}),
+    "estimator": (
+        {"kind": None, "estimator": "sklearn.svm.LinearSVC", "calibrate": False},
+        {},
+        {"metric": "log_loss"},
+    ),
     "own frame": (
         {"kind": None, "estimator": "sklearn.svm.LinearSVC", "preprocess": False, "features": "a"},
         {},
@@ -57,8 +61,6 @@ CHANGES = {
     "inner folds": ({"calibrate": True}, {}, {"tuning": {"folds": 3}}),
     "weights": ({"class_weights": "balanced"}, {}, {}),
     "useless weights": ({"kind": "knn"}, {}, {"class_weights": "balanced"}),
-    "model's version": ({"version": 2, "calibrate": False}, {}, {}),
-    "version": ({}, {}, {"version": 2}),
     "ensemble": (MIX, {}, {}),
     "members": (
         MIX | {"members": ["gaussian_nb", {"kind": "logistic_regression", "select": 1}]},

@@ -32,10 +32,15 @@ def results():
     return samefold.compare(
         TABLE,
         **{"target": "outcome", "positive": "died", "group": "patient", "id": "visit"},
-        **{"subgroups": ["site", "age"], "drop": ["age"], "version": 1, "cores": 1},
+        **{
+            "subgroups": ["site", "age"],
+            "drop": ["age"],
+            "metric": "balanced_accuracy",
+            "cores": 1,
+        },
         resampling={"method": "holdout", "test_size": 0.5},
         models=[
-            {"name": "weighted", **weighted},
+            {"name": "weighted", "calibrate": False, **weighted},
             {"name": "mended", "calibrate": True, **weighted},
         ],
         final_model="weighted",

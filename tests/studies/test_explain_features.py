@@ -16,7 +16,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from example_tables import PLAIN_SVM
 from samefold.config import Resampling
+from samefold.config.efforts import TEXTBOOK
 from samefold.datasets.splits import make_folds
 from samefold.drawing.blocks import Gallery
 from samefold.engine.loading import load_config
@@ -154,7 +156,10 @@ def test_a_large_table_is_sampled_and_the_caption_says_so():
 @pytest.mark.parametrize("seed", range(3))
 def test_the_caption_counts_what_the_heat_map_shows(seed):
     """With few losses to choose from, some print alike, and some of the largest are not clear."""
-    random, view = np.random.default_rng(seed), run("explain", graded(60), "no task")
+    random, view = (
+        np.random.default_rng(seed),
+        run("explain", graded(60), "no task", models=TEXTBOOK, metric="accuracy"),
+    )
     tasks = STUDIES["explain"].tasks(view.config, view.config.explain)
     facts = run("explain", graded(60), IMPORTANCE, models=["gaussian_nb"]).findings[0][1].facts
     findings = []
@@ -179,14 +184,14 @@ def test_the_caption_counts_what_the_heat_map_shows(seed):
 
 
 def test_a_model_without_the_metric_gets_a_note_and_no_number():
-    view = run("explain", graded(60), IMPORTANCE, models=["svm_rbf"], metric="log_loss")
+    view = run("explain", graded(60), IMPORTANCE, models=[PLAIN_SVM], metric="log_loss")
     assert not view.findings[0][1].tables
     assert "the model gives no probabilities" in words(drawn(view))
 
 
 @pytest.fixture(scope="module")
 def iris_pairs():
-    return run("explain", iris(), PAIRS, resampling={"folds": 3})
+    return run("explain", iris(), PAIRS, resampling={"folds": 3}, metric="balanced_accuracy")
 
 
 def test_on_iris_the_sepals_are_the_worst_pair(iris_pairs):
@@ -196,7 +201,7 @@ def test_on_iris_the_sepals_are_the_worst_pair(iris_pairs):
     scores = {}
     for role in ("best", "worst"):
         values = IRIS.data[list(pairs.loc[role, ["first", "second"]])]
-        model = make_pipeline(StandardScaler(), SVC())
+        model = make_pipeline(StandardScaler(), SVC(class_weight="balanced"))
         predicted = cross_val_predict(model, values, IRIS.target, cv=folds)
         scores[role] = balanced_accuracy_score(IRIS.target, predicted)
         assert pairs["score"][role] == pytest.approx(scores[role])

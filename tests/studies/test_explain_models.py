@@ -18,13 +18,14 @@ from studies.insight_runs import drawn, run, table_of, words
 DEFAULT = Path(__file__).parents[3] / "shared" / "published" / "Default.csv"
 IRIS = load_iris(as_frame=True)
 UNPENALISED = {"kind": "logistic_regression", "params": {"C": float("inf")}}
+FULL_TREE = {"kind": "decision_tree", "params": {"min_samples_leaf": 1}}
 
 
 def iris():
     return table_of(IRIS.data, IRIS.target, map(str, IRIS.target_names))
 
 
-def nodes_of(data, model="decision_tree", **settings):
+def nodes_of(data, model=FULL_TREE, **settings):
     view = run("explain", data, TREE, models=[model], **settings)
     return view.findings[0][1].tables["tree"], view
 
@@ -61,7 +62,7 @@ def test_the_trees_conditions_hold_in_the_datas_own_units(scale):
         }
     )
     target = (features["year"] > 2015) ^ features["colour"].isna() ^ (features["tiny"] > 0.004)
-    nodes, _ = nodes_of(table_of(features, target), {"kind": "decision_tree", "scale": scale})
+    nodes, _ = nodes_of(table_of(features, target), FULL_TREE | {"scale": scale})
     assert (followed(nodes, features) == np.where(target, "yes", "no")).all()
     assert 2015.5 in set(nodes["threshold"])
 

@@ -8,7 +8,7 @@ from sklearn.model_selection import learning_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from example_tables import SPY, Spy, clouds, dataset_of, untidy
+from example_tables import PLAIN_SVM, SPY, Spy, clouds, dataset_of, untidy
 from samefold.messages import UserError
 from samefold.studies.catalogue import planned_tasks
 from samefold.studies.context import Findings
@@ -57,7 +57,7 @@ def test_scores_are_those_of_learning_curve():
 
 def test_the_last_point_is_the_cross_validated_score_of_any_metric():
     result = run("learning", models=["logistic_regression"], metric="auc", learning={"sizes": 2})
-    model, data = make_pipeline(StandardScaler(), LogisticRegression()), result.dataset
+    model, data = make_pipeline(StandardScaler(), LogisticRegression(C=0.3)), result.dataset
     _, _, test = learning_curve(
         model, data.features, data.target, train_sizes=[1.0], cv=result.splits, scoring="roc_auc"
     )
@@ -113,7 +113,7 @@ def test_smaller_training_sets_have_fewer_groups_and_never_a_tested_one():
 
 
 def test_in_time_order_a_smaller_training_set_is_the_latest_past():
-    _, fits = spied(clouds(220), resampling={"method": "time"}, learning={"sizes": 2})
+    _, fits = spied(clouds(220), resampling={"method": "time", "folds": 10}, learning={"sizes": 2})
     assert [test.min() for _, test in fits[:5]] == [120, 140, 160, 180, 200]
     for train, test in fits[5:]:
         assert list(train) == list(range(test.min() // 2, test.min()))
@@ -129,7 +129,7 @@ def test_a_rare_class_is_in_the_smallest_training_set():
 
 def test_a_size_or_a_model_without_a_score_has_a_reason():
     many = {"name": "many", "kind": "knn", "params": {"n_neighbors": 40}}
-    result = run("learning", untidy(80), models=[many, "svm_rbf"], metric="log_loss")
+    result = run("learning", untidy(80), models=[many, PLAIN_SVM], metric="log_loss")
     table = result.table("learning")
     words, _ = result.drawn()
     assert list(table["test"].isna()) == list(table["note"].notna()) == [True, True, True, False]

@@ -133,7 +133,7 @@ def test_columns_chosen_or_encoded_by_the_classes_get_no_intervals():
     chosen = tables(features, target, PLAIN | {"select": 1})[0][UNPENALISED]
     assert list(chosen["feature"]) == ["dose", "(intercept)"]
     codes = pd.Series(np.arange(400) % 150).astype("str")
-    encoded = tables(features.assign(code=codes), target, version=2)[0][UNPENALISED]
+    encoded = tables(features.assign(code=codes), target)[0][UNPENALISED]
     for table, note in ((chosen, SELECTED), (encoded, ENCODED)):
         assert table["ci_low"].isna().all() and set(table["note"]) == {note}
 

@@ -9,7 +9,7 @@ import pytest
 from sklearn.dummy import DummyClassifier
 from sklearn.naive_bayes import GaussianNB
 
-from samefold.config import Config, ModelSpec
+from samefold.config import Config
 from samefold.drawing.blocks import Table
 from samefold.models.recipe import Recipe
 from samefold.studies.context import Findings
@@ -17,6 +17,7 @@ from samefold.studies.strengths import problems
 from samefold.studies.strengths.experiments import EXPERIMENTS, Draw, Outcome, calibration_error
 from samefold.studies.strengths.properties import PROPERTIES
 from samefold.studies.strengths.repeating import summarise
+from samefold.studies.task import textbook
 from studies.insight_runs import drawn, run, words
 
 EXPERIMENTING = "samefold.studies.strengths.repeating:experiments"
@@ -34,7 +35,7 @@ class Guessing(DummyClassifier):
 
 
 def measure(kind, name, seed=0, **params):
-    recipe = Recipe(model=ModelSpec(kind=kind, params=params), seed=seed)
+    recipe = Recipe(model=textbook(kind, **params), seed=seed)
     return EXPERIMENTS[name](Draw(recipe, 0))
 
 
@@ -53,7 +54,7 @@ def test_copies_hurt_the_probabilities_of_naive_bayes_but_not_of_logistic_regres
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_noise_columns_hurt_nearest_neighbours(seed):
-    assert measure("knn", "irrelevant_features", seed).value > 7
+    assert measure("knn", "irrelevant_features", seed, n_neighbors=5).value > 7
     assert measure("gaussian_nb", "irrelevant_features", seed).value < 3
 
 

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from example_tables import clouds, dataset_of, untidy
+from example_tables import PLAIN_SVM, clouds, dataset_of, untidy
 from samefold.config import Config
 from samefold.engine.loading import load_config
 from samefold.messages import UserError
@@ -162,7 +162,7 @@ def test_an_untidy_table_keeps_its_labels_and_one_bad_value_leaves_the_others(tm
 def test_without_a_plane_or_the_metric_the_scores_remain():
     data = clouds(80)
     line = dataset_of(data.features[["0"]], data.target)
-    result = run("sweeps", line, sweeps=own("svm_rbf", "C"), metric="log_loss")
+    result = run("sweeps", line, models=[PLAIN_SVM], sweeps=own("svm_rbf", "C"), metric="log_loss")
     words, figures = result.drawn()
     assert set(result.table("sweeps")["metric"]) == {"balanced_accuracy"}
     assert "There is no log loss" in words

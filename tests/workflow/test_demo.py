@@ -14,11 +14,12 @@ from sklearn.preprocessing import StandardScaler
 
 from projects import Project
 from samefold.config import Config
+from samefold.config.efforts import TEXTBOOK
 from samefold.evaluation.results import titles_of
 from samefold.studies.catalogue import STUDIES
 
 pytestmark = pytest.mark.xdist_group("demo")
-KINDS = [model.kind for model in Config().models]
+KINDS = [*TEXTBOOK, "baseline"]
 DATASETS = ("moons", "circles", "iris")
 BRIEFLY = [
     *("--config", "strengths={repeats: 2}", "timing={rows: [100, 300]}"),

@@ -18,7 +18,7 @@ def test_the_best_model_is_named_everywhere_and_predicts_after_it_has_moved(proj
     rival = {"kind": "decision_tree", "params": {"max_depth": 1}}
     datasets = [{"path": "t.csv", "target": "outcome"}]
     settings = {"datasets": datasets, "models": ["final_estimator.Mine", rival], "tracking": True}
-    project.configure(version=2, **settings)
+    project.configure(**settings)
     output = project.samefold("run", "--configfile", "settings.yaml", "--final-model", "best")
     assert project.table("verdict")["model"][0] == "Mine"
     assert f"Saved: {project / 'reports/models/t.skops'}" in output

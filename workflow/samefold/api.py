@@ -36,8 +36,8 @@ def compare(
         Whether to show a progress bar.
     **settings
         The config's keys, at the top level and of one data set: `target`, `group`, `positive`,
-        `drop`, `effort`, `metric`, `final_model`, `costs`, `seed` and so on, with the defaults of
-        version 2. `models` lists kinds, config entries and scikit-learn classifiers, or maps names
+        `drop`, `effort`, `metric`, `final_model`, `costs`, `seed` and so on, with the same
+        defaults. `models` lists kinds, config entries and scikit-learn classifiers, or maps names
         to them. `group` and `id` may also give a value for each row. `external` is a cohort, a
         list of them or a dictionary of names, each a path, a frame, `(X, y)` or a config entry.
 

@@ -33,9 +33,7 @@ RESULT_CHECKS = {
 }
 
 
-def check_data(
-    dataset: Dataset, folds: Folds, metric: str, weighted: bool = False, has_threshold: bool = False
-) -> list[Check]:
-    """At least one row for each check. The last two arguments are those of `Setup`."""
-    setup = Setup(dataset, folds, metric, weighted, has_threshold)
+def check_data(dataset: Dataset, folds: Folds, metric: str) -> list[Check]:
+    """At least one row for each check."""
+    setup = Setup(dataset, folds, metric)
     return [Check(name, *found) for name, check in DATA_CHECKS.items() for found in check(setup)]

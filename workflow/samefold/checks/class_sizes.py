@@ -12,7 +12,6 @@ from samefold.messages import counted, listing, quoted
 LEAST_CLASS_SIZE = 10
 # The largest class over the smallest.
 MISLEADS_ACCURACY = 3
-MISLEADS_TRAINING = 10
 
 
 def check_rare_classes(setup: Setup) -> list[Finding]:
@@ -59,18 +58,7 @@ def check_imbalance(setup: Setup) -> list[Finding]:
         for code in (sizes.argmax(), len(sizes) - 1 - sizes[::-1].argmin())
     )
     evidence = f"Of the rows, {largest} and {smallest}."
-    ratio, target = sizes.max() / sizes.min(), dataset.names("target")[0]
-    is_allowed_for = setup.is_weighted or (setup.has_threshold and len(sizes) == 2)
-    if ratio >= MISLEADS_ACCURACY and metric.favours_large_classes:
-        advice = (
-            f"Ranking by {metric.title} rewards ignoring the small classes. "
-            "Set `metric: balanced_accuracy`."
-        )
-    elif ratio >= MISLEADS_TRAINING and metric.needs == "counts" and not is_allowed_for:
-        advice = (
-            "Many models then hardly ever predict the small classes, however well they tell them "
-            "apart. Set `class_weights: balanced`."
-        )
-    else:
+    if sizes.max() < MISLEADS_ACCURACY * sizes.min() or not metric.favours_large_classes:
         return [("passed", None, evidence)]
-    return [("warning", target, f"{evidence} {advice}")]
+    advice = f"Ranking by {metric.title} rewards ignoring the small classes. Set `metric: auc`."
+    return [("warning", dataset.names("target")[0], f"{evidence} {advice}")]

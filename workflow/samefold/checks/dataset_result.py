@@ -12,12 +12,13 @@ from samefold.datasets.splits import Folds
 from samefold.datasets.subgroups import subgroup_columns
 from samefold.datasets.summary import summarise
 from samefold.evaluation.characteristics import characteristics_of
-from samefold.evaluation.inference import Entry, compare
+from samefold.evaluation.entries import entries_of
+from samefold.evaluation.inference import compare
 from samefold.evaluation.inference.design import Design
 from samefold.evaluation.levels import levels_of
 from samefold.evaluation.results import Check, DatasetResult, ScoredModel, titles_of
 from samefold.evaluation.subgroups import subgroups_of
-from samefold.models.catalogue import complexity_of, kind_of
+from samefold.models.catalogue import kind_of
 from samefold.models.recipe import Recipe
 
 
@@ -31,21 +32,8 @@ def dataset_result(
     digest: str | None = None,
 ) -> DatasetResult:
     """`scored` is in the config's order. `digest` is that of the file, if there is one."""
-    titles = titles_of(config.models)
-    entries = [
-        Entry(
-            name=model.name,
-            title=titles[model.name],
-            complexity=complexity_of(model),
-            predictions=predictions,
-            is_baseline=model.kind == "baseline",
-            can_be_simplest=model.estimator is None and model.kind != "ensemble",
-            is_ensemble=model.kind == "ensemble",
-        )
-        for model, (result, predictions) in zip(config.models, scored, strict=True)
-        if result.is_complete
-    ]
-    verdict = compare(entries, folds, config.metric, config.margin, config.seed, config.version > 1)
+    entries = entries_of(config, spec, dataset, scored)
+    verdict = compare(entries, folds, config.metric, config.margin, config.seed)
     summary = summarise(spec, config.resampling_of(spec), dataset, folds, digest)
     columns = subgroup_columns(dataset, spec)
     given = partial(Design.of, folds=folds), levels_of(columns), config.metric

@@ -19,10 +19,6 @@ class Setup:
     dataset: Dataset
     folds: Folds
     metric: str
-    is_weighted: bool
-    """Or thresholds follow the prevalence, which has the same purpose."""
-    has_threshold: bool = False
-    """The user has set one, which needs two classes."""
 
     @property
     def scores(self) -> list[str]:

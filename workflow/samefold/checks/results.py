@@ -44,9 +44,8 @@ def check_overfit(judged: Judged) -> list[Finding]:
     if not large:
         message = f"No balanced accuracy drops by more than {LARGE_GAP} from training to test rows."
         return [("passed", None, message)]
-    # Among the many models of version 2 some forest nearly always drops, and changes no answer.
-    verdict = result.verdict
-    names = (verdict.strongest, result.final_model(None)) if verdict.yardstick else ()
+    # Among many models some forest nearly always drops, and changes no answer.
+    names = result.verdict.strongest, judged.final and judged.final.name
     deciding = {titles[name] for name in names if name}
     is_harmless = deciding and deciding.isdisjoint(title for title, *_ in large)
     large.sort(key=lambda pair: (pair[0] not in deciding, pair[2] - pair[1]))

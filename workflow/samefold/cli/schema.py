@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections.abc import Iterable
 
 from samefold.config import Config
-from samefold.config.comparison import VERSION_2
 from samefold.datasets.catalogue import GENERATORS
 from samefold.evaluation.catalogue import RANKING_METRICS
 from samefold.models.catalogue import KINDS
@@ -24,8 +23,6 @@ def schema_text() -> str:
     schema = Config.model_json_schema()
     top, sections = schema["properties"], schema["$defs"]
     top["metric"] |= _one_of(RANKING_METRICS)
-    for key in VERSION_2:  # An editor would offer version 1's.
-        del top[key]["default"]
     top["studies"]["anyOf"] = [{"type": "array", "items": _one_of(STUDIES)}, _one_of(STUDIES)]
     sections["ModelSpec"]["properties"]["kind"] |= _one_of([*KINDS, None])
     sections["DatasetSpec"]["properties"]["generator"] |= _one_of([*GENERATORS, None])

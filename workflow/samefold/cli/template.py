@@ -8,8 +8,8 @@ from typing import Any
 import yaml
 
 from samefold.cli.schema import SCHEMA_FILE
-from samefold.config import CONFIG_VERSION, DEFAULT_DATASETS, DEFAULT_MODELS, Config
-from samefold.config.efforts import EFFORTS
+from samefold.config import CONFIG_VERSION, DEFAULT_DATASETS, Config
+from samefold.config.efforts import DEMONSTRATION, EFFORTS
 from samefold.studies.catalogue import STUDIES
 
 # The other studies teach about classifiers in general, or take long on a large table.
@@ -62,12 +62,12 @@ time_limit: 600
 tracking: {{experiment: samefold}}
 """
 MORE_MODELS = """\
-  # - {name: 1nn, kind: knn, params: {n_neighbors: 1}}
+  # - {name: 1nn, kind: knn, params: {n_neighbors: 1}, calibrate: false}
   # - {name: tuned_svm, kind: svm_rbf, tune: {C: [0.1, 1, 10]}}   # or tune: true
   # - {name: lda, estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis}"""
 TEXTBOOK_MODELS = """\
-# The textbook's models. For a table of your own, set `version: 2`, and remove this list and the
-# metric. A baseline that ignores the features is always added.
+# The textbook's models, with its settings in `params`. For a table of your own, remove this list:
+# the default models are stronger. A baseline that ignores the features is always added.
 models:
 {models}
 {more}"""
@@ -86,13 +86,12 @@ def config_text(
 ) -> str:
     """For the table with this entry, or else for the generated data sets."""
     flags = flags or {}
-    # The demonstration's pictures show how the models behave with the textbook's settings.
-    usual = Config(version=1 if is_demonstration and "effort" not in flags else CONFIG_VERSION)
-    if effort := flags.get("effort", usual.effort):
+    usual = Config()
+    if effort := flags.get("effort", None if is_demonstration else usual.effort):
         lines = f"models:\n{_entries(EFFORTS[effort])}\n{MORE_MODELS}"
         models = MODELS_OF_AN_EFFORT.format(effort=effort, models=indent(lines, "# "))
     else:
-        models = TEXTBOOK_MODELS.format(models=_entries(DEFAULT_MODELS), more=MORE_MODELS)
+        models = TEXTBOOK_MODELS.format(models=_entries(DEMONSTRATION), more=MORE_MODELS)
     if table is None:
         datasets = _entries(DEFAULT_DATASETS)
     else:
@@ -102,7 +101,7 @@ def config_text(
     named = flags.get("final_model")
     return TEMPLATE.format(
         schema=SCHEMA_FILE,
-        version=usual.version,
+        version=CONFIG_VERSION,
         metric=inline(flags.get("metric", usual.metric)),
         folds=usual.resampling.folds,
         datasets=datasets,

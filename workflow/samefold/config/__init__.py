@@ -1,9 +1,7 @@
 """The typed config. Snakemake imports it at every start, so it imports nothing heavy."""
 
 from samefold.config.comparison import (
-    CONFIG_VERSION,
     DEFAULT_DATASETS,
-    DEFAULT_MODELS,
     Config,
     Figures,
     Tracking,
@@ -18,12 +16,12 @@ from samefold.config.datasets import (
     Resampling,
 )
 from samefold.config.fields import Section
+from samefold.config.migration import CONFIG_VERSION
 from samefold.config.models import ModelSpec, Tuning
 
 __all__ = [
     "CONFIG_VERSION",
     "DEFAULT_DATASETS",
-    "DEFAULT_MODELS",
     "Cohort",
     "Config",
     "Costs",

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import (
     BeforeValidator,
     Field,
-    ValidationInfo,
     create_model,
     field_validator,
     model_validator,
@@ -20,12 +19,11 @@ from samefold.config.datasets import (
 )
 from samefold.config.efforts import EFFORTS, Effort
 from samefold.config.fields import Name, Section, Text, Texts
+from samefold.config.migration import CONFIG_VERSION, migrated
 from samefold.config.models import ModelSpec, Tuning
 from samefold.config.studies import study_fields
 from samefold.messages import quoted
 
-CONFIG_VERSION = 2
-"""The latest, which the commands write. A config that names none has version 1."""
 BEST = "best"
 
 
@@ -57,47 +55,25 @@ DEFAULT_DATASETS = (
     {"generator": "circles", "params": {"n_samples": 500, "noise": 0.2, "factor": 0.5}},
     {"generator": "iris"},
 )
-DEFAULT_MODELS = (
-    "knn",
-    {"kind": "decision_tree", "params": {"max_depth": 6}},
-    "random_forest",
-    "bagging",
-    "adaboost",
-    {"kind": "gradient_boosting", "params": {"max_depth": 3}},
-    "logistic_regression",
-    "gaussian_nb",
-    "multinomial_nb",
-    "svm_linear",
-    "svm_poly",
-    "svm_rbf",
-    "mlp",
-)
-# Where version 2 differs. It has fewer folds, as it fits models again inside each of them.
-VERSION_2: dict[str, Any] = {
-    "effort": "standard",
-    "metric": "auc",
-    "resampling": {"folds": 5},
-    "tuning": {"folds": 3},
-}
 
 
 class _Comparison(Section):
     """The keys that come before those of the studies."""
 
-    version: int = Field(default=1, ge=1)
-    """Whose defaults apply. Version 2 has stronger models, and thresholds for rare classes."""
-    effort: Effort | None = None
-    """Chooses the models when `models` is absent. Under version 2 it is standard by default."""
+    version: int = Field(default=CONFIG_VERSION, ge=1)
+    """The config's format. It changes no default."""
+    effort: Effort = "standard"
+    """Chooses the models when `models` is absent."""
     seed: int = Field(default=0, ge=0, lt=2**32)
     """Fixes generated data, folds and models."""
-    metric: str = "balanced_accuracy"
-    """Ranks the models. Under version 2 it is auc by default."""
+    metric: str = "auc"
+    """Ranks the models."""
     resampling: Resampling = Resampling()
     datasets: tuple[DatasetSpec, ...] = Field(
         default=tuple(map(DatasetSpec.model_validate, DEFAULT_DATASETS)), min_length=1
     )
-    models: tuple[ModelSpec, ...] = tuple(map(ModelSpec.model_validate, DEFAULT_MODELS))
-    """A baseline that ignores the features is always added."""
+    models: tuple[ModelSpec, ...] = ()
+    """By default the effort's. A baseline that ignores the features is always added."""
     margin: float = Field(default=0.01, ge=0)
     """Differences in the metric up to this size count as practically equivalent."""
     class_weights: Literal["none", "balanced"] = "none"
@@ -140,14 +116,10 @@ class Config(_WithStudies):
         # A flag sets `models` to null to let the effort choose.
         settings = {
             key: value
-            for key, value in given.items()
+            for key, value in migrated(given).items()
             if value is not None or key not in ("effort", "models")
         }
-        if str(settings.get("version")) in ("2", "2.0"):
-            for key, usual in VERSION_2.items():
-                if isinstance(own := settings.setdefault(key, usual), dict) and type(usual) is dict:
-                    settings[key] = usual | own
-        if (effort := str(settings.get("effort"))) in EFFORTS:
+        if (effort := str(settings.get("effort", "standard"))) in EFFORTS:
             settings.setdefault("models", EFFORTS[effort])
         return settings
 
@@ -168,19 +140,6 @@ class Config(_WithStudies):
                 "the name 'baseline' belongs to the built-in one. Pick another `name`."
             )
         return (*models, ModelSpec(name="baseline", kind="baseline"))
-
-    @field_validator("datasets")
-    @classmethod
-    def _with_rare_levels(cls, datasets: tuple[DatasetSpec, ...], info: ValidationInfo) -> Any:
-        """Version 2's models can learn from a column of many levels."""
-        if info.data.get("version", 1) == 1:
-            return datasets
-        return tuple(
-            each
-            if each.generator or each.rare_levels
-            else each.model_copy(update={"rare_levels": "keep"})
-            for each in datasets
-        )
 
     @field_validator("datasets", "models")
     @classmethod
@@ -206,10 +165,6 @@ class Config(_WithStudies):
             )
             object.__setattr__(self, "datasets", datasets)
         return self
-
-    @property
-    def attends_to_rare_classes(self) -> bool:
-        return self.version > 1 or self.class_weights == "balanced"
 
     def final_model_of(self, dataset: DatasetSpec) -> str | None:
         return dataset.final_model or self.final_model

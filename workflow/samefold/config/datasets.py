@@ -23,7 +23,7 @@ class Resampling(Section):
     """How the rows are split into training and test parts."""
 
     method: Literal["kfold", "holdout", "leave_one_out", "time", "predefined"] = "kfold"
-    folds: int = Field(default=10, ge=2, le=1000)
+    folds: int = Field(default=5, ge=2, le=1000)
     """The number of test folds, for kfold and time."""
     repeats: int = Field(default=1, ge=1, le=1000)
     """How often kfold or holdout is repeated with another shuffle."""
@@ -246,8 +246,8 @@ class DatasetSpec(WithPath):
     """Columns whose values are numbers, even where they look like codes or identifiers."""
     letter_case: Literal["merge", "keep"] | None = None
     """Whether values that differ only in letter case are one value or several."""
-    rare_levels: Literal["drop", "keep"] | None = None
-    """For a column of over 50 levels, most of them rare. Version 2 keeps it if the levels recur."""
+    rare_levels: Literal["drop", "keep"] = "keep"
+    """For a column of over 50 levels, most of them rare. It is kept only if the levels recur."""
     resampling: Resampling | None = None
     """Replaces the top-level resampling for this data set."""
     operating_point: OperatingPoint | None = None

@@ -41,21 +41,35 @@ MEMBERS = [
 ]
 # The dearest member. In a mean of models, its second fifty trees hardly count.
 SMALL_FOREST = {"name": "small_forest", "kind": "random_forest", "params": {"n_estimators": 50}}
-# Unlike settings gain more as members than a search for the one best setting does.
+# Unlike settings gain more as members than a search for the one best setting does. An SVM would
+# put rows of the table into the saved model.
 MORE_MEMBERS = [
-    *("random_forest", "extra_trees", "svm_rbf", "mlp"),
+    *("random_forest", "extra_trees", "mlp"),
     _lightgbm("stumps", num_leaves=2, n_estimators=400),
     _lightgbm("slow", num_leaves=8, n_estimators=400, learning_rate=0.02),
     _lightgbm("random", num_leaves=12, colsample_bytree=1.0, extra_trees=True),
 ]
 
+# Its pictures show what the textbook describes, such as a tree that overfits.
+TEXTBOOK_PARAMS: dict[str, dict[str, Any]] = {
+    "knn": {"n_neighbors": 5},
+    "decision_tree": {"max_depth": 6, "min_samples_leaf": 1},
+    "random_forest": {"min_samples_leaf": 1},
+    "bagging": {"max_samples": 1.0, "estimator__min_samples_leaf": 1},
+}
+
+
+def _standard(kind: str, params: dict[str, Any] | None = None) -> Any:
+    entry = ({"params": params} if params else {}) | ({"calibrate": False} if kind in SOUND else {})
+    return {"kind": kind} | entry if entry else kind
+
+
+DEMONSTRATION = tuple(_standard(kind, TEXTBOOK_PARAMS.get(kind)) for kind in TEXTBOOK)
+
 EFFORTS: dict[str, tuple[Any, ...]] = {
     "quick": ("logistic_regression", "spline_logistic", "lightgbm"),
     "standard": (
-        *(
-            {"kind": kind, "calibrate": False} if kind in SOUND else kind
-            for kind in (*TEXTBOOK, *STRONG)
-        ),
+        *map(_standard, (*TEXTBOOK, *STRONG)),
         {"kind": "ensemble", "members": [*MEMBERS, SMALL_FOREST]},
     ),
     "thorough": (

@@ -83,9 +83,7 @@ class Member(Section):
     insist: bool = False
     """Fit the model even on a table where it is not expected to finish."""
     calibrate: bool | None = None
-    """Whether the probabilities are calibrated on inner folds. In version 2, where that helps."""
-    version: Literal[1, 2] | None = None
-    """The config version whose defaults this model has. By default the config's own."""
+    """Whether the probabilities are calibrated on inner folds. By default where that helps."""
 
     @model_validator(mode="before")
     @classmethod
@@ -171,6 +169,6 @@ class ModelSpec(Member):
 class Tuning(Section):
     """The folds inside each training fold, for searches, calibration, thresholds and ensembles."""
 
-    folds: int = Field(default=5, ge=2, le=100)
+    folds: int = Field(default=3, ge=2, le=100)
     candidates: int = Field(default=50, ge=1, le=100_000)
     """The most settings that are tried. A larger grid is sampled."""

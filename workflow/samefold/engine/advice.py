@@ -39,7 +39,7 @@ class Advice:
 
     def on_a_long_run(self, forecast: Forecast, now: float) -> str:
         text = "Ctrl-C stops it and keeps what is done."
-        quick = {model.name for model in Config(version=2, effort="quick").models}
+        quick = {model.name for model in Config(effort="quick").models}
         others = {model.name for model in self.config.models} - quick
         finals = {self.config.final_model_of(spec) for spec in self.config.datasets}
         if self.lists_models or not others or not finals <= {None, BEST, *quick}:

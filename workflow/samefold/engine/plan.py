@@ -136,16 +136,12 @@ class Plan:
         self, spec: DatasetSpec, names: dict[str, str], inputs: Inputs, content: str | None
     ) -> str:
         config = self.config
-        judged_by = {
-            "metric": config.metric,
-            "is_weighted": config.attends_to_rare_classes,
-            "has_threshold": config.operating_point_of(spec) is not None,
-        }
-        checks = paths.CHECKS.format(**names, checking=digest(judged_by, code_digest(CHECK)))
-        self._add(checks, CHECK, {name: inputs[name] for name in ("dataset", "folds")}, **judged_by)
+        checks = paths.CHECKS.format(**names, checking=digest(config.metric, code_digest(CHECK)))
+        data = {name: inputs[name] for name in ("dataset", "folds")}
+        self._add(checks, CHECK, data, metric=config.metric)
         source = spec.path and Path(spec.path).name
         own = config.operating_point_of(spec), config.costs_of(spec), config.final_model_of(spec)
-        rules = config.margin, config.version, config.tuning, own, spec.subgroups
+        rules = config.margin, config.tuning, own, spec.subgroups
         judging = digest(
             inputs["scores"], checks, rules, source, code_digest(JUDGE, without=READERS)
         )

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
 
 from samefold.arrays import Ints
 from samefold.config.models import printable
@@ -21,6 +23,7 @@ from samefold.evaluation.training_sample import MOST_SPLITS, scaled_to, training
 from samefold.models.classifier import Classifier
 from samefold.models.columns import with_columns
 from samefold.models.estimators import reproducibly
+from samefold.models.existing_score import ExistingScore
 from samefold.models.feasibility import reason_to_skip, slow_members
 from samefold.models.prediction import Response, compact
 from samefold.models.preprocessing import Memory, scaling_of
@@ -30,6 +33,8 @@ from samefold.models.weighted_mean import weights_of
 
 # A larger table would push all other folds out of the memory before a second model met its own.
 MOST_CELLS_OF_A_SHARED_TABLE = 1_000_000
+# Four questions deep, which fits on a page.
+MOST_READABLE_LEAVES = 16
 
 
 def skip_reason(recipe: Recipe, data: Dataset, time_limit: float) -> str | None:
@@ -82,6 +87,7 @@ def fit_and_test(
         chosen=printable(classifier.chosen_),
         threshold=classifier.threshold_,
         notes=classifier.notes_,
+        is_readable=_is_readable(classifier),
         **decisions_of(classifier),
     )
     kept = training if split.number < MOST_SPLITS else None
@@ -95,7 +101,16 @@ def decisions_of(classifier: Classifier) -> dict[str, Any]:
         "calibration": "logistic" if classifier.is_calibrated_ else None,
         "threshold_source": classifier.threshold_source_,
         "selected": tuple(classifier.columns_ or ()) if classifier.recipe.model.select else (),
+        "stores_rows": classifier.stores_rows_,
     }
+
+
+def _is_readable(classifier: Classifier) -> bool:
+    model = classifier.pipeline_["model"]
+    if isinstance(model, DecisionTreeClassifier):
+        return bool(model.get_n_leaves() <= MOST_READABLE_LEAVES)
+    is_plain = scaling_of(classifier.recipe.model) != "splines"
+    return is_plain and isinstance(model, LogisticRegression | ExistingScore)
 
 
 def predictions_of(

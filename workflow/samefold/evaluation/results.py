@@ -46,6 +46,9 @@ class Fit:
     """A key of `THRESHOLD_SOURCES`, also for more than two classes, which have no threshold."""
     selected: tuple[str, ...] = ()
     """The columns that `select` chose."""
+    stores_rows: bool = False
+    is_readable: bool = False
+    """Whether it is an existing score, a logistic regression or a small tree."""
     ended: float = field(default_factory=time.time, compare=False)
     """When, in seconds since 1970."""
 
@@ -158,6 +161,7 @@ class FinalModel:
     threshold_source: str | None = None
     selected: tuple[str, ...] = ()
     """The columns that `select` chose."""
+    stores_rows: bool = False
 
 
 def titles_of(models: Sequence[ModelSpec]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from samefold.config import CONFIG_VERSION, Config, DatasetSpec, ModelSpec
+from samefold.config import Config, DatasetSpec, ModelSpec
 from samefold.config.datasets import FrameSpec
 from samefold.engine.loading import load_config, validated
 from samefold.library.frames import cohorts_of, with_columns
@@ -38,7 +38,7 @@ def table_and_config(
     top = {key: value for key, value in settings.items() if key in TOP_LEVEL}
     if "models" in top:
         top["models"] = list(_named(top["models"]))
-    usual = {"version": CONFIG_VERSION, "studies": (), "tracking": False}
+    usual = {"studies": (), "tracking": False}
     config = load_config({**usual, **top, "datasets": [spec]})
     return frame, [own for _, own in cohorts], config
 

@@ -59,10 +59,7 @@ def run_comparison(
             for entry, own in zip(spec.external, cohort_frames, strict=True)
         ]
         scored = _cross_validate(config, data, folds, workers)
-        has_threshold = config.operating_point_of(spec) is not None
-        checks = check_data(
-            data, folds, config.metric, config.attends_to_rare_classes, has_threshold
-        )
+        checks = check_data(data, folds, config.metric)
         result = dataset_result(config, spec, data, folds, scored, checks, digest)
         findings = _run_studies(config, data, folds, result, workers)
         labels = None if frame is None else class_labels(frame, data)
@@ -144,14 +141,16 @@ def _refit(
     config: Config, data: Dataset, result: DatasetResult, labels: tuple[Any, ...] | None
 ) -> tuple[FinalModel, FinalClassifier | None]:
     [spec] = config.datasets
-    record = final.chosen_model(result, config.final_model_of(spec))
+    record = final.chosen_model(result, named := config.final_model_of(spec))
     if failure := nothing_fitted([result], config) or record.failure:
         return replace(record, failure=failure), None
     [model] = [model for model in config.models if model.name == record.model]
     try:
-        return final.fit_on_all_rows(Recipe.of(config, spec, model), data, spec, labels)
+        record, fitted = final.fit_on_all_rows(Recipe.of(config, spec, model), data, spec, labels)
     except Exception as error:  # A user's estimator may raise anything.
         return replace(record, failure=reason_for(error)), None
+    failure = final.unannounced_rows(record, result, spec, named)
+    return replace(record, failure=failure), None if failure else fitted
 
 
 def _manuscript(contents: Contents) -> bytes:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from math import inf
 from typing import Any, Literal
 
 from samefold.config.models import ModelSpec, class_path
@@ -51,7 +50,7 @@ class Kind:
     family: str | None = None
     """Its row in the table of strengths and weaknesses."""
     complexity: int = 100
-    """A conventional order from easy to hard to explain. It breaks ties between models."""
+    """A rough order from light to heavy, in which the heavy ones are started first."""
     scaling: Scaling = "standard"
     defaults: dict[str, Any] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
@@ -68,13 +67,10 @@ class Kind:
     """Whether that holds for ties too, which otherwise cost a second pass."""
     trusted_types: tuple[str, ...] = ()
     """What the fitted model holds, beyond the estimators and arrays that skops trusts."""
+    stores_rows: bool = False
+    """Whether it always does. Any fit is also searched for them."""
     words: str | None = None
     """What the methods paragraph calls it, if not its title."""
-    since: int = 1
-    """The config version that it came with. A later kind has no first release to agree with."""
-    in_version_2: dict[str, Any] = field(default_factory=dict)
-    """Defaults that are added to the others under config version 2."""
-    scaling_in_version_2: Scaling | None = None
 
 
 TREE, TREE_TYPES = "sklearn.tree.DecisionTreeClassifier", ("sklearn.tree._tree.Tree",)
@@ -87,7 +83,8 @@ def _svm(title: str, **entry: Any) -> Kind:
         return len(model.classes_) == 2 and not hasattr(model, "predict_proba")
 
     # Unweighted, it gives up on a rare class, and its scores are too flat to calibrate.
-    entry["in_version_2"] = {"class_weight": "balanced"}
+    entry["defaults"] |= {"class_weight": "balanced"}
+    entry["stores_rows"] = True
     return Kind(
         title, "sklearn.svm.SVC", family="svm", one_pass=one_pass, keeps_ties=one_pass, **entry
     )
@@ -140,7 +137,6 @@ LIGHTGBM = Kind(
         "lightgbm.basic.Booster",
         "lightgbm.sklearn.LGBMClassifier",
     ),
-    since=2,
 )
 
 KINDS = {
@@ -158,11 +154,12 @@ KINDS = {
         "sklearn.neighbors.KNeighborsClassifier",
         family="neighbours",
         complexity=7,
+        defaults={"n_neighbors": ByRows(25, 0.5, 1, 100)},
         search_space={"n_neighbors": [25, 15, 9, 5, 3, 1], "p": [2, 1]},
-        in_version_2={"n_neighbors": ByRows(25, 0.5, 1, 100)},
         # With few columns, a tree finds the neighbours without comparing all pairs of rows.
         cost=Cost(1.5, 40_000, 2.0, 0.4, cheap_up_to_columns=8),
         keeps_ties=lambda model: model.weights == "uniform",
+        stores_rows=True,
         trusted_types=(
             "sklearn.neighbors._ball_tree.BallTree",
             "sklearn.neighbors._kd_tree.KDTree",
@@ -175,9 +172,8 @@ KINDS = {
         family="tree",
         complexity=3,
         scaling="none",
-        defaults={"criterion": "entropy"},
+        defaults={"criterion": "entropy", "min_samples_leaf": ByRows(20, 0.6, 1, 100)},
         search_space={"max_depth": [2, 3, 5, 8, None], "min_samples_leaf": [20, 5, 1]},
-        in_version_2={"min_samples_leaf": ByRows(20, 0.6, 1, 100)},
         cost=Cost(5.4, 100_000, 1.2, 1.0),
         keeps_ties=lambda model: True,
         trusted_types=TREE_TYPES,
@@ -188,8 +184,8 @@ KINDS = {
         family="forest",
         complexity=12,
         scaling="none",
+        defaults={"criterion": "entropy", "min_samples_leaf": ByRows(3, 0.5, 1, 3)},
         search_space={"max_features": ["sqrt", 0.7], "min_samples_leaf": [10, 3, 1]},
-        in_version_2={"criterion": "entropy", "min_samples_leaf": ByRows(3, 0.5, 1, 3)},
         cost=Cost(7.3, 20_000, 1.2, 0.5, members=100),
         keeps_ties=lambda model: True,
         trusted_types=TREE_TYPES,
@@ -210,7 +206,6 @@ KINDS = {
         cost=Cost(4.0, 20_000, 1.2, 1.0, members=100),
         keeps_ties=lambda model: True,
         trusted_types=TREE_TYPES,
-        since=2,
     ),
     "bagging": Kind(
         "Bagged trees",
@@ -218,13 +213,13 @@ KINDS = {
         family="bagging",
         complexity=11,
         scaling="none",
-        defaults={"n_estimators": 50, "estimator": {"estimator": TREE}},
-        search_space={"max_features": [1.0, 0.7], "estimator__min_samples_leaf": [10, 3, 1]},
-        in_version_2={
+        defaults={
             "n_estimators": 30,
+            "estimator": {"estimator": TREE},
             "max_samples": 0.5,
             "estimator__min_samples_leaf": ByRows(5, 0.5, 1, 5),
         },
+        search_space={"max_features": [1.0, 0.7], "estimator__min_samples_leaf": [10, 3, 1]},
         cost=Cost(6.7, 9_000, 1.2, 1.0, members=50),
         keeps_ties=lambda model: True,
         trusted_types=TREE_TYPES,
@@ -236,11 +231,10 @@ KINDS = {
         complexity=10,
         scaling="none",
         defaults={
-            "n_estimators": 100,
+            "n_estimators": 50,
             "estimator": {"estimator": TREE, "params": {"max_depth": 1}},
         },
         search_space={"estimator__max_depth": [1, 2, 3], "learning_rate": [0.3, 1.0]},
-        in_version_2={"n_estimators": 50},
         cost=Cost(4.6, 20_000, 1.05, 0.9, members=100),
         trusted_types=TREE_TYPES,
     ),
@@ -249,11 +243,11 @@ KINDS = {
         "sklearn.ensemble.HistGradientBoostingClassifier",
         family="boosting",
         complexity=14,
-        scaling="none",
+        scaling="gaps",
         aliases={"n_estimators": "max_iter"},
         search_space={"learning_rate": [0.03, 0.1, 0.3], "max_depth": [2, 4, None]},
         trusted_types=("sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",),
-        in_version_2={
+        defaults={
             "max_iter": ByRows(60, 0.3, 60, 300),
             "max_leaf_nodes": ByRows(6, 0.4, 6, 63),
             "min_samples_leaf": ByRows(10, 0.5, 1, 20),
@@ -261,7 +255,6 @@ KINDS = {
             "max_features": 0.5,
             "max_bins": ByRows(63, 0.5, 63, 255),
         },
-        scaling_in_version_2="gaps",
     ),
     "lightgbm": LIGHTGBM,
     # A tree cuts along one column at a time, and so misses a small difference between two.
@@ -277,9 +270,8 @@ KINDS = {
         "sklearn.linear_model.LogisticRegression",
         family="logistic",
         complexity=1,
-        defaults={"max_iter": 1000},
+        defaults={"max_iter": 1000, "C": 0.3},
         search_space={"C": [0.001, 0.01, 0.1, 1, 10, 100]},
-        in_version_2={"C": 0.3},
     ),
     "spline_logistic": Kind(
         "Logistic regression on splines",
@@ -291,7 +283,6 @@ KINDS = {
         own_search={"C": SPLINE_PENALTIES},
         cost=Cost(3.0, 100_000, 1.0, 1.0),
         trusted_types=("samefold.models.splines.QuantileSplines",),
-        since=2,
     ),
     "gaussian_nb": Kind(
         "Gaussian naive Bayes",
@@ -336,9 +327,14 @@ KINDS = {
         "sklearn.neural_network.MLPClassifier",
         family="network",
         complexity=16,
-        defaults={"hidden_layer_sizes": [32], "learning_rate_init": 0.01, "max_iter": 1000},
+        defaults={
+            "hidden_layer_sizes": [32],
+            "learning_rate_init": 0.01,
+            "max_iter": 1000,
+            "alpha": ByRows(3.0, -1, 0.0001, 3),
+            "tol": 0.001,
+        },
         search_space={"alpha": [1, 0.03, 0.0001], "hidden_layer_sizes": [[32], [32, 32]]},
-        in_version_2={"alpha": ByRows(3.0, -1, 0.0001, 3), "tol": 0.001},
         cost=Cost(4.2, 30_000, 1.0, 0.2),
         trusted_types=(
             "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
@@ -354,11 +350,10 @@ KINDS = {
             "samefold.models.prediction.FittedClassifier",
             "samefold.models.weighted_mean.WeightedMean",
         ),
-        since=2,
     ),
 }
 EXISTING_SCORE = Kind(
-    "Existing score", "samefold.models.existing_score.ExistingScore", complexity=0, since=2
+    "Existing score", "samefold.models.existing_score.ExistingScore", complexity=0
 )
 # The preprocessing holds the first two.
 TRUSTED_TYPES = frozenset({"numpy.asarray", "numpy.dtype", EXISTING_SCORE.estimator}).union(
@@ -370,24 +365,9 @@ def kind_of(spec: ModelSpec) -> Kind:
     if spec.score:
         return EXISTING_SCORE
     if spec.estimator is None:
-        kind = KINDS[str(spec.kind)]
-        if (spec.version or 1) == 1:
-            return kind
-        scaling = kind.scaling_in_version_2 or kind.scaling
-        return replace(kind, defaults=kind.defaults | kind.in_version_2, scaling=scaling)
+        return KINDS[str(spec.kind)]
     path = spec.estimator if isinstance(spec.estimator, str) else class_path(spec.estimator)
     return Kind(path.split(".")[-1], path)
-
-
-def complexity_of(spec: ModelSpec) -> float:
-    """The kind's, and a little less the fewer columns the model needs."""
-    columns = min(len(set(spec.features)) or inf, spec.select or inf)
-    return kind_of(spec).complexity - 1 / (1 + columns)
-
-
-def keeps_first_release(spec: ModelSpec) -> bool:
-    """Whether the model must run, and predict, as it did in the first release."""
-    return max(spec.version or 1, kind_of(spec).since) == 1
 
 
 def params_of(spec: ModelSpec) -> dict[str, Any]:

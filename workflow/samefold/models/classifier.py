@@ -24,7 +24,6 @@ from samefold.models.ensemble import fit_ensemble
 from samefold.models.estimators import (
     build_estimator,
     has_converged,
-    ignored_params_in,
     reproducibly,
 )
 from samefold.models.existing_score import ExistingScore
@@ -39,7 +38,6 @@ from samefold.models.prediction import (
 from samefold.models.preprocessing import (
     Memory,
     categorical_arguments,
-    encodes_targets,
     fit_preprocessing,
     preprocessed,
     scaling_of,
@@ -47,6 +45,7 @@ from samefold.models.preprocessing import (
 from samefold.models.recipe import Recipe
 from samefold.models.search import Choice, Scorer, search
 from samefold.models.selection import strongest_columns
+from samefold.models.stored_rows import stores_rows
 
 ONE_CLASS = "A training fold held only one class, so the model always predicted it there."
 
@@ -62,6 +61,7 @@ class Classifier(FittedClassifier):
     """With the search, and with the preprocessing even where it was shared."""
     has_converged_: bool
     is_calibrated_: bool
+    stores_rows_ = False
     threshold_source_: str | None
     """A key of `description.THRESHOLD_SOURCES`, unless the labels are the estimator's own."""
 
@@ -104,20 +104,20 @@ class Classifier(FittedClassifier):
         # Building first keeps the import of the estimator's module out of the time.
         build = partial(build_estimator, spec, recipe.seed, self._labels(), len(y))
         model = build()
-        notes = ignored_params_in(model)
         matrix, preparing, transformer = self._prepare(rows)
         arguments = categorical_arguments(spec, transformer)
         with reproducibly(recipe.seed) as caught:
             start = perf_counter()
             try:
-                notes += _fit_estimator(model, matrix, y, recipe.is_weighted, arguments)
+                notes = _fit_estimator(model, matrix, y, recipe.is_weighted, arguments)
             except ValueError:
                 if len(np.unique(y)) > y.max():
                     raise
                 # XGBoost, for one, refuses classes with a gap in their numbers.
                 model = Renumbered(build())
-                notes += _fit_estimator(model, matrix, y, recipe.is_weighted, arguments)
+                notes = _fit_estimator(model, matrix, y, recipe.is_weighted, arguments)
             seconds = choice.seconds + preparing + perf_counter() - start
+        self.stores_rows_ = stores_rows(model, matrix)
         if isinstance(model, ExistingScore):
             notes += model.notes()
         choice = replace(choice, notes=(*choice.notes, *notes), seconds=seconds)
@@ -148,7 +148,7 @@ class Classifier(FittedClassifier):
         X, selecting = own_columns(rows.X, self.columns_), perf_counter() - start
         # The baseline looks at no column, and encoding them all can take gigabytes.
         scaling = None if spec.kind == "baseline" else scaling_of(spec)
-        settings = scaling, self.recipe.seed, X, rows.y, encodes_targets(spec)
+        settings = scaling, self.recipe.seed, X, rows.y
         matrix, seconds, transformer = self._shared(fit_preprocessing, *settings)
         return matrix, selecting + seconds, transformer
 

@@ -31,7 +31,6 @@ def parameters_of(recipe: Recipe) -> dict[str, object]:
         "features": json.dumps(spec.features, ensure_ascii=False) if spec.features else None,
         "select": spec.select,
         "scaling": scaling_of(spec) or ("its members'" if recipe.members else "its own"),
-        "defaults": f"version {spec.version}" if (spec.version or 1) > 1 else None,
         "seed": recipe.seed,
         "tune": json.dumps(printable(spec.tune or own)) if spec.tune or own else None,
         "tuned_for": recipe.metric if spec.tune else "log_loss" if own else None,

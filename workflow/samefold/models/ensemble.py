@@ -68,6 +68,7 @@ def fit_ensemble(ensemble: Any, rows: Training) -> tuple[WeightedMean, Choice, b
     seconds += sum(member.fit_seconds_ for member in fitted.values())
     has_converged = all(fitted[name].has_converged_ for name in weights)
     mean = WeightedMean.of(fitted, weights)
+    ensemble.stores_rows_ = any(fitted[name].stores_rows_ for name in weights)
     return mean, replace(choice, notes=notes, seconds=seconds), has_converged
 
 

@@ -16,7 +16,7 @@ from sklearn.exceptions import ConvergenceWarning
 from samefold.config import ModelSpec
 from samefold.datasets.labels import find_class
 from samefold.messages import UserError, quoted, suggestion
-from samefold.models.catalogue import ByRows, keeps_first_release, kind_of, params_of
+from samefold.models.catalogue import ByRows, kind_of, params_of
 from samefold.models.libraries import (
     ignored_params,
     remember_signatures,
@@ -82,7 +82,7 @@ def build_estimator(
             changes[key] = _by_index(value, classes, is_nested=name != key)
     estimator = estimator.set_params(**changes)
     for part in parts_of(estimator):
-        tame(part, seed, keeps_first_release(spec))
+        tame(part, seed)
     return estimator
 
 

@@ -54,16 +54,14 @@ def _declared_params(estimator: Any) -> list[str]:
     return [each.name for each in found if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)]
 
 
-def tame(estimator: Any, seed: int, keeps_first_release: bool) -> None:
+def tame(estimator: Any, seed: int) -> None:
     """Each job has one core. What the user has set stays, but for "all cores"."""
     if type(estimator).__module__.startswith("sklearn."):
         return  # It runs through joblib, which `reproducibly` keeps to one thread.
     given, libraries = estimator.get_params(deep=False), libraries_of(estimator)
     usual = [each for library in libraries for each in UNLESS_SET.get(library, ())]
-    changes = {}
-    if not keeps_first_release:  # These two change the predictions.
-        changes = {name: given[alias] for alias, name in _aliases_in(estimator).items()}
-        usual += [("random_seed", seed, ("random_state",))] * ("catboost" in libraries)
+    usual += [("random_seed", seed, ("random_state",))] * ("catboost" in libraries)
+    changes = {name: given[alias] for alias, name in _aliases_in(estimator).items()}
     for name, value, others in usual:
         if all(given.get(key) is None for key in (name, *others)):
             changes[name] = value
@@ -84,10 +82,6 @@ def ignored_params(estimator: Any) -> list[str]:
     if "lightgbm" in libraries_of(estimator):
         known += (name for names in _lightgbm_aliases().values() for name in names)
         ignored = [name for name in ignored if name not in known and _lightgbm_aliases()]
-        for alias, name in _aliases_in(estimator).items():
-            if name in ("learning_rate", "num_leaves") and given[name] != given[alias]:
-                ignored.append(alias)
-                advice[alias] = f"Its default {quoted(name)} takes precedence, so use that name."
     elif ignored:
         ignored = [name for name in _unused_by_xgboost(estimator) if name in ignored]
         advice["class_weight"] = (

@@ -7,7 +7,7 @@ from sklearn.base import clone, is_regressor
 
 from samefold.config import ModelSpec
 from samefold.messages import UserError, quoted
-from samefold.models.catalogue import grid_of, keeps_first_release, kind_of
+from samefold.models.catalogue import grid_of, kind_of
 from samefold.models.estimators import (
     build_estimator,
     ignored_params_in,
@@ -43,8 +43,7 @@ def check_estimator(spec: ModelSpec) -> None:
     is_regression = hasattr(estimator, "__sklearn_tags__") and is_regressor(estimator)
     if is_regression or not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
         raise UserError(f"estimator: {kind_of(spec).estimator} is not a classifier.")
-    # A version-1 config that ran must still run, so there it is a note on each fit.
-    if not keeps_first_release(spec) and (ignored := ignored_params_in(estimator)):
+    if ignored := ignored_params_in(estimator):
         raise UserError(f"params: {ignored[0]}")
     for key, value in estimator.get_params().items():
         if key.endswith("decision_function_shape") and value == "ovo":

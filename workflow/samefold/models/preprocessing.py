@@ -29,7 +29,7 @@ from samefold.arrays import Ints
 from samefold.config import ModelSpec
 from samefold.datasets.dataset import MOST_LEVELS
 from samefold.messages import UserError
-from samefold.models.catalogue import FOR_TREES, Scaling, keeps_first_release, kind_of
+from samefold.models.catalogue import FOR_TREES, Scaling, kind_of
 from samefold.models.estimators import build_estimator, is_estimator, reproducibly
 from samefold.models.libraries import remember_signatures
 from samefold.models.prediction import through, transform
@@ -102,11 +102,6 @@ def scaling_of(spec: ModelSpec) -> Scaling | None:
     return "standard" if usual in FOR_TREES else usual
 
 
-def encodes_targets(spec: ModelSpec) -> bool:
-    """Whether a column with many levels becomes each level's class rates."""
-    return not keeps_first_release(spec)
-
-
 def categorical_arguments(spec: ModelSpec, transformer: Any) -> dict[str, Any]:
     """Tell LightGBM's `fit` which columns hold the numbers of levels."""
     if scaling_of(spec) != "native":
@@ -161,10 +156,10 @@ def _prepares_columns(part: Any) -> bool:
 
 
 def fit_preprocessing(
-    scaling: Scaling | None, seed: int, X: pd.DataFrame, y: Ints, encodes_targets: bool = False
+    scaling: Scaling | None, seed: int, X: pd.DataFrame, y: Ints
 ) -> tuple[Any, float, Any]:
     """The transformed rows, the seconds that they took, and the fitted transformer."""
-    transformer = build_preprocessing(scaling, X, seed, encodes_targets, int(y.max()) + 1)
+    transformer = build_preprocessing(scaling, X, seed, int(y.max()) + 1)
     remember_signatures(*STEPS)
     settings = config_context(transform_output="default", skip_parameter_validation=True)
     with reproducibly(seed), settings:
@@ -194,7 +189,6 @@ def build_preprocessing(
     scaling: Scaling | None,
     X: pd.DataFrame,
     seed: int,
-    encodes_targets: bool = False,
     classes: int = 2,
 ) -> Any:
     """An unfitted transformer for the training rows `X`."""
@@ -202,7 +196,7 @@ def build_preprocessing(
         return FunctionTransformer()
     is_numeric = X.dtypes.map(pd.api.types.is_numeric_dtype).astype(bool)
     numeric, categorical = list(X.columns[is_numeric]), list(X.columns[~is_numeric])
-    many = _with_many_levels(X, categorical, scaling, classes) if encodes_targets else []
+    many = _with_many_levels(X, categorical, scaling, classes)
     few = [name for name in categorical if name not in many]
     # A column that is empty in one training fold must keep its place.
     imputer = SimpleImputer(

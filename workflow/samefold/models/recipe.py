@@ -37,16 +37,14 @@ class Recipe(Section):
         plain = model.model_copy(update={"class_weights": None, "insist": False})
         if model.kind == "baseline":
             return cls(model=plain, seed=config.seed)
-        version = model.version or config.version
         is_weighted = (model.class_weights or config.class_weights) == "balanced"
         recipe = cls(
-            model=plain.model_copy(update={"version": version, "members": ()}),
+            model=plain.model_copy(update={"members": ()}),
             seed=config.seed,
             is_weighted=is_weighted and not model.score,
             operating_point=config.operating_point_of(dataset),
             # Finding more of a rare class costs accuracy. A score has no fit that could be weighed.
-            finds_rare_classes=(version > 1 and config.metric != "accuracy")
-            or bool(is_weighted and model.score),
+            finds_rare_classes=config.metric != "accuracy" or bool(is_weighted and model.score),
             members=tuple(
                 _member(config, dataset, each, model) for each in members_of(config, model)
             ),
@@ -73,7 +71,7 @@ class Recipe(Section):
         """Whether the model is calibrated, always or where that helps."""
         if self.model.calibrate is not None or self.model.score:
             return bool(self.model.calibrate)
-        return (self.model.version or 1) > 1 or bool(self.members and self.is_weighted)
+        return self.model.kind != "baseline"
 
     def seconds_allowed(self, time_limit: float) -> float:
         """An ensemble fits many models, and each of them has the whole limit."""

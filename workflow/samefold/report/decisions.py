@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from samefold.config.comparison import BEST
-from samefold.drawing.numbers import capitalised, number, sentences
+from samefold.datasets.reading.settings import setting
+from samefold.drawing.numbers import capitalised, number, sentences, span
+from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.results import DatasetResult, FinalModel, Fit, ModelResult
 from samefold.messages import listing, quoted
 
@@ -147,13 +149,39 @@ def final_sentence(result: DatasetResult, named: str | None, titles: Mapping[str
         text += ", which ranks first (`final_model: best`)."
     elif verdict.standings[0].is_baseline:
         text += " (`final_model: best`), although the baseline ranks first."
+    elif verdict.withheld:
+        text += ", the strongest that keeps no rows of the table (`final_model: best`)."
     else:
         text += (
             f" (`final_model: best`): the lead of {titles[str(verdict.best)]} may be luck, and an "
             "ensemble that ties with the leader is the safer bet for new rows."
         )
-    objection = verdict.objections.get(model)
+    objection = None if model in verdict.storing else verdict.objections.get(model)
     return sentences(text, objection and f"It {objection}.")
+
+
+def rows_sentence(result: DatasetResult, named: str | None, titles: Mapping[str, str]) -> str:
+    """For wherever the final model is offered: the rows that it holds, or the cost of none."""
+    verdict, model = result.verdict, result.final_model(named)
+    fits = next((each.fits for each in result.models if each.name == model), ())
+    if model in verdict.storing:
+        verb = "keeps" if all(fit.stores_rows for fit in fits) else "may keep"
+        return (
+            f"{titles[model]} {verb} rows of your table in its file. Share the model only where "
+            "you would share the table."
+        )
+    if model is None or model == named or verdict.withheld is None:
+        return ""
+    metric, other = METRICS[verdict.metric], titles[verdict.withheld]
+    pair = verdict.pair(verdict.withheld, model)
+    if not metric.higher_is_better:
+        pair = pair.reversed()
+    cost = f"{pair.difference:.3f} in {metric.title}"
+    return (
+        f"{other} is not saved, as its file would hold rows of your table. That costs {cost} "
+        f"(95% interval {span(pair.ci_low, pair.ci_high)}). To save it anyway, set "
+        f"{setting('final_model', verdict.withheld)}."
+    )
 
 
 def summary_sentences(
@@ -162,6 +190,7 @@ def summary_sentences(
     """What stands under the ranking in a terminal or a notebook."""
     found = (
         final_sentence(result, named, titles),
+        rows_sentence(result, named, titles),
         threshold_sentence(result, titles),
         *ensemble_sentences(result, titles),
         calibration_sentence(result, titles, only=result.final_model(named)),

@@ -39,7 +39,7 @@ OF_A_CLASS = {DEMANDS[name]: title for name, title in TITLES.items()} | {"f1": "
 def ranked_table(result: DatasetResult, styles: Styles) -> Table:
     metric, method = result.verdict.metric, result.summary.resampling.method
     others = [name for name in BESIDE_THE_RANKING if name != metric][:4]
-    if result.verdict.yardstick and metric != "log_loss":  # The recommendation rests on it too.
+    if metric != "log_loss":  # The recommendation rests on it too.
         others = ["log_loss", *others[:3]]
     has_spread = method != "leave_one_out" and len(result.models[0].fits) > 1
     rows: list[list[Cell | str]] = []

@@ -15,6 +15,8 @@ def config_as_used(config: Config) -> str:
         settings[key] = [entry.model_dump(exclude_defaults=True) for entry in entries]
     # A cohort inherits how its data set is read, so a key that is set to its default matters.
     for entry, spec in zip(settings["datasets"], config.datasets, strict=True):
+        if spec.resampling:
+            entry["resampling"] = spec.resampling.model_dump()
         if spec.external:
             entry["external"] = [item.model_dump(exclude_unset=True) for item in spec.external]
     settings = without_password(settings)

@@ -60,8 +60,6 @@ def checked_folds(data: Dataset, spec: DatasetSpec, resampling: Resampling, seed
     return folds
 
 
-def check(
-    dataset: Path, folds: Path, checks: Path, metric: str, is_weighted: bool, has_threshold: bool
-) -> None:
+def check(dataset: Path, folds: Path, checks: Path, metric: str) -> None:
     data, made = store.read_dataset(dataset), store.read_folds(folds)
-    write_json(checks, check_data(data, made, metric, is_weighted, has_threshold))
+    write_json(checks, check_data(data, made, metric))

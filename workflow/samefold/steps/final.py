@@ -8,6 +8,7 @@ import numpy as np
 
 from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.reading.settings import setting
 from samefold.evaluation.cross_validation import decisions_of, fit_classifier
 from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.export.classifier import FinalClassifier, final_classifier
@@ -29,12 +30,15 @@ def refit(
     time_limit: float,
     crash: str | None = None,
 ) -> None:
-    record = chosen_model(read_json(result, DatasetResult), named)
+    judged = read_json(result, DatasetResult)
+    record = chosen_model(judged, named)
     if not (failure := record.failure or crash):
         index = [recipe.model.name for recipe in recipes].index(str(record.model))
         try:
             with ending_after(recipes[index].seconds_allowed(time_limit)):
                 record = _saved(recipes[index], dataset, spec, Path(files[index]))
+            if failure := unannounced_rows(record, judged, spec, named):
+                record = replace(record, file=None)
         except OSError:
             raise
         except (Exception, SystemExit) as error:  # A user's estimator may raise anything.
@@ -50,6 +54,18 @@ def chosen_model(result: DatasetResult, named: str | None) -> FinalModel:
     if not next(model for model in result.models if model.name == record.model).is_complete:
         return replace(record, failure="It did not finish the cross-validation.")
     return record
+
+
+def unannounced_rows(
+    record: FinalModel, result: DatasetResult, spec: DatasetSpec, named: str | None
+) -> str | None:
+    """Why it is not kept, if only the fit on all rows turns out to store some."""
+    if not record.stores_rows or spec.generator or record.model in (named, *result.verdict.storing):
+        return None
+    return (
+        "Fitted on all rows, it holds some of them. To keep it anyway, set "
+        f"{setting('final_model', record.model)}."
+    )
 
 
 def fit_on_all_rows(

@@ -67,7 +67,9 @@ def log_files(
         for dataset, final in zip(datasets, finals, strict=True):
             _attach_report(experiment, dataset, drawn, report_key)
             if (file := dataset.final.file) and (run := dataset.runs.get(str(dataset.final.model))):
-                attachments.attach_model(experiment, run, final.parent / file)
+                is_told = dataset.final.model in dataset.result.verdict.storing
+                stores_rows = is_told and dataset.final.stores_rows
+                attachments.attach_model(experiment, run, final.parent / file, stores_rows)
         if runs := list(_study_runs(findings, tasks)):
             studies = Experiment(opened, tracking, " studies")
             mark_current(studies, number, list(filter(None, map(studies.log, runs))))

@@ -64,6 +64,13 @@ def learners(config: Config) -> list[ModelSpec]:
     return [model for model in config.models if model.kind != "baseline" and not model.score]
 
 
+def textbook(kind: str, **params: Any) -> ModelSpec:
+    """For a picture of one parameter, which calibration and the kind's own limits would blur."""
+    unlimited = {"min_samples_leaf": 1} if kind in ("decision_tree", "random_forest") else {}
+    unweighted = {"class_weight": None} if kind.startswith("svm") else {}
+    return ModelSpec(name=kind, kind=kind, params=unlimited | unweighted | params, calibrate=False)
+
+
 def on_any_columns(recipes: Iterable[Recipe]) -> list[Recipe]:
     """Without `features` and `select`, and without the models that would then repeat another."""
     given = list(recipes)
@@ -76,10 +83,13 @@ def on_any_columns(recipes: Iterable[Recipe]) -> list[Recipe]:
 
 
 def on_generated_data(config: Config) -> list[Recipe]:
-    """Class weights and thresholds are about the user's classes, so they stay behind."""
+    """The learners themselves: without class weights, thresholds or unasked calibration."""
     moons = DatasetSpec(generator="moons")
     recipes = (Recipe.of(config, moons, model) for model in learners(config))
-    return on_any_columns(map(_for_any_classes, recipes))
+    return on_any_columns(
+        each.with_model(calibrate=bool(each.model.calibrate))
+        for each in map(_for_any_classes, recipes)
+    )
 
 
 def _for_any_classes(recipe: Recipe) -> Recipe:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from samefold.models.stored_rows import NOTE
 from samefold.tracking import views
 from samefold.tracking.experiment import Experiment
 from samefold.tracking.store import StoredModel, StoredRun
@@ -27,13 +28,17 @@ def attach_files(
         experiment.store.log_file(run.id, file, folder)
 
 
-def attach_model(experiment: Experiment, run: StoredRun, model_file: Path) -> None:
+def attach_model(
+    experiment: Experiment, run: StoredRun, model_file: Path, stores_rows: bool
+) -> None:
     """The logged model gets the run's name, parameters and scores."""
-    store = experiment.store
+    store, caution = experiment.store, {"stores_rows": NOTE} if stores_rows else {}
+    experiment.tag_run(run, caution)
     # MLflow refuses these characters in a model's name.
     name = re.sub(r"""[/:.%"']""", "_", f"{run.params['dataset']} - {run.params['model']}")
+    name += " (holds rows of the table)" * stores_rows
     model = store.find_model(experiment.id, run.id) or StoredModel(
-        store.create_model(experiment.id, run.id, name, run.params)
+        store.create_model(experiment.id, run.id, name, {**run.params, **caution})
     )
     if not model.is_ready:
         from samefold.export.mlflow_model import write_mlflow_model

@@ -23,20 +23,15 @@ from samefold.evaluation.metrics import overall
 
 
 def compare(
-    entries: Sequence[Entry],
-    folds: Folds,
-    metric: str,
-    margin: float,
-    seed: int,
-    is_strict: bool = False,
+    entries: Sequence[Entry], folds: Folds, metric: str, margin: float, seed: int
 ) -> Verdict:
-    """`is_strict` recommends by the rules of config version 2."""
     values = {entry.name: overall(entry.predictions, metric) for entry in entries}
     unranked = {name: str(item.note) for name, item in values.items() if isnan(item.value)}
     ranked = sorted(
         (entry for entry in entries if entry.name not in unranked),
         key=lambda entry: (
             -_direction(metric) * round(values[entry.name].value, DIGITS),
+            not entry.is_baseline,
             entry.complexity,
         ),
     )
@@ -72,8 +67,8 @@ def compare(
         expected=expected,
         pairs=all_pairs([entry.name for entry in ranked], estimates, design, span),
     )
-    contest = Contest(ranked, estimates, design, _direction(metric), margin)
-    return with_recommendation(verdict, contest, tests, beat_baseline, is_strict)
+    contest = Contest(ranked, estimates, design, _direction(metric), margin, tests)
+    return with_recommendation(verdict, contest, beat_baseline)
 
 
 def _direction(metric: str) -> int:

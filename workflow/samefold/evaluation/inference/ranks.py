@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf, isnan, nan, sqrt
 
 import numpy as np
-from scipy.stats import chi2, f, rankdata, studentized_range
+from scipy.stats import chi2, rankdata, studentized_range
 
 from samefold.evaluation.inference.bounds import ALPHA
 from samefold.messages import listing
@@ -28,17 +28,6 @@ class Ranks:
     """Nemenyi's, at 5%."""
     repeated: tuple[str, ...] = ()
     """Data sets that do not count, as an earlier one has the same table."""
-
-    @property
-    def iman_davenport(self) -> float:
-        """Released, as is its p-value, but no result rests on them."""
-        disagreement = self.datasets * (len(self.mean_ranks) - 1) - self.chi_square
-        return (self.datasets - 1) * self.chi_square / disagreement if disagreement > 1e-9 else inf
-
-    @property
-    def iman_davenport_p(self) -> float:
-        freedom = len(self.mean_ranks) - 1
-        return float(f.sf(self.iman_davenport, freedom, freedom * (self.datasets - 1)))
 
     @property
     def has_too_few_datasets(self) -> bool:

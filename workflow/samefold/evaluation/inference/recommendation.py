@@ -1,4 +1,4 @@
-"""Which of the ranked models to use: the simplest that scores close to the best and can be trusted.
+"""Which model to use: the strongest, unless one that a person can read is shown to be as good.
 
 Models are known by their places in the ranking.
 """
@@ -13,13 +13,15 @@ from samefold.evaluation.inference.bounds import ALPHA
 from samefold.evaluation.inference.design import Design, Estimate
 from samefold.evaluation.inference.differences import Difference
 from samefold.evaluation.inference.multiplicity import AdjustedTest, against_the_best
-from samefold.evaluation.inference.verdict import DIGITS, Entry, Verdict
+from samefold.evaluation.inference.verdict import DIGITS, Entry, Grounds, Verdict
 from samefold.evaluation.metrics import overall_value
 
-# Gaps in log loss, as shares of the classes' entropy: the loss of knowing only their sizes.
+# Differences in log loss, as shares of the classes' entropy: the loss of knowing only their sizes.
 SLIGHT_LOSS = 0.01
-NOTICEABLE_LOSS = 0.02
 LARGE_LOSS = 0.1
+STORES_ROWS = "would keep rows of the table in its file"
+UNPROVEN = "is not shown to beat the baseline"
+NO_PROBABILITIES = "gives no probabilities"
 
 
 @dataclass(frozen=True)
@@ -29,134 +31,105 @@ class Contest:
     design: Design
     direction: int
     margin: float
+    tests: Mapping[int, AdjustedTest]
+    """Against the best of all."""
+
+    @property
+    def places(self) -> list[int]:
+        return [place for place, entry in enumerate(self.ranked) if not entry.is_baseline] or [0]
+
+    def tied(self, places: Sequence[int]) -> list[int]:
+        """The first of them, and those that cannot be told apart from it."""
+        first, *others = places
+        tests = self.tests
+        if first != self.places[0]:
+            found = against_the_best([self.estimates[place] for place in places], self.design)
+            tests = dict(zip(others, found, strict=True))
+        return [first, *(place for place in others if tests[place].is_tied)]
+
+    def strongest(self, tied: Sequence[int]) -> int:
+        """The highest of many scores is partly luck, and an ensemble's choice has less of it."""
+        return next((place for place in tied if self.ranked[place].is_ensemble), tied[0])
+
+    def is_as_good(self, place: int, other: int) -> bool:
+        """A one-sided test of non-inferiority. A tie alone shows nothing."""
+        gap = Difference.between(self.estimates[place], self.estimates[other], self.design)
+        interval = gap.interval(2 * ALPHA)
+        worst = -interval.low if self.direction > 0 else interval.high
+        return round(worst, DIGITS) <= self.margin
 
 
 def with_recommendation(
-    verdict: Verdict,
-    contest: Contest,
-    tests: Mapping[int, AdjustedTest],
-    beat_baseline: Collection[int],
-    is_strict: bool,
+    verdict: Verdict, contest: Contest, beat_baseline: Collection[int]
 ) -> Verdict:
-    """`tests` are against the best. Strictly, a model needs probabilities, and must keep up."""
-    ranked, margin = contest.ranked, contest.margin
-    places = [place for place, entry in enumerate(ranked) if not entry.is_baseline] or [0]
-    tied_with_best = _tied(places, tests)
-    left, objections = _eligible(ranked, places, beat_baseline, is_strict)
-    is_recommended = left[0] not in objections
-    own_tests = tests
-    if left[0] != places[0]:
-        found = against_the_best([contest.estimates[place] for place in left], contest.design)
-        own_tests = dict(zip(left[1:], found, strict=True))
-    tied = _tied(left, own_tests)
-    losses = _losses(contest, tied)
-    unsound = _unsound(contest, losses)
-    sound = [place for place in tied if place not in unsound]
+    ranked, places = contest.ranked, contest.places
+    savable = [place for place in places if not ranked[place].stores_rows] or places
+    left, objections = _eligible(ranked, savable, beat_baseline)
+    objections |= {place: STORES_ROWS for place in places if place not in savable}
+    tied = contest.tied(left)
+    readable = [place for place in left if ranked[place].is_readable]
+    unsound = _unsound(contest, tied, readable)
     objections = unsound | objections
-    # The highest of many scores is partly luck. An ensemble chooses among models with less of it.
-    anchor = next((place for place in sound if ranked[place].is_ensemble), sound[0])
 
-    unchallenged = (
-        places[0] if is_strict else _simplest(ranked, _close(tied_with_best, tests, margin))
-    )
-    if is_strict:
-        close = [anchor, *(place for place in sound if _keeps_up(contest, losses, place, anchor))]
+    anchor = contest.strongest([place for place in tied if place not in unsound])
+    as_good = [at for at in readable if at not in unsound and contest.is_as_good(at, anchor)]
+    chosen = min([anchor, *as_good], key=lambda place: ranked[place].complexity)
+
+    leader = contest.strongest(contest.tied(places))
+    ruled_out = [place for place in (leader, places[0]) if place in objections and place != chosen]
+    grounds: Grounds
+    rival: int | None
+    if chosen != anchor and chosen not in objections:
+        grounds, rival = "readable", anchor
+    elif ruled_out and chosen != leader:
+        grounds, rival = "objection", ruled_out[0]
     else:
-        close = [place for place in _close(tied, own_tests, margin) if place in sound]
-    chosen, simplest = _simplest(ranked, close or sound[:1]), _simplest(ranked, tied_with_best)
-    overruled = next((place for place in (unchallenged, places[0]) if place in objections), None)
-    strongest = next((place for place in tied_with_best if ranked[place].is_ensemble), places[0])
+        grounds, rival = ("first", None) if chosen == places[0] else ("ensemble", places[0])
     return replace(
         verdict,
-        recommended=ranked[chosen].name if is_recommended else None,
-        fallback=None if is_recommended else ranked[chosen].name,
-        strongest=ranked[strongest].name,
-        passed_over=None if simplest == chosen else ranked[simplest].name,
+        recommended=None if chosen in objections else ranked[chosen].name,
+        fallback=ranked[chosen].name if chosen in objections else None,
+        strongest=ranked[contest.strongest(contest.tied(savable))].name,
         objections={ranked[place].name: text for place, text in objections.items()},
-        overruled=None if overruled is None or chosen == unchallenged else ranked[overruled].name,
-        yardstick=ranked[anchor].name if is_strict else None,
-        is_simple=ranked[chosen].can_be_simplest,
-        ties_with_own=any(
-            not (ranked[place].can_be_simplest or ranked[place].is_ensemble)
-            for place in tied_with_best
-        ),
+        grounds=grounds,
+        rival=None if rival is None else ranked[rival].name,
+        withheld=None if leader in savable else ranked[leader].name,
+        storing=tuple(entry.name for entry in ranked if entry.stores_rows),
     )
-
-
-def _tied(places: Sequence[int], tests: Mapping[int, AdjustedTest]) -> list[int]:
-    return [places[0], *(place for place in places[1:] if tests[place].is_tied)]
 
 
 def _eligible(
-    ranked: Sequence[Entry], places: list[int], beat_baseline: Collection[int], is_strict: bool
+    ranked: Sequence[Entry], places: list[int], beat_baseline: Collection[int]
 ) -> tuple[list[int], dict[int, str]]:
     """Also the objections to the others. A demand is waived if it would leave no model."""
     unproven = [place for place in places if place not in beat_baseline]
     floor = next((place for place, entry in enumerate(ranked) if entry.is_baseline), len(ranked))
-    unsure = [
-        place for place in places if is_strict and not ranked[place].predictions.are_probabilities
-    ]
+    unsure = [place for place in places if not ranked[place].predictions.are_probabilities]
     for failing in (unproven, range(floor, len(ranked)), unsure):
         places = [place for place in places if place not in failing] or places
-    objections = dict.fromkeys(unsure, "gives no probabilities")
-    return places, objections | dict.fromkeys(unproven, "is not shown to beat the baseline")
+    return places, dict.fromkeys(unsure, NO_PROBABILITIES) | dict.fromkeys(unproven, UNPROVEN)
 
 
-def _close(tied: Sequence[int], tests: Mapping[int, AdjustedTest], margin: float) -> list[int]:
-    """Within the margin of the first or, as in Breiman's rule, within one standard error.
+def _unsound(contest: Contest, tied: Sequence[int], others: Sequence[int]) -> dict[int, str]:
+    """The models whose log loss is clearly above the lowest among the tied ones.
 
-    On a small table a far worse model can be tied, and failing to rule it out is no reason to
-    use it.
+    A large difference needs no test. A few rows at probability 0 make one, and also a variance
+    that hides it.
     """
-    gaps = {place: tests[place].difference for place in tied[1:]}
-    # One reach for all, or a model could be passed over for a less simple one that scores worse.
-    near = [abs(gap.value) for gap in gaps.values() if abs(gap.value) <= max(margin, gap.error)]
-    reach = round(max(near, default=0), DIGITS)
-    return [tied[0], *(place for place in gaps if round(abs(gaps[place].value), DIGITS) <= reach)]
-
-
-def _keeps_up(contest: Contest, losses: Mapping[int, Estimate], place: int, anchor: int) -> bool:
-    """Among many weak models one comes close by luck, so a gap's doubt counts against it."""
-    gap = Difference.between(contest.estimates[anchor], contest.estimates[place], contest.design)
-    behind = round(contest.direction * gap.value, DIGITS)
-    more_loss = round(losses[place].value - losses[anchor].value, DIGITS) if losses else 0
-    if behind <= 0 and more_loss <= 0:
-        return True
-    return behind + gap.error <= contest.margin and more_loss <= NOTICEABLE_LOSS * _entropy(contest)
-
-
-def _simplest(ranked: Sequence[Entry], places: Sequence[int]) -> int:
-    """A model that is not known to be simple is chosen only if it comes first."""
-    simple = [place for place in sorted(places) if ranked[place].can_be_simplest]
-    return min(simple, key=lambda place: ranked[place].complexity, default=places[0])
-
-
-def _losses(contest: Contest, places: Sequence[int]) -> dict[int, Estimate]:
-    return {
-        place: contest.design.estimate_of(own, "log_loss", overall_value(own, "log_loss"))
-        for place in places
+    design, actual = contest.design, contest.ranked[0].predictions.actual
+    losses = {
+        place: design.estimate_of(own, "log_loss", overall_value(own, "log_loss"))
+        for place in {*tied, *others}
         if (own := contest.ranked[place].predictions).are_probabilities
     }
-
-
-def _entropy(contest: Contest) -> float:
-    actual = contest.ranked[0].predictions.actual
-    return float(entr(np.bincount(actual) / len(actual)).sum())
-
-
-def _unsound(contest: Contest, losses: Mapping[int, Estimate]) -> dict[int, str]:
-    """The models whose log loss is clearly above the lowest among them.
-
-    A large gap needs no test. A few rows at probability 0 make one, and also a variance that
-    hides it.
-    """
     if not losses:
         return {}
-    lowest, entropy = min(losses, key=lambda place: losses[place].value), _entropy(contest)
-    gaps = {at: Difference.between(losses[at], losses[lowest], contest.design) for at in losses}
+    lowest = min((losses[place] for place in tied), key=lambda loss: loss.value)
+    entropy = float(entr(np.bincount(actual) / len(actual)).sum())
+    gaps = {place: Difference.between(loss, lowest, design) for place, loss in losses.items()}
     return {
-        place: f"gives clearly worse probabilities than {contest.ranked[lowest].title} (log loss "
-        f"{losses[place].value:.3f} against {losses[lowest].value:.3f})"
+        place: f"gives clearly worse probabilities (log loss {losses[place].value:.3f}, where "
+        f"{lowest.value:.3f} is reached)"
         for place, gap in gaps.items()
         if gap.value > entropy * (SLIGHT_LOSS if gap.p_value / 2 < ALPHA else LARGE_LOSS)
     }

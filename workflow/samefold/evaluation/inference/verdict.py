@@ -1,11 +1,17 @@
 """What goes into a comparison and what comes out. Table, figure and sentence all read this."""
 
 from dataclasses import dataclass, field
+from math import inf
+from typing import Literal
 
 from samefold.evaluation.predictions import Predictions
 
 # Values that differ only by the order in which they were summed are the same.
 DIGITS = 12
+
+Grounds = Literal["first", "ensemble", "readable", "objection"]
+"""Why a model is chosen: it ranks first, it is an ensemble that ties with the first, it is easier
+to read than the strongest and as good, or the strongest meets an objection."""
 
 
 @dataclass(frozen=True)
@@ -15,11 +21,16 @@ class Entry:
     name: str
     title: str
     complexity: float
+    """How many columns it needs if a person can read it, and otherwise infinite."""
     predictions: Predictions
     is_baseline: bool = False
-    can_be_simplest: bool = True
-    """Not so for an ensemble, or for a user's estimator, which may hold anything."""
     is_ensemble: bool = False
+    stores_rows: bool = False
+    """Whether its file would hold rows of a user's table."""
+
+    @property
+    def is_readable(self) -> bool:
+        return self.complexity < inf
 
 
 @dataclass(frozen=True)
@@ -31,7 +42,7 @@ class Standing:
     is_baseline: bool
     value: float
     rank: int
-    """From 1. Of two models with the same value, the simpler comes first."""
+    """From 1. Of two models with the same value, the one that is easier to read comes first."""
     tied_with_best: bool
     p_value: float
     difference: float
@@ -81,28 +92,24 @@ class Verdict:
     unranked: dict[str, str]
     """For each model whose metric has no value, the reason."""
     recommended: str | None
-    """The simplest of the models that are tied with the best, score close to it, and meet no
-    objection. None if every model meets one."""
+    """None if every model meets an objection."""
     beats_baseline: bool
     """Whether some model is shown to be better than the baseline, and than guessing."""
     corrected: Corrected | None
     method: str
-    passed_over: str | None = None
-    """The simplest tied model, if it scores too far behind to be recommended."""
     objections: dict[str, str] = field(default_factory=dict)
     """Why a model is not recommended, as the rest of a sentence that starts with its title."""
-    overruled: str | None = None
-    """The model whose objection has changed the recommendation."""
+    grounds: Grounds = "first"
+    rival: str | None = None
+    """The other model that the grounds speak of."""
     fallback: str | None = None
     """Where none is recommended, the model that comes nearest to it."""
     strongest: str | None = None
-    """The best bet for new rows: an ensemble that is tied with the best, or else the best."""
-    yardstick: str | None = None
-    """Under the strict rules, the model that a simpler one must keep up with."""
-    is_simple: bool = True
-    """Whether the recommended model's place in the order of simplicity is known."""
-    ties_with_own: bool = False
-    """Whether a user's estimator is among the tied models. It may be simpler than any of them."""
+    """What `final_model: best` saves: an ensemble that is tied with the best, or else the best."""
+    withheld: str | None = None
+    """The model that would be the strongest, if it did not store rows."""
+    storing: tuple[str, ...] = ()
+    """The models whose file would hold rows of a user's table."""
     expected: dict[str, Corrected] = field(default_factory=dict)
     """Each model's score on new rows. None is put above the best's corrected score."""
     pairs: tuple[Pair, ...] = ()
@@ -119,3 +126,7 @@ class Verdict:
 
     def standing(self, name: str) -> Standing:
         return next(standing for standing in self.standings if standing.name == name)
+
+    def pair(self, model: str, other: str) -> Pair:
+        both_ways = (each for pair in self.pairs for each in (pair, pair.reversed()))
+        return next(pair for pair in both_ways if (pair.model, pair.other) == (model, other))

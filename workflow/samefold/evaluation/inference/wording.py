@@ -1,15 +1,15 @@
 """The verdict in words. A tie says that the data do not decide, never that models are alike."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from numpy import format_float_positional
 
 from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.inference.recommendation import NO_PROBABILITIES
 from samefold.evaluation.inference.verdict import Standing, Verdict
 from samefold.messages import listing
 
 MOST_NAMED = 4
-NUMBERS = {3: "three", 4: "four", 5: "five"}
 
 
 def sentence(verdict: Verdict) -> str:
@@ -33,57 +33,63 @@ def sentence(verdict: Verdict) -> str:
         rivals = models[1].title if len(models) == 2 else "every other model"
         lead = f"{best.title} has {extreme} and is shown to be better than {rivals} on this data"
     else:
-        is_shared = abs(tied[0].difference) < 1e-12
+        is_shared = _is_level(tied[0])
         lead = (
             f"{best.title} {'shares' if is_shared else 'has'} {extreme}, "
             f"{'and' if is_shared else 'but'} {_named(tied)} cannot be told apart from it on "
             "this data"
         )
-    by_name = {standing.name: standing for standing in verdict.standings}
     if verdict.recommended is None:
-        nearest = str(verdict.fallback)
-        return (
-            f"{lead}. No model is recommended, as {by_name[nearest].title} "
-            f"{verdict.objections[nearest]}. `calibrate: true` gives a model probabilities."
-        )
-    chosen = by_name[verdict.recommended]
-    if chosen is best and not tied:
+        return f"{lead}. {_why_none(verdict)}"
+    if verdict.grounds == "first":
         return f"{lead}."
-    return f"{lead}; {_advice(verdict, by_name, len(tied) + 1)}{_price(verdict, chosen)}"
+    chosen = verdict.standing(verdict.recommended)
+    return f"{lead}. {chosen.title} is recommended: {reason(verdict)}.{_price(verdict, chosen)}"
+
+
+def reason(verdict: Verdict) -> str:
+    """Why the recommended model. It names one other at most."""
+    metric, extreme = METRICS[verdict.metric].title, extreme_of(verdict)
+    if verdict.rival is None:
+        others = [standing for standing in verdict.standings[1:] if not standing.is_baseline]
+        if not others:
+            return f"it is the only model ranked, and beats the baseline on {metric}"
+        if len(verdict.tied) > 1:
+            return f"it {'shares' if _is_level(verdict.tied[1]) else 'has'} {extreme}"
+        rivals = others[0].title if len(others) == 1 else "every other model"
+        return f"it has {extreme}, and is shown to be better than {rivals}"
+    rival = verdict.standing(verdict.rival)
+    if verdict.grounds == "readable":
+        return (
+            f"it is easier to read than {rival.title}, and is shown to be as good, to within "
+            f"{verdict.margin:g} in {metric}"
+        )
+    if verdict.grounds == "ensemble":
+        return (
+            f"it cannot be told apart from {rival.title}, which has {extreme}, and an average of "
+            "models is the safer bet for new rows"
+        )
+    standing = f"has {extreme}" if rival.rank == 1 else "would be the first choice"
+    return f"{rival.title} {standing}, but {verdict.objections[rival.name]}"
+
+
+def _why_none(verdict: Verdict) -> str:
+    names = [name for name in (verdict.rival, verdict.fallback) if name in verdict.objections]
+    objections = {verdict.standing(name).title: verdict.objections[name] for name in names if name}
+    reasons = ", and ".join(f"{title} {text}" for title, text in objections.items())
+    advice = " `calibrate: true` gives a model probabilities."
+    return f"No model is recommended, as {reasons}." + advice * (
+        NO_PROBABILITIES in objections.values()
+    )
+
+
+def _is_level(standing: Standing) -> bool:
+    return abs(standing.difference) < 1e-12
 
 
 def extreme_of(verdict: Verdict) -> str:
     metric = METRICS[verdict.metric]
     return f"the {'highest' if metric.higher_is_better else 'lowest'} {metric.title}"
-
-
-def _advice(verdict: Verdict, by_name: Mapping[str, Standing], tied: int) -> str:
-    best, chosen = verdict.standings[0], by_name[str(verdict.recommended)]
-    if verdict.overruled:
-        objection = f"{by_name[verdict.overruled].title} {verdict.objections[verdict.overruled]}"
-        return f"{chosen.title} is recommended, as {objection}."
-    if verdict.yardstick and verdict.passed_over:
-        scores = listing(dict.fromkeys([METRICS[verdict.metric].title, "log loss"]))
-        if verdict.yardstick == chosen.name:
-            return (
-                f"{chosen.title} is recommended, as no simpler model is shown to keep up with it "
-                f"in {scores}."
-            )
-        yardstick = by_name[verdict.yardstick].title
-        return f"{chosen.title} is the simplest that keeps up with {yardstick} in {scores}."
-    if verdict.passed_over and chosen is best:
-        simplest = by_name[verdict.passed_over]
-        return (
-            f"{simplest.title} is the {_simplest_of(tied)} but trails by {_gap(simplest)}, so "
-            f"{chosen.title} is recommended."
-        )
-    if not verdict.is_simple:
-        return f"{chosen.title} is recommended."
-    if verdict.passed_over:
-        return f"{chosen.title} is the simplest of those that score close to it."
-    if verdict.ties_with_own:
-        return f"{chosen.title} is recommended, as the simplest built-in model among them."
-    return f"{chosen.title} is the {_simplest_of(tied)}."
 
 
 def _price(verdict: Verdict, chosen: Standing) -> str:
@@ -93,15 +99,10 @@ def _price(verdict: Verdict, chosen: Standing) -> str:
         return ""
     is_higher_better = METRICS[verdict.metric].higher_is_better
     loss = -chosen.difference_low if is_higher_better else chosen.difference_high
-    subject = chosen.title if verdict.overruled else "It"
-    gap = f"trails {best.title} by {_gap(chosen)}"
-    if abs(chosen.difference) < 1e-12:
+    gap = f"trails {best.title} by {amount(abs(chosen.difference))}"
+    if _is_level(chosen):
         gap = f"is level with {best.title}"
-    return f" {subject} {gap} here, and could truly be worse by up to {amount(loss)}."
-
-
-def _gap(standing: Standing) -> str:
-    return amount(abs(standing.difference))
+    return f" {chosen.title} {gap} here, and could truly be worse by up to {amount(loss)}."
 
 
 def amount(size: float) -> str:
@@ -113,7 +114,3 @@ def _named(tied: Sequence[Standing]) -> str:
     if len(tied) > MOST_NAMED:
         return f"{len(tied)} other models"
     return listing(standing.title for standing in tied)
-
-
-def _simplest_of(count: int) -> str:
-    return "simpler of the two" if count == 2 else f"simplest of the {NUMBERS.get(count, count)}"

@@ -26,8 +26,3 @@ class Influence:
 
     It tells how precise a score can be even when the sample shows no error.
     """
-
-    @property
-    def stake(self) -> Floats:
-        """The released name of `error_cost`."""
-        return self.error_cost

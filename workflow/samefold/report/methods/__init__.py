@@ -59,11 +59,14 @@ def _final_model(result: DatasetResult, named: str | None, titles: Mapping[str, 
         why = "it was named in the settings"
     elif named == BEST:
         why = "it ranked first" if name == verdict.best else "an ensemble that tied with the best"
+        why = "it was the strongest that stores no rows" if verdict.withheld else why
     elif verdict.recommended is None:
         why = "it came nearest to being recommended, though no model was"
     else:
         why = (
-            "samefold's rule recommended it, which prefers a simpler model that scores close to "
-            f"the best, with a margin of {verdict.margin:g}"
+            "samefold's rule recommended it: the strongest model, unless one that a person can "
+            f"read is shown to be as good within a margin of {verdict.margin:g}"
         )
-    return f"The final model, for a fit on all rows, was {titles[str(name)]}, as {why}."
+    text = f"The final model, for a fit on all rows, was {titles[str(name)]}, as {why}."
+    is_limited = verdict.withheld and named != name
+    return text + " Models that store training rows were not eligible." * bool(is_limited)

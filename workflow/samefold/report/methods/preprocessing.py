@@ -9,7 +9,6 @@ from samefold.models.preprocessing import (
     BINS,
     LONG_TAIL,
     MOST_ROTATED_COLUMNS,
-    encodes_targets,
     one_hot_room,
     scaling_of,
 )
@@ -61,7 +60,7 @@ def _steps(recipes: Recipes, summary: Summary) -> Iterator[tuple[str, str]]:
 
     def is_crowded(recipe: Recipe, scaling: str) -> bool:
         most = MOST_LEVELS * len(columns(recipe, "categorical"))
-        return encodes_targets(recipe.model) and most > one_hot_room(scaling, summary.rows)
+        return most > one_hot_room(scaling, summary.rows)
 
     filled = having("numeric", lambda _, scaling: scaling not in WITH_GAPS, gaps=True)
     yield "missing numbers were replaced by the median for {}", filled
@@ -82,7 +81,7 @@ def _steps(recipes: Recipes, summary: Summary) -> Iterator[tuple[str, str]]:
     yield (
         f"any with over {LONG_TAIL:.0%} of the rows in further levels were instead target encoded, "
         "with cross-fitting, for {}",
-        having("categorical", lambda recipe, _: encodes_targets(recipe.model)),
+        having("categorical", lambda *_: True),
     )
     yield (
         "so were those with the most levels, as far as one-hot columns would not fit in memory, "

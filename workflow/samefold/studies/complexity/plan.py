@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from samefold.config import Config, ModelSpec
+from samefold.config import Config
 from samefold.models.recipe import Recipe
 from samefold.studies.complexity.settings import Complexity
-from samefold.studies.task import Study, Task
+from samefold.studies.task import Study, Task, textbook
 
 CURVE = "samefold.studies.complexity.compute:curve"
 
@@ -24,7 +24,7 @@ def tasks(config: Config, study: Complexity) -> Iterator[Task]:
     for dataset in config.datasets:
         for kind, params, parameter, values in curves:
             if values:
-                model = ModelSpec(name=kind, kind=kind, params=params)
+                model = textbook(kind, **params)
                 recipe = Recipe(model=model, seed=config.seed, is_weighted=is_weighted)
                 settings = {"parameter": parameter, "values": values, **shared}
                 yield Task(CURVE, dataset.name, recipe, settings)

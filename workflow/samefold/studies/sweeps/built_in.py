@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from samefold.config import ModelSpec
+from samefold.studies.task import textbook
 
 CREDIT = 'F. van der Sommen, lecture "Supervised learning: classification", TU Eindhoven'
 Steps = dict[str, dict[str, Any]]
@@ -55,10 +56,6 @@ class Family:
     sweeps: Sequence[BuiltIn]
 
 
-def _model(kind: str, **params: Any) -> ModelSpec:
-    return ModelSpec(name=kind, kind=kind, params=params)
-
-
 def _steps(parameter: str, label: str, *values: Any) -> Steps:
     return {label.format(value): {parameter: value} for value in values}
 
@@ -88,9 +85,10 @@ RANDOM_SPLITS = ModelSpec(
     estimator="sklearn.pipeline.Pipeline",
     params={"steps": [["copy", _COPIES], ["forest", _TREES]]},
     scale=False,
+    calibrate=False,
 )
 # On so few rows the usual solver stops early, while smooth units still draw a straight line.
-_PERCEPTRON = _model("mlp", solver="lbfgs", alpha=0.03, max_iter=3000, tol=3e-4)
+_PERCEPTRON = textbook("mlp", solver="lbfgs", alpha=0.03, max_iter=3000, tol=3e-4)
 _K_ON_TWO = _steps("n_neighbors", "k = {}", 1, 3, 5, 10)
 _K_ON_FOUR = _steps("n_neighbors", "k = {}", 1, 3, 10, 25)
 
@@ -98,7 +96,7 @@ _NEIGHBOURS = (
     BuiltIn(
         "k",
         "k, with Euclidean distance",
-        _model("knn", metric="euclidean"),
+        textbook("knn", metric="euclidean"),
         "The k nearest training rows vote. With k = 1 every row rules its own patch; a larger k "
         "outvotes single rows.",
         _K_ON_TWO,
@@ -109,7 +107,7 @@ _NEIGHBOURS = (
     BuiltIn(
         "k_city_block",
         "k, with city-block distance",
-        _model("knn", metric="cityblock"),
+        textbook("knn", metric="cityblock"),
         "City-block distance adds up the differences along the axes, so the borders between "
         "patches run along the axes and the diagonals.",
         _K_ON_TWO,
@@ -121,7 +119,7 @@ _SVM = (
     BuiltIn(
         "C",
         "C of the linear SVM",
-        _model("svm_linear"),
+        textbook("svm_linear"),
         "C is the price of a row inside the margin or beyond it. The higher the price, the "
         "narrower the margin and the fewer rows hold it up as support vectors.",
         _steps("C", "C = {}", 0.1, 1, 10, 100),
@@ -131,7 +129,7 @@ _SVM = (
     BuiltIn(
         "kernel",
         "The kernel",
-        ModelSpec(name="svm", kind="svm_poly"),
+        textbook("svm_poly").model_copy(update={"name": "svm"}),
         "The kernel decides which shapes a boundary can take. C is 1 throughout.",
         {
             "Linear": {"kernel": "linear"},
@@ -146,7 +144,7 @@ _TREE = (
     BuiltIn(
         "depth",
         "The tree's depth",
-        _model("decision_tree"),
+        textbook("decision_tree"),
         "Each level can cut every box in two along one axis. Without a limit, the tree goes on "
         "until it cannot separate the training rows any further.",
         _steps("max_depth", "Depth {}", 1, 2, 5) | {"No limit": {"max_depth": None}},
@@ -157,7 +155,7 @@ _FOREST = (
     BuiltIn(
         "trees",
         "The number of trees",
-        _model("random_forest"),
+        textbook("random_forest"),
         "Each tree grows on its own resample of the rows, and the forest averages them. More "
         "trees smooth the scores.",
         {"1 tree": {"n_estimators": 1}} | _steps("n_estimators", "{} trees", 5, 25, 100),
@@ -165,7 +163,7 @@ _FOREST = (
     BuiltIn(
         "candidate_features",
         "Candidate features",
-        _model("random_forest"),
+        textbook("random_forest"),
         "A node picks its split among `max_features` random features. Two features leave just "
         "two settings, and with both on offer the forest is plain bagging.",
         {"1 feature": {"max_features": 1}, "All features": {"max_features": None}},

@@ -72,8 +72,7 @@ def _on_dataset(config: Config, sweep: Sweep, dataset: DatasetSpec) -> Iterator[
         planned = [(str(sweep.parameter), _model(config, sweep), _steps(sweep))]
     else:
         planned = [
-            # Each shows one parameter of the textbook's model.
-            (item.name, item.model.model_copy(update={"version": 1}), item.steps)
+            (item.name, item.model, item.steps)
             for item in FAMILIES[sweep.built_in].sweeps
             if not item.needs_plane
             and (sweep.datasets or (item.is_cheap and not dataset.generator))

@@ -25,7 +25,6 @@ def test_no_task_fails_and_the_page_is_drawn(monkeypatch, tmp_path):
     results = samefold.compare(
         data.features.assign(late=data.rows % 7 / 2),
         data.target,
-        version=2,
         models=MODELS,
         resampling={"folds": 2},
         tuning={"folds": 2},
