@@ -6,6 +6,7 @@ from samefold.checks.duplicates import check_duplicates
 from samefold.checks.findings import Setup
 from samefold.checks.identifiers import check_identifiers
 from samefold.checks.leaks import check_leaks
+from samefold.checks.operating_point import check_operating_point
 from samefold.checks.results import check_convergence, check_overfit, check_signal
 from samefold.checks.subgroups import check_subgroups
 from samefold.checks.ungrouped import check_ungrouped
@@ -15,7 +16,7 @@ from samefold.evaluation.results import Check
 
 __all__ = ["Check", "check_data"]
 
-# Each gives at least one `Finding`: from a `Setup`, or from what was `Judged`.
+# Each gives its `Finding`s: from a `Setup`, or from what was `Judged`.
 DATA_CHECKS = {
     "identifier": check_identifiers,
     "ungrouped": check_ungrouped,
@@ -26,6 +27,7 @@ DATA_CHECKS = {
 }
 RESULT_CHECKS = {
     "no_signal": check_signal,
+    "operating_point": check_operating_point,
     "overfit": check_overfit,
     "convergence": check_convergence,
     "calibration": check_calibration,

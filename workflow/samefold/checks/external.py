@@ -5,7 +5,9 @@ from math import hypot
 
 from samefold.checks.calibration import calibration_finding
 from samefold.checks.findings import Finding, percent
+from samefold.checks.operating_point import operating_point_findings
 from samefold.checks.subgroups import subgroup_findings
+from samefold.config import OperatingPoint
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.external.description import Description, Overlap
 from samefold.evaluation.external.shift import Shift
@@ -30,6 +32,7 @@ def cohort_checks(
     metric: str,
     margin: float,
     internal: ModelResult | None = None,
+    point: OperatingPoint | None = None,
 ) -> list[Check]:
     """`subject` is the model that the user takes away, and `internal` its scores in development."""
     about = cohort.about
@@ -42,6 +45,8 @@ def cohort_checks(
         if model.name == subject and model.is_complete:
             title = titles[model.name]
             found["score"] = [_score(model, title, metric, margin, internal)]
+            if about.positive is not None:
+                found["operating_point"] = operating_point_findings(model, title, point)
             found["calibration"] = [calibration_finding(model, title, about.classes)]
             found["subgroups"] = subgroup_findings(model, title, margin)
     found["shift"] = [_shift(about)]

@@ -18,6 +18,7 @@ from samefold.evaluation.predictions import Predictions
 MOST_THRESHOLDS = 100
 HISTOGRAM_BINS = 20
 RATES = {"sensitivity": "tpr", "specificity": "tnr", "ppv": "ppv", "npv": "npv"}
+RATE_NAMES = {name: name if len(name) > 3 else name.upper() for name in RATES}
 
 
 @dataclass(frozen=True)

@@ -53,11 +53,12 @@ def _holds_a_row(part: Any, given: Any) -> bool:
     shape = getattr(part, "shape", None)
     if not isinstance(shape, tuple) or len(shape) != 2 or not min(shape):
         return False
+    if shape == given.shape:  # However it was scaled.
+        return True
     if shape[1] != given.shape[1] or issparse(part) or issparse(given):
         return False
-    if isinstance(given, pd.DataFrame) and isinstance(part, pd.DataFrame):
-        hashes = [pd.util.hash_pandas_object(each, index=False) for each in (part, given)]
-        return bool(hashes[0].isin(hashes[1]).any())
+    if isinstance(part, pd.DataFrame) and list(part) == list(getattr(given, "columns", ())):
+        return True
     rows, table = np.asarray(part), np.asarray(given)
     if rows.dtype.kind != "f" or table.dtype.kind != "f":
         return False

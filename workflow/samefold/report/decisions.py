@@ -8,14 +8,9 @@ from samefold.datasets.reading.settings import setting
 from samefold.drawing.numbers import capitalised, number, sentences, span
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.results import DatasetResult, FinalModel, Fit, ModelResult
+from samefold.evaluation.thresholds import RATE_NAMES
 from samefold.messages import listing, quoted
 
-RATE_NAMES = {
-    "sensitivity": "sensitivity",
-    "specificity": "specificity",
-    "ppv": "PPV",
-    "npv": "NPV",
-}
 MOST_NAMED = 20
 
 

@@ -10,7 +10,16 @@ from samefold.messages import counted, listing
 from samefold.report import advice
 
 # These make every score too good, so they come first.
-GRAVEST = ("target_leak", "ungrouped", "duplicates", "external_overlap", "failures", "no_signal")
+GRAVEST = (
+    "target_leak",
+    "ungrouped",
+    "duplicates",
+    "external_overlap",
+    "failures",
+    "no_signal",
+    "operating_point",
+    "external_operating_point",
+)
 TITLES = {
     "ungrouped": "Rows that belong together",
     "overfit": "Overfitting",
@@ -30,7 +39,8 @@ class Notice:
     @property
     def part(self) -> str:
         """The name of the part that has its numbers, if there is such a part."""
-        return {"overfit": "ranking"}.get(self.check, self.check.partition("_")[0])
+        own = {"overfit": "ranking", "operating_point": "operating-point"}
+        return own.get(self.check, self.check.partition("_")[0])
 
     @property
     def title(self) -> str:
@@ -54,10 +64,6 @@ def _problems(
     for check in result.checks:
         if check.status == "warning":
             yield check.check, check.message
-    if result.summary.positive is None and (result.costs or result.operating_point):
-        key = "costs" if result.costs else "operating_point"
-        reason = f"`{key}` has no effect with more than two classes, and this data set has"
-        yield key, f"{reason} {len(result.summary.classes)}. Remove it, or merge classes into two."
     noted: dict[str, list[str]] = {}
     for model in result.models:
         title = titles[model.name]

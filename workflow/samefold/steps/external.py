@@ -133,6 +133,14 @@ def with_cohorts(
         }
         given = own, known, spec, config.metric
         external.append(cohort_result(entry.name, source_of(entry), cohort, *given))
-        found = cohort_checks(external[-1], subject, titles, config.metric, config.margin, internal)
+        found = cohort_checks(
+            external[-1],
+            subject,
+            titles,
+            config.metric,
+            config.margin,
+            internal,
+            result.operating_point,
+        )
         checks += [replace(check, message=_in(entry, check.message)) for check in found]
     return replace(result, checks=tuple(checks), external=tuple(external))
