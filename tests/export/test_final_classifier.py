@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from example_tables import dataset_of, recipe_of
-from samefold.config import DatasetSpec, ModelSpec, Resampling
+from samefold.config import ModelSpec, Resampling
 from samefold.config.datasets import FrameSpec
 from samefold.datasets.reading.frames import class_labels, read_frame
 from samefold.evaluation.cross_validation import fit_classifier
@@ -47,7 +47,7 @@ def trained(X, y, recipe=LOGISTIC, **settings):
 def from_file(path, features, target, classes):
     data = dataset_of(features, target, classes)
     fitted = fit_classifier(LOGISTIC, data, data.rows)
-    save_model(fitted, LOGISTIC, data, DatasetSpec(path="t.csv", target="y"), "t", path)
+    save_model(fitted, LOGISTIC, data, "t", path)
     return load_classifier(str(path))
 
 
@@ -197,6 +197,6 @@ def test_a_files_labels_are_what_pandas_reads_unless_that_loses_something(tmp_pa
 def test_a_files_level_that_pandas_reads_as_a_gap_is_found_again(tmp_path):
     features = {"x": ["None", "Mild"] * 5}
     model = from_file(tmp_path / "model.skops", features, [1, 0] * 5, ("a", "b"))
-    with pytest.warns(UserWarning, match="may be its level 'None'"):
+    with pytest.warns(UserWarning, match="may be its category 'None'"):
         given = model.predict_proba(pd.DataFrame({"x": [np.nan]}))
     assert (given == model.predict_proba([["None"]])).all()

@@ -13,7 +13,6 @@ import skops.io
 
 from example_tables import clouds, recipe_of, untidy
 from released import unpack
-from samefold.config import FileLayout
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.archive import HAS_CATEGORICAL_SPLITS
 from samefold.export.classifier import load_classifier
@@ -27,7 +26,7 @@ INSTALLED = version("scikit-learn")
 def contents_for(data):
     recipe = recipe_of("logistic_regression")
     fitted = fit_classifier(recipe, data, data.rows)
-    return contents_of(fitted, recipe, data, FileLayout(), "table")
+    return contents_of(fitted, recipe, data, "table")
 
 
 @pytest.fixture

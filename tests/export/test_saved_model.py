@@ -36,9 +36,9 @@ assert found is None or "/code/" not in found.origin, found
 """
 
 
-def saved(folder, data, recipe, layout=None):
+def saved(folder, data, recipe):
     fitted, path = fit_classifier(recipe, data, data.rows), folder / "model.skops"
-    save_model(fitted, recipe, data, layout or FileLayout(), "table", path)
+    save_model(fitted, recipe, data, "table", path)
     return fitted, path
 
 
@@ -72,7 +72,7 @@ def clinic(tmp_path_factory):
         operating_point={"sensitivity": 0.95},
         positive="01",
     )
-    fitted, path = saved(folder, data, recipe, spec)
+    fitted, path = saved(folder, data, recipe)
     response = fitted.respond(data.features)
     assert (response.predicted != response.scores.argmax(axis=1)).any()
     expected = pd.DataFrame(response.scores, columns=["score_01", "score_02"])
@@ -113,8 +113,7 @@ def test_mlflow_predicts_the_same_without_samefold(clinic, monkeypatch):
     recipe = recipe_of("ensemble", calibrate=None, is_weighted=True, tuning={"folds": 2})
     fitted = fit_classifier(recipe, data, data.rows)
     assert fitted.is_calibrated_ and {"lightgbm", "spline_logistic"} <= set(weights_of(fitted))
-    layout = FileLayout(missing=["-999"])
-    save_model(fitted, recipe, data, layout, "table", path.with_name("other.skops"))
+    save_model(fitted, recipe, data, "table", path.with_name("other.skops"))
     assert any(name.startswith("samefold.") for name in types_in(path.with_name("other.skops")))
     write_mlflow_model(path.with_name("other.skops"), path.with_name("other"))
     assert len({package.name for package in path.parent.glob("*/code/*")}) == 2
@@ -129,7 +128,7 @@ def test_mlflow_predicts_the_same_without_samefold(clinic, monkeypatch):
         text=True,
     )
     assert run.returncode == 0, run.stderr
-    assert run.stderr.count("may be its level 'None'") == 1
+    assert run.stderr.count("may be its category 'None'") == 1
     for name in ("typed.parquet", "text.parquet"):
         pd.testing.assert_frame_equal(pd.read_parquet(path.with_name(name)), expected)
     other = pd.read_parquet(path.with_name("other.parquet"))
@@ -138,10 +137,8 @@ def test_mlflow_predicts_the_same_without_samefold(clinic, monkeypatch):
     assert "lightgbm==" in (path.with_name("other") / "requirements.txt").read_text()
 
 
-@pytest.mark.parametrize(("calibrate", "written"), [(False, 1), (None, 2)])
-def test_a_reader_that_would_overlook_the_calibration_is_kept_out(calibrate, written, tmp_path):
-    _, path = saved(tmp_path, clouds(40), recipe_of("gaussian_nb", calibrate=calibrate))
-    assert skops.io.load(path, trusted=types_in(path))[FORMAT_KEY] == written
+def test_a_reader_that_would_overlook_the_schema_is_kept_out(clinic):
+    assert skops.io.load(clinic[0], trusted=types_in(clinic[0]))[FORMAT_KEY] == 3
 
 
 def test_columns_may_be_reordered_extra_or_of_other_types(clinic):
@@ -156,7 +153,8 @@ def test_unseen_levels_gaps_and_no_rows_are_accepted(clinic):
     path, data, fitted, expected = clinic
     model, rows = load_model(path), data.features[:3]
     as_in_training = rows.assign(pain="Awful", dose=np.nan, ward=pd.Series(dtype="str"))
-    given = model.predict(rows.assign(pain="Awful", dose=None, ward=None))
+    with pytest.warns(UserWarning, match="never saw 'Awful'"):
+        given = model.predict(rows.assign(pain="Awful", dose=None, ward=None))
     assert given["score_01"].to_numpy() == pytest.approx(
         fitted.respond(as_in_training).scores[:, 0]
     )
@@ -166,10 +164,10 @@ def test_unseen_levels_gaps_and_no_rows_are_accepted(clinic):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda rows: rows.drop(columns=["ward", "dose"]), "lack the columns 'dose', 'ward'"),
-        (lambda rows: rows.assign(dose="high"), "'dose' holds 'high'"),
-        (lambda rows: rows.assign(dose=np.inf), "'dose' holds an infinite"),
-        (lambda rows: pd.concat([rows, rows["dose"]], axis=1), "'dose' more than once"),
+        (lambda rows: rows.drop(columns=["ward", "dose"]), "needs: 'dose' and 'ward'"),
+        (lambda rows: rows.assign(dose="high"), "'dose' has 'high'.*replace it with NaN"),
+        (lambda rows: rows.assign(dose=np.inf), "'dose' has 'inf'"),
+        (lambda rows: pd.concat([rows, rows["dose"]], axis=1), "2 columns are named 'dose'"),
     ],
 )
 def test_bad_rows_are_refused_with_the_column(clinic, change, message):
@@ -182,21 +180,23 @@ def test_a_number_that_could_be_two_levels_is_refused(tmp_path):
     data = dataset_of({"code": ["7", "007"] * 5}, [0, 1] * 5)
     model = load_model(saved(tmp_path, data, recipe_of("decision_tree"))[1])
     assert model.predict(data.features[:2])["predicted"].to_list() == ["no", "yes"]
-    with pytest.raises(UserError, match="7 could be the level"):
+    with pytest.raises(UserError, match="could be the category '007' or '7'"):
         model.predict(pd.DataFrame({"code": [7]}))
 
 
 def test_the_layout_keeps_what_other_files_share(tmp_path):
-    layout = FileLayout(decimal=",", separator=";", skip_rows=[2], sheet="2")
-    data = dataset_of({"x": [1.0, 2.0] * 5}, [0, 1] * 5)
-    model = load_model(saved(tmp_path, data, recipe_of("decision_tree"), layout)[1])
+    (tmp_path / "t.csv").write_text("x;y\nkg;\n" + "1;no\n2;yes\n" * 5)
+    layout = {"decimal": ",", "separator": ";", "skip_rows": [2]}
+    spec = DatasetSpec(path=str(tmp_path / "t.csv"), target="y", **layout)
+    data = read_dataset(spec, Resampling())
+    model = load_model(saved(tmp_path, data, recipe_of("decision_tree"))[1])
     assert model.layout == FileLayout(decimal=",", separator=";")
     assert model.predict(pd.DataFrame({"x": ["1,4", "1,6"]}))["predicted"].to_list() == [
         "no",
         "yes",
     ]
-    with pytest.raises(UserError, match="no plain number"):
-        model.predict(pd.DataFrame({"x": ["1.400"]}))
+    with pytest.raises(UserError, match="no number with a decimal comma"):
+        model.predict(pd.DataFrame({"x": ["1.4"]}))
 
 
 def test_the_positive_class_is_kept_without_a_threshold(tmp_path):
@@ -268,8 +268,8 @@ def test_a_file_that_is_no_model_is_refused(tmp_path, clinic):
 
 
 def test_a_later_format_is_refused_before_its_types(tmp_path):
-    skops.io.dump({FORMAT_KEY: 3, "new": json.JSONDecodeError}, tmp_path / "model.skops")
-    with pytest.raises(UserError, match=r"has format 3.*Upgrade samefold"):
+    skops.io.dump({FORMAT_KEY: 4, "new": json.JSONDecodeError}, tmp_path / "model.skops")
+    with pytest.raises(UserError, match=r"has format 4.*Upgrade samefold"):
         load_model(tmp_path / "model.skops")
 
 
@@ -278,5 +278,5 @@ def test_a_model_that_cannot_be_restored_is_not_saved(tmp_path):
     fitted = fit_classifier(recipe, data, data.rows)
     fitted.pipeline_["model"].weights = lambda distances: 1 / (1 + distances)
     with pytest.raises(UserError, match="cannot be saved"):
-        save_model(fitted, recipe, data, FileLayout(), "table", tmp_path / "model.skops")
+        save_model(fitted, recipe, data, "table", tmp_path / "model.skops")
     assert not list(tmp_path.iterdir())

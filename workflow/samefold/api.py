@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from samefold.datasets.reading.advice import advising, for_python
 from samefold.export.classifier import FinalClassifier, load_classifier
 from samefold.library.arguments import table_and_config
 from samefold.library.comparison import run_comparison
@@ -47,7 +48,9 @@ def compare(
         If the table or a setting needs a fix. A model that fails is reported in the results.
     """
     frame, cohorts, config = table_and_config(X, y, settings)
-    return run_comparison(frame, cohorts, config, Workers(cores, progress, is_safe_to_fork(config)))
+    workers = Workers(cores, progress, is_safe_to_fork(config))
+    with advising(for_python(has_cohorts=True)):
+        return run_comparison(frame, cohorts, config, workers)
 
 
 def validate(

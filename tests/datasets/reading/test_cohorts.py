@@ -5,14 +5,13 @@ import pytest
 from saved_tables import FEATURES, HEADER, ROWS, advice, as_csv, as_workbook, read, save
 
 from samefold.config import Cohort, DatasetSpec
-from samefold.datasets.reading import Trained, read_cohort
+from samefold.datasets.reading import read_cohort
 from samefold.datasets.subgroups import subgroup_columns
 from samefold.messages import UserError
 
 
 def as_cohort(folder, training, content, own=None, **settings):
-    spec = DatasetSpec(path="t", target="outcome", **settings)
-    trained = Trained.of(read(folder, training, **settings), spec)
+    trained = read(folder, training, **settings).schema
     source = content if isinstance(content, pd.DataFrame) else save(folder, content)
     return read_cohort(source, Cohort(path="c", **own or {}), trained)
 

@@ -174,7 +174,7 @@ def test_labels_come_back_in_their_own_type(labels, dtype):
         (with_x([1.5, "high", 2.5, 4]), {}, "'high' in the row at position 1"),
         (with_x(["1.5", "2,5", "1", "2"]), {}, "mixes decimal"),
         (with_x(["$1", "€2", "1", "2"]), {}, "units differ"),
-        (with_x([1, None, 2, 2]), {"group": "x"}, "a gap in the row at position 1"),
+        (with_x([1, None, 2, 2]), {"group": "x"}, "no value in the row at position 1"),
         (with_x(["p", "p", "P", "q"]), {"group": "x"}, "'P' in the row at position 2"),
         (
             with_x(DOUBLES).set_axis([1, "1", "outcome"], axis=1),

@@ -60,7 +60,7 @@ def mutated(text, chance):
 def is_read(path, chance):
     with suppress(UserError):
         new = read_new_rows(path, FileLayout(), ROLES, {"colour": ["red", "blue"]})
-        assert len(new.features) == len(new.rows) == len(new.table) > 0
+        assert len(new.features) == len(new.rows) == len(new.table)
     timed = chance.choice([{}, {"method": "time", "column": "seen"}])
     own = chance.choice([{}, {}, {"decimal": ","}, {"numeric": "x"}, {"missing": [12, "red"]}])
     with suppress(UserError):

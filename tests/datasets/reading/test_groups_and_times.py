@@ -26,7 +26,7 @@ def test_groups(tmp_path, values, pattern, expected):
 @pytest.mark.parametrize(
     ("values", "pattern", "cause"),
     [
-        (["p1", "", "p2"], None, "a gap in row 3"),
+        (["p1", "", "p2"], None, "no value in row 3"),
         (["p1", "p1", "P1"], None, "`letter_case: merge`"),
         (["a_1", "b"], "(.*)_", "'b' in row 3, in which the group's `pattern` finds nothing"),
         (["a", "b"], "(.*)_", "'a' in row 2"),
@@ -82,7 +82,7 @@ def test_predefined_folds(tmp_path, folds, expected):
     [
         (["2024-01-01", "soon"], TIME, "'soon' in row 3, which is no date"),
         (["2024-01-01", "2024-02-30"], TIME, "'2024-02-30' in row 3"),
-        (["1", ""], TIME, "a gap in row 3"),
+        (["1", ""], TIME, "no value in row 3"),
         (["1", "2"], TIME | {"date_format": "%Q"}, "date_format: "),
         (["train", "valid", "test"], PREDEFINED, "'valid' in row 3"),
         (["test", "test"], PREDEFINED, "only one fold"),

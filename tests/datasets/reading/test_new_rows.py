@@ -50,7 +50,7 @@ def test_empty_columns_keep_their_types(tmp_path):
 def test_levels_are_spelled_as_in_training(tmp_path, levels, written, expected):
     new = read_new(tmp_path, f"x\n{written}\n", {"x": "categorical"}, {"x": levels})
     assert new.features["x"].tolist() == [expected]
-    assert ("never saw" in new.notes[-1]) == (expected not in levels)
+    assert ("never saw" in "".join(new.warnings)) == (expected not in levels)
 
 
 def test_a_single_row_without_a_header(tmp_path):

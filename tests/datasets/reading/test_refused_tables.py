@@ -75,7 +75,7 @@ def test_total_may_be_a_level(tmp_path):
         ("\n , ,\n", {}, "empty"),
         (LINES[0], {}, "no rows of data"),
         (as_workbook({"Data": []}), {}, "empty"),
-        (as_csv(ROWS), {}, "`header: false` (`--no-header`)"),
+        (as_csv(ROWS), {}, "or add `--no-header`"),
         (as_csv(ROWS), {"target": "ill"}, "`header: false`"),
         (as_csv(ROWS), {"columns": HEADER}, "`header: false`"),
         ("red,big,a\nblue,small,b\ngreen,tiny,c\n", {"target": "column_3"}, "`header: false`"),

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from saved_tables import advice, assert_is_the_table, column_named, read, refusal, save
 
-from samefold.config import Cohort, DatasetSpec
+from samefold.config import Cohort
 from samefold.datasets import compiled
-from samefold.datasets.reading import Trained, read_cohort
+from samefold.datasets.reading import read_cohort
 from samefold.messages import UserError
 
 FILES = {path.name: path.read_bytes() for path in Path(__file__).with_name("packages").iterdir()}
@@ -55,8 +55,7 @@ def test_settings_name_a_code_or_its_label(tmp_path):
 def test_codes_and_labels_find_each_other(tmp_path):
     def as_cohort(training, content):
         settings = {"features": ["sex"], "categorical": "sex"}
-        spec = DatasetSpec(path="t", target="outcome", **settings)
-        trained = Trained.of(read(tmp_path, training, **settings), spec)
+        trained = read(tmp_path, training, **settings).schema
         cohort = read_cohort(save(tmp_path, content), Cohort(path="c"), trained)
         return values(cohort, "sex"), [cohort.classes[code] for code in cohort.target[:3]]
 

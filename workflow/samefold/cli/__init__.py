@@ -186,10 +186,16 @@ def _add_layout_options(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--decimal", metavar="MARK", help="`.` or `,`")
     parser.add_argument("--encoding", help="other than UTF-8, UTF-16 and Windows-1252")
     parser.add_argument(
-        "--missing", action="append", metavar="TEXT", help="a marker for a gap; repeatable"
+        "--missing",
+        action="append",
+        metavar="[COLUMN=]TEXT",
+        help="a marker for a missing value, in that column or in all; repeatable",
     )
     parser.add_argument(
-        "--not-missing", action="append", metavar="TEXT", help="such as NA for a region; repeatable"
+        "--not-missing",
+        action="append",
+        metavar="[COLUMN=]TEXT",
+        help="a usual marker that is a value, as in region=NA; repeatable",
     )
     parser.add_argument(
         "--skip-rows", action="append", type=int, metavar="N", help="leave a row out; repeatable"

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from samefold.config import FileLayout
+from samefold.config.markers import from_flag
 from samefold.messages import UserError
 from samefold.naming import numbered
 
-DATASET_OPTIONS = ("target", "positive", "group", "drop", "categorical", "numeric", "letter_case")
+DATASET_OPTIONS = ("positive", "group", "drop", "categorical", "numeric", "letter_case")
 TOP_LEVEL_OPTIONS = ("metric", "effort", "final_model")
 NEEDS_A_TABLE = "Name the table too: its file comes before these options."
 
@@ -20,7 +21,9 @@ def top_level_options(options: Namespace) -> dict[str, Any]:
 
 def layout_options(options: Namespace) -> dict[str, Any]:
     given = vars(options)
-    return {key: given[key] for key in FileLayout.model_fields if given.get(key) is not None}
+    layout = {key: given[key] for key in FileLayout.model_fields if given.get(key) is not None}
+    markers = layout.keys() & {"missing", "not_missing"}
+    return layout | {key: list(map(from_flag, layout[key])) for key in markers}
 
 
 def group_option(options: Namespace) -> Any:
@@ -37,19 +40,15 @@ def table_name(table: Path) -> str:
 
 def dataset_entry(table: Path | None, options: Namespace, folder: Path) -> dict[str, Any] | None:
     """`folder` is the working directory of the run, where relative paths start."""
-    given = {key: value for key in DATASET_OPTIONS if (value := getattr(options, key)) is not None}
-    given |= layout_options(options)
-    if options.group_pattern:
-        given["group"] = group_option(options)
     if table is None:
-        if given:
+        if options.target is not None:
             raise UserError(NEEDS_A_TABLE)
         return None
-    if "target" not in given:
+    if options.target is None:
         raise UserError(
             f"Add `--target COLUMN`: the column of {table.name} that holds the classes."
         )
-    return {**_named_file(table, folder), **given, **additions(options, folder)}
+    return {**_named_file(table, folder), "target": options.target, **additions(options, folder)}
 
 
 def additions(options: Namespace, folder: Path) -> dict[str, Any]:
@@ -59,8 +58,10 @@ def additions(options: Namespace, folder: Path) -> dict[str, Any]:
         entry = _named_file(Path(table), folder)
         name = next(name for name in numbered(entry["name"]) if name not in cohorts)
         cohorts[name] = entry | {"name": name}
-    given = {"id": options.id, "subgroups": options.subgroups, "external": list(cohorts.values())}
-    return {key: value for key, value in given.items() if value}
+    given = {key: getattr(options, key) for key in DATASET_OPTIONS}
+    given |= {"group": group_option(options), **layout_options(options), "id": options.id}
+    given |= {"subgroups": options.subgroups, "external": list(cohorts.values()) or None}
+    return {key: value for key, value in given.items() if value is not None}
 
 
 def _named_file(table: Path, folder: Path) -> dict[str, str]:

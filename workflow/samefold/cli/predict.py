@@ -14,7 +14,8 @@ from samefold.cli.output_file import (
     require_room,
     write_output,
 )
-from samefold.datasets.reading import NewRows, Trained, read_as_trained
+from samefold.datasets.reading import NewRows, read_as_trained
+from samefold.datasets.reading.advice import advising, for_flags
 from samefold.messages import UserError, counted, listing, quoted
 from samefold.naming import file_stem, printable
 from samefold.steps import paths
@@ -33,23 +34,27 @@ def main(options: Namespace) -> int:
         raise UserError("--output is the table itself. Name another file.")
     require_replaceable(output)
     model = saved.load(options)
-    trained = Trained.of_model(model.predictor.contents).with_layout(saved.layout_of(options))
-    with saved.advising_flags():
-        new = read_as_trained(table, trained)
-    predicted = model.predict(new.features)
+    layout = saved.layout_of(options)
+    with advising(for_flags(layout)):
+        new = read_as_trained(table, model.predictor.schema, layout)
+    predicted = model.predictor.answer(new.features)
     result = _lined_up(predicted, new)
     require_room(output, result)
     if kept := keep_if_changed(output):
         print(f"The earlier {output} may hold your changes, and is now {kept}.")
     changed = write_output(output, result)
     written.remember(output)
-    for note in filter(None, (*model.notes, *map(saved.with_flags, new.notes), changed)):
+    for note in filter(None, (*model.notes, *map(for_flags(layout), new.notes), changed)):
         print(f"Note: {printable(note)}", file=sys.stderr)
     for warning in new.warnings:
         print(f"Warning: {printable(warning)}", file=sys.stderr)
     counts = predicted["predicted"].value_counts()
     tally = listing(f"{count:,} as {quoted(label)}" for label, count in counts.items())
-    print(printable(f"{model.name} classified {counted(len(predicted), 'row')}: {tally}."))
+    print(
+        printable(
+            f"{model.name} classified {counted(len(predicted), 'row')}{tally and ': '}{tally}."
+        )
+    )
     if new.empty_rows:
         print(f"Kept in place, without a prediction: {counted(new.empty_rows, 'empty row')}.")
     print(f"Predictions: {output.absolute()}")

@@ -1,14 +1,10 @@
 """What the commands that use a saved model share: finding it, and reading a table for it."""
 
-import re
 import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-import yaml
 from pydantic import ValidationError
 
 from samefold.cli.flags import layout_options
@@ -20,7 +16,6 @@ from samefold.naming import file_stem
 from samefold.steps import paths
 
 MODELS = Path(paths.REPORTS, paths.MODELS)
-SETTING = re.compile(rf"`({'|'.join(FileLayout.model_fields)})(?:: (.+?))?`(?: \(`--no-header`\))?")
 
 
 def load(options: Namespace) -> SavedModel:
@@ -55,31 +50,3 @@ def layout_of(options: Namespace) -> FileLayout:
     except ValidationError as error:
         first = error.errors()[0]
         raise UserError(f"--{first['loc'][0]}: {first['msg']}") from None
-
-
-@contextmanager
-def advising_flags() -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise UserError(with_flags(str(error))) from None
-
-
-def with_flags(message: str) -> str:
-    """The reader advises a config's keys, and these commands have no config."""
-    return SETTING.sub(_as_flags, message)
-
-
-def _as_flags(setting: re.Match[str]) -> str:
-    flag = f"--{setting[1].replace('_', '-')}"
-    try:
-        given = yaml.safe_load(setting[2] or "")
-    except yaml.YAMLError:  # It was a cell's text.
-        return setting[0]
-    if given is None or isinstance(given, bool):
-        return f"`{'--no-header' if given is False else flag}`"
-    words = []
-    for value in map(str, given if isinstance(given, list) else [given]):
-        # After a space, a value with a dash would pass for a flag.
-        words.append(f"{flag}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}")
-    return f"`{' '.join(words)}`"

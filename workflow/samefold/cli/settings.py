@@ -124,8 +124,8 @@ def _only_table(start: Settings) -> dict[str, Any]:
         case [dict() as table] if "path" in table:
             return table
     raise UserError(
-        f"--external, --subgroup and --id are about one table, and {start.file or paths.LAST_RUN} "
-        "does not have just one. Name the table too, or set the keys under its entry in `datasets`."
+        f"These options are about one table, and {start.file or paths.LAST_RUN} does not have "
+        "just one. Name the table too, or set the keys under its entry in `datasets`."
     )
 
 
@@ -151,7 +151,7 @@ def _on_top(edited: dict[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:
 
 def _identity(item: Any) -> str:
     """A cohort is its file, whatever it is named."""
-    return str(item.get("path") if isinstance(item, dict) else item)
+    return str(item.get("path", item) if isinstance(item, dict) else item)
 
 
 def _with_flags(start: Settings, flags: Mapping[str, Any], folder: Path) -> Settings:

@@ -1,7 +1,6 @@
 """`samefold validate`: test a saved model on a labelled table, and write a short report."""
 
 from argparse import Namespace
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,9 +9,10 @@ from pydantic import ValidationError
 from samefold.cli import saved, written
 from samefold.cli.flags import group_option, layout_options, table_name
 from samefold.config import Cohort
+from samefold.datasets.reading.advice import advising, for_flags, reworded
 from samefold.messages import UserError
 from samefold.naming import file_stem
-from samefold.report.validation import Validation, plain_validation, validation_page
+from samefold.report.validation import plain_validation, validation_page
 from samefold.steps import paths
 from samefold.steps.files import write_text
 from samefold.steps.table_files import write_parquet
@@ -31,16 +31,17 @@ def main(options: Namespace) -> int:
     _require_room(folder, page, metrics)
     model = saved.load(options)
     development = options.development and (Cohort.model_validate(options.development), None)
-    with saved.advising_flags():
+    cohort = _cohort(name, options)
+    with advising(for_flags(cohort)):
         found = validate(
             model.predictor.contents,
             saved.model_file(options.model),
-            (_cohort(name, options), None),
+            (cohort, None),
             development,
             options.subgroups or (),
             "`--development TABLE`",
         )
-    found = _for_the_command(found, model.notes)
+    found = reworded(replace(found, notes=[*model.notes, *found.notes]), for_flags(cohort))
     write_parquet(metrics, [validation_tables(found)["metrics"]])
     written.remember(metrics)
     write_text(page, validation_page(found))
@@ -48,12 +49,6 @@ def main(options: Namespace) -> int:
     print(plain_validation(found))
     print(f"Report: {page.absolute()}")
     return 0
-
-
-def _for_the_command(found: Validation, model_notes: Sequence[str]) -> Validation:
-    advice = tuple(map(saved.with_flags, found.cohort.about.notes))
-    cohort = replace(found.cohort, about=replace(found.cohort.about, notes=advice))
-    return replace(found, cohort=cohort, notes=[*model_notes, *found.notes])
 
 
 def _cohort(name: str, options: Namespace) -> Cohort:

@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from samefold.config.fields import Name, Params, Section, Share, Text, Texts, as_list
+from samefold.config.markers import Markers
 from samefold.messages import listing, quoted
 
 
@@ -139,10 +140,10 @@ class FileLayout(Section):
         tuple[int, ...], BeforeValidator(as_list, json_schema_input_type=list[int] | int)
     ] = ()
     """Rows to leave out, such as units or totals, numbered as an editor or spreadsheet does."""
-    missing: Texts = ()
-    """More cell values that mean 'missing', such as -999."""
-    not_missing: Texts = ()
-    """Usual missing markers that are real values here, such as NA for North America."""
+    missing: Markers = ()
+    """More cell values that mean 'missing': [-999] in every column, or {age: [999]} in one."""
+    not_missing: Markers = ()
+    """Usual missing markers that are real values, such as {region: [NA]} for North America."""
 
     @field_validator("separator")
     @classmethod
@@ -315,7 +316,7 @@ class FrameSpec(DatasetSpec):
 
     @field_validator(
         *("features", "drop", "categorical", "numeric", "subgroups", "scores"),
-        *("surface_features", "missing"),
+        "surface_features",
         mode="before",
     )
     @classmethod

@@ -98,13 +98,15 @@ def readstat_columns(
             io.BytesIO(data), output_format="dict", encoding=encoding, **options
         )
 
-    about = read(metadataonly=True)[1]
+    # Only when it is asked for the codes of missing values does it say which they are.
+    about = read(metadataonly=True, **{"user_missing": True} if function == "read_sav" else {})[1]
     limits.check_shape(about.number_rows or 0, about.number_columns)
-    content, about = read()
+    ranges = about.missing_ranges
+    content, about = read(disable_datetime_conversion=True)
     columns = []
     for name in about.column_names:
         values, kind = content.pop(name), about.readstat_variable_types[name]
         if kind != "string" and all(isinstance(value, int | float | None) for value in values):
             values = np.array(values, np.float32 if kind == "float" else np.float64)
         columns.append(values)
-    return columns, vars(about)
+    return columns, vars(about) | {"missing_ranges": ranges}

@@ -1,13 +1,15 @@
 """A data set as every later stage sees it, wherever it came from."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
 from samefold.arrays import Ints
+from samefold.datasets.schema import Role, Schema
 
-Role = Literal["numeric", "categorical", "target", "group", "dropped"]
+__all__ = ["MOST_LEVELS", "Column", "Dataset", "Precaution", "Role"]
+
 # A column is never one-hot encoded into more columns than this; its rarest levels share one.
 MOST_LEVELS = 50
 
@@ -25,10 +27,6 @@ class Column:
     """What the file calls the variable in words."""
     is_score: bool = False
     """Existing predictions: numeric, and for no model but the one whose `score` they are."""
-    unit: str | None = None
-    """The sign that its numbers were written with, such as % or $, or else `duration`."""
-    codes: tuple[tuple[str, str], ...] = ()
-    """Each code of the file, with the level or class that it stands for."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +70,8 @@ class Dataset:
     """A data frame's own value for each class. A file has only the text in `classes`."""
     dtypes: dict[str, Any] = field(default_factory=dict)
     """A data frame's own type for each feature."""
+    schema: Schema | None = None
+    """How the table was read. Generated data has none."""
 
     def names(self, role: Role) -> list[str]:
         return [column.name for column in self.columns if column.role == role]

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from itertools import count
 
 import numpy as np
 import pandas as pd
 
 from samefold.arrays import Ints
-from samefold.messages import UserError, listing, quoted, suggestion
+from samefold.messages import UserError, counted, listing, quoted, suggestion
 
 MOST_CLASSES = 500
 # YAML turns all of these into booleans, so the config cannot tell which one was typed.
@@ -79,6 +80,40 @@ def find_column(name: str, columns: Sequence[str], key: str) -> str:
 
 def find_columns(names: Iterable[str], columns: Sequence[str], key: str) -> list[str]:
     return [find_column(name, columns, key) for name in names]
+
+
+def by_spelling(needed: Sequence[str], columns: Sequence[str]) -> dict[str, list[str]]:
+    """For each needed name, the columns that it may mean."""
+    present = set(columns)
+    # A column that bears one needed name exactly cannot stand in for another.
+    spare: dict[str, list[str]] = {}
+    for column in sorted(present.difference(needed)):
+        spare.setdefault(folded(column), []).append(column)
+    return {
+        name: [name]
+        if name in present
+        else [own for key in YAML_BOOLEANS.get(name, (folded(name),)) for own in spare.get(key, ())]
+        for name in needed
+    }
+
+
+def find_needed(needed: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
+    """The table's own name for each column that a model needs."""
+    found = by_spelling(needed, columns)
+    if absent := [name for name in needed if not found[name]]:
+        spare = sorted(set(columns).difference(needed))
+        if len(same := namesakes(absent[0], spare)) > 1:
+            raise UserError(
+                f"{len(same)} columns are named {quoted(absent[0])}, and the model needs just one. "
+                "Rename the others."
+            )
+        near = get_close_matches(absent[0], spare, n=1)
+        hint = f" Is {quoted(near[0])} meant to be {quoted(absent[0])}?" if near else ""
+        raise UserError(
+            f"The table lacks {counted(len(absent), 'column')} that the model needs: "
+            f"{listing(map(quoted, absent))}.{hint}"
+        )
+    return {name: find_column(name, own, "table") for name, own in found.items()}
 
 
 def in_order(labels: Iterable[str]) -> list[str]:

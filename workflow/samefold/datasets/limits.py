@@ -7,6 +7,8 @@ from samefold.messages import UserError
 MOST_BYTES = 2_000_000_000
 MOST_UNPACKED_BYTES = 2_000_000_000
 MOST_ROW_CHARACTERS = 5_000_000
+# That of Python's csv module, by which it notices a quotation mark that is never closed.
+MOST_CSV_CELL_CHARACTERS = 131_072
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 100_000
 MOST_CELLS = 200_000_000

@@ -5,14 +5,16 @@ from typing import Any
 
 import pandas as pd
 
-from samefold.config import DatasetSpec
+from samefold.config import DatasetSpec, FileLayout
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import find_columns, matches
 from samefold.datasets.reading.cells import GAPS
 from samefold.datasets.reading.kinds import classify
+from samefold.datasets.reading.learning import schema_of
 from samefold.datasets.reading.levels import unify
 from samefold.datasets.reading.numbers import read_columns
 from samefold.datasets.reading.table import read_table
+from samefold.datasets.schema import Schema
 from samefold.messages import UserError, quoted
 
 
@@ -33,17 +35,18 @@ def _values(dataset: Dataset, name: str, spec: DatasetSpec) -> "pd.Series[Any]":
         return dataset.features[name]
     if name not in dataset.unused:
         raise UserError(f"subgroups: {quoted(name)} is left out of the generated data.")
-    return _as_a_feature(dataset.unused[name], spec)
+    return _as_a_feature(dataset.unused[name], spec, schema_of(dataset))
 
 
-def _as_a_feature(text: "pd.Series[str]", spec: DatasetSpec) -> "pd.Series[Any]":
+def _as_a_feature(text: "pd.Series[str]", spec: DatasetSpec, schema: Schema) -> "pd.Series[Any]":
     """Typed as it would be if it were one. What is no number stays text."""
     name = str(text.name)
     # Its gaps are known, so what is left of the usual markers is a level.
-    layout = spec.model_copy(update={"not_missing": tuple(GAPS)})
+    layout = FileLayout(not_missing=tuple(GAPS))
     [cells] = read_table(text.to_frame(), layout, ()).columns.values()
     is_named = any(matches(given, [name]) for given in spec.categorical)
     if not is_named and classify(cells, None).role == "numeric":
         with suppress(UserError):
-            return pd.Series(read_columns([cells], spec.decimal, None)[0][cells.name].values)
-    return unify(cells.series(), spec.letter_case, cells)[0]
+            numbers, _ = read_columns([cells], schema.layout.decimal, None)
+            return pd.Series(numbers[cells.name].values)
+    return unify(cells.series(), schema.letter_case, cells)[0]

@@ -18,6 +18,8 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.tree._tree import NODE_DTYPE
 
+from samefold.export.migration import migrated
+
 INDEX = "schema.json"
 # In an MLflow model, the package's copy has a name of its own.
 PACKAGE = __name__.partition(".")[0]
@@ -63,7 +65,7 @@ def load_archive(path: Path, trusted: Sequence[str]) -> dict[str, Any]:
         contents = skops.io.load(buffer, trusted=list(map(_in_this_package, trusted)))
     for estimator in _estimators_in(contents, set()):
         _add_missing_attributes(estimator)
-    return dict(contents)
+    return migrated(contents)
 
 
 def _in_this_package(name: str) -> str:

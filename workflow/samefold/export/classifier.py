@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
@@ -18,12 +17,9 @@ from sklearn.utils.metaestimators import available_if
 from samefold.arrays import Floats
 from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.labels import column_names
-from samefold.datasets.reading import Trained, read_as_trained
-from samefold.export.conforming import BadRows, conformed, needed_columns, with_lost_levels
 from samefold.export.model_file import read_contents, write_contents
 from samefold.export.own_models import remember
-from samefold.export.predictor import Predictor
+from samefold.export.predictor import BadRows, Predictor
 from samefold.export.saved_model import contents_of
 from samefold.messages import UserError, counted, listing, quoted
 from samefold.models.prediction import FittedClassifier
@@ -67,6 +63,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     n_features_in_: int
 
     _contents: Mapping[str, Any]
+    _predictor: Predictor
     _classifier: FittedClassifier
     _labels: NDArray[Any]
     _order: list[int]
@@ -77,7 +74,8 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @classmethod
     def from_contents(cls, contents: Mapping[str, Any]) -> Self:
         final, labels = cls(), contents.get("labels") or _as_pandas_reads(contents["classes"])
-        final._contents, final._classifier = contents, Predictor(contents).classifier
+        final._contents, final._predictor = contents, Predictor(contents)
+        final._classifier = final._predictor.classifier
         final._labels, final._order = pd.Series(labels).to_numpy(), _sorted_order(labels)
         final.name_, final.classes_ = contents["name"], final._labels[final._order]
         positive = final._classifier.positive_
@@ -100,16 +98,21 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         raise TypeError("This model is fitted already, and cannot be fitted again.")
 
     def predict(self, X: Any) -> NDArray[Any]:
-        response = self._classifier.respond(self._features(X), needs_scores=False)
-        return self._labels[response.predicted]
+        if not len(features := self._features(X)):  # scikit-learn refuses a table without rows.
+            return self._labels[:0]
+        return self._labels[self._classifier.respond(features, needs_scores=False).predicted]
 
     @available_if(_has("predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
-        return np.asarray(self._classifier.predict_proba(self._features(X))[:, self._order])
+        if not len(features := self._features(X)):
+            return np.empty((0, len(self._order)))
+        return np.asarray(self._classifier.predict_proba(features)[:, self._order])
 
     @available_if(_has("decision_function"))  # type: ignore[untyped-decorator]
     def decision_function(self, X: Any) -> Floats:
-        scores: Floats = self._classifier.decision_function(self._features(X))
+        if not len(features := self._features(X)):
+            return np.empty(0 if len(self._order) == 2 else (0, len(self._order)))
+        scores: Floats = self._classifier.decision_function(features)
         if scores.ndim == 1:  # It speaks for the second class.
             return scores if self._order == [0, 1] else -scores
         return scores[:, self._order]
@@ -144,40 +147,23 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _features(self, X: Any) -> pd.DataFrame:
-        contents = self._contents
-        rows = needed_columns(self._named(X), contents["features"]).infer_objects()
-        if not contents.get("labels"):  # It was trained on a file, which pandas reads otherwise.
-            rows = with_lost_levels(rows, contents)
-        # Durations, dates, or numbers with units are read by the code that read them in training.
-        units = contents.get("units", {})
-        others = [name for name in rows.columns if name in units or not self._is_plain(rows[name])]
-        if others and len(rows):
-            roles = {name: contents["roles"][name] for name in others}
-            new = read_as_trained(rows[others], replace(Trained.of_model(contents), roles=roles))
-            rows[others] = new.features
-            for warning in new.warnings:
-                warnings.warn(warning, stacklevel=3)
-        return conformed(rows, contents)
-
-    def _is_plain(self, column: "pd.Series[Any]") -> bool:
-        if column.dtype.kind in "biu" or column.dtype in ("float64", "Float64"):
-            return True
-        return column.name in self._contents["levels"] and pd.api.types.is_string_dtype(column)
+        return self._predictor.read(self._named(X))
 
     def _named(self, X: Any) -> pd.DataFrame:
         if hasattr(X, "to_pandas"):  # Such as Polars' and Arrow's tables.
             X = X.to_pandas()
         if isinstance(X, pd.DataFrame):
-            return X.set_axis(column_names(X.columns), axis="columns")
+            return X
         # A list that mixes numbers and text must not become text.
         array = X.toarray() if issparse(X) else np.asarray(X, getattr(X, "dtype", object))
-        roles = self._contents["roles"]
+        columns = self._predictor.schema.columns
         # An array like the one in training also has the columns that were dropped.
         for left_out in (("target", "group", "dropped"), ("target", "group"), ("target",)):
-            names = [name for name, role in roles.items() if role not in left_out]
+            names = [name for name, column in columns.items() if column.role not in left_out]
             if array.ndim == 2 and array.shape[1] == len(names):
                 is_features = len(names) == self.n_features_in_
-                return pd.DataFrame(array, columns=self.feature_names_in_ if is_features else names)
+                names = list(self.feature_names_in_) if is_features else names
+                return pd.DataFrame(array, columns=names).infer_objects()
         raise BadRows(
             f"X has the shape {array.shape}, but the model needs rows of "
             f"{counted(self.n_features_in_, 'column')}: "
@@ -193,7 +179,7 @@ def final_classifier(
     labels: Sequence[Any] | None = None,
 ) -> FinalClassifier:
     """`labels` are a data frame's own values for the data set's classes."""
-    contents = contents_of(fitted, recipe, dataset, spec, spec.name)
+    contents = contents_of(fitted, recipe, dataset, spec.name)
     final = FinalClassifier.from_contents(contents | {"labels": labels and list(labels)})
     final._is_fitted_here = True
     return final

@@ -25,6 +25,9 @@ from samefold.export.predictor import Predictor
 
 ROOT = Path(__file__).parents[1]
 OWN_IMPORT = re.compile(r"^from samefold(\.[\w.]+) import", re.MULTILINE)
+OWN_MODULE = re.compile(r"^from (samefold[\w.]*) import (\w+)", re.MULTILINE)
+# What the copied modules import to read rows, beyond the model's own libraries.
+FOR_READING = ("pyarrow", "pydantic", "PyYAML")
 
 
 def write_mlflow_model(model_file: Path, directory: Path) -> None:
@@ -82,6 +85,11 @@ def _copy_modules(modules: Iterable[str], folder: Path) -> Path:
         if spec and spec.origin and (file := Path(spec.origin).relative_to(ROOT)) not in sources:
             sources[file] = (ROOT / file).read_text(encoding="utf-8")
             waiting += [f"samefold{module}" for module in OWN_IMPORT.findall(sources[file])]
+            waiting += [
+                f"{package}.{name}"
+                for package, name in OWN_MODULE.findall(sources[file])
+                if ROOT.joinpath(*package.split(".")[1:], f"{name}.py").is_file()
+            ]
     code = "".join(sources[file] for file in sorted(sources)).encode()
     package = folder / f"samefold_{hashlib.sha256(code).hexdigest()[:12]}"
     for file, source in sources.items():
@@ -104,7 +112,8 @@ def _signature(predictor: Predictor) -> dict[str, str]:
 
 
 def _requirements(versions: dict[str, str], types: list[str]) -> list[str]:
-    pinned = {library: versions[library] for library in LIBRARIES} | {"mlflow": version("mlflow")}
+    pinned = {library: versions[library] for library in LIBRARIES}
+    pinned |= {library: version(library) for library in ("mlflow", *FOR_READING)}
     usual = {"numpy", "scipy", "sklearn", "samefold", *sys.stdlib_module_names}
     # Only a custom estimator is worth the slow search through all installed packages.
     if modules := {name.split(".")[0] for name in types} - usual:

@@ -21,9 +21,7 @@ from samefold.messages import UserError, listing, quoted, reason_for
 from samefold.models.catalogue import TRUSTED_TYPES
 
 FORMAT_KEY = "samefold_format"
-FORMAT_VERSION = 2
-# A reader of format 1 would overlook these, and predict something else without a word.
-NEW_IN_FORMAT_2 = ("calibration", "priors")
+FORMAT_VERSION = 3
 LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy", "skops")
 
 
@@ -51,12 +49,11 @@ def write_contents(contents: Mapping[str, Any], path: Path) -> None:
     """skops writes some objects that it cannot restore, so the file is tried before it is kept."""
     import skops.io  # It imports all of scikit-learn, which takes a second.
 
-    is_new = any(contents.get(key) is not None for key in NEW_IN_FORMAT_2)
     with TemporaryDirectory(prefix=".samefold-", dir=path.parent) as scratch:
         trial = Path(scratch, path.name)
         try:
             skops.io.dump(
-                {**contents, FORMAT_KEY: FORMAT_VERSION if is_new else 1},
+                {**contents, FORMAT_KEY: FORMAT_VERSION},
                 trial,
                 compression=ZIP_DEFLATED,
                 compresslevel=1,

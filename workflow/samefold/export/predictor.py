@@ -1,5 +1,6 @@
 """Classify new rows with the contents of a model file: a frame in, a frame out."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,13 +9,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samefold.export.conforming import conformed
+from samefold.datasets.reading.new_rows import read_as_trained
+from samefold.datasets.schema import Schema
+from samefold.messages import UserError
 from samefold.models.prediction import FittedClassifier, score_method
+
+
+class BadRows(UserError, ValueError):
+    """The new rows are not what the model was trained on."""
 
 
 @dataclass(frozen=True)
 class Predictor:
     contents: Mapping[str, Any]
+
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema.from_json(self.contents["schema"])
 
     @cached_property
     def classifier(self) -> FittedClassifier:
@@ -34,13 +45,26 @@ class Predictor:
         has_scores = score_method(self.contents["pipeline"]["model"])
         return [f"score_{label}" for label in self.contents["classes"] if has_scores]
 
+    def read(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The features, with the warnings that `samefold predict` prints."""
+        try:
+            new = read_as_trained(rows, self.schema)
+        except UserError as error:
+            raise BadRows(str(error)) from None
+        for warning in new.warnings:
+            warnings.warn(warning, stacklevel=4)
+        return new.features
+
     def predict(self, model_input: pd.DataFrame, params: Any = None) -> pd.DataFrame:
-        """`predicted`, and `score_<label>` if there are scores. MLflow names the arguments."""
-        features, index = conformed(model_input, self.contents), model_input.index
+        """MLflow names the arguments."""
+        return self.answer(self.read(model_input)).set_axis(model_input.index)
+
+    def answer(self, features: pd.DataFrame) -> pd.DataFrame:
+        """For rows that have been read: `predicted`, and `score_<label>` if there are scores."""
         predicted, scores = np.empty(0, dtype=np.int64), None
         if len(features):  # scikit-learn refuses a table without rows.
             response = self.classifier.respond(features)
             predicted, scores = response.predicted, response.scores
-        answer = pd.DataFrame(scores, index, self.score_columns, dtype=float)
+        answer = pd.DataFrame(scores, features.index, self.score_columns, dtype=float)
         answer.insert(0, "predicted", self.classifier.classes_[predicted])
         return answer.astype({"predicted": "str"})

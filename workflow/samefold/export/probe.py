@@ -16,7 +16,7 @@ RANGE = (0.05, 0.95)
 
 def make_probe(contents: Mapping[str, Any], features: pd.DataFrame) -> dict[str, Any] | None:
     """Each cell is drawn by itself, so no row is the user's. A level is stored as its index."""
-    random, levels = np.random.default_rng(0), contents["levels"]
+    random, levels = np.random.default_rng(0), _levels(contents)
     columns = [
         random.integers(len(levels[name]) + 1, size=ROWS)  # The last index is a gap.
         if name in levels
@@ -42,10 +42,15 @@ def answers_as_saved(contents: Mapping[str, Any]) -> bool | None:
     )
 
 
+def _levels(contents: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
+    schema = Predictor(contents).schema
+    return {name: schema.columns[name].levels for name in schema.names("categorical")}
+
+
 def _answers(contents: Mapping[str, Any], cells: Any) -> Any:
     """The index of the predicted class, and then the scores."""
     rows = pd.DataFrame(cells, columns=contents["features"])
-    for name, levels in contents["levels"].items():
+    for name, levels in _levels(contents).items():
         rows[name] = pd.array([*levels, None], dtype="str")[rows[name].to_numpy(dtype=int)]
     with warnings.catch_warnings(action="ignore"):  # They would be about rows that nobody gave.
         response = Predictor(contents).classifier.respond(rows)

@@ -9,9 +9,7 @@ import pandas as pd
 
 from samefold.config import FileLayout
 from samefold.datasets.dataset import Dataset, Role
-from samefold.datasets.labels import in_order
-from samefold.datasets.reading.cells import GAPS
-from samefold.datasets.reading.trained import CARRIED_OVER, reading_record
+from samefold.datasets.reading import schema_of
 from samefold.evaluation.external.profile import profile_of
 from samefold.export.model_file import installed_versions, read_contents, write_contents
 from samefold.export.predictor import Predictor
@@ -48,11 +46,12 @@ def contents_of(
     fitted: FittedClassifier,
     recipe: Recipe,
     dataset: Dataset,
-    layout: FileLayout,
     dataset_name: str,
 ) -> dict[str, Any]:
-    """What a model file holds. Files of every release must open, so keys are only ever added."""
-    dataset = _as_seen_by(fitted, dataset)
+    """What a model file holds. `migration.py` makes the same of an earlier release's file."""
+    schema = schema_of(dataset)
+    if fitted.columns_ is not None:  # New rows need only the columns that the model takes.
+        dataset = replace(dataset, features=dataset.features[fitted.columns_])
     features = dataset.features
     contents = {
         "name": recipe.model.name,
@@ -65,16 +64,7 @@ def contents_of(
         "calibration": fitted.calibration_,
         "priors": fitted.priors_,
         "features": list(features.columns),
-        "roles": {column.name: column.role for column in dataset.columns},
-        "levels": {
-            name: in_order(features[name].dropna().unique())
-            for name, dtype in features.dtypes.items()
-            if dtype != "float64"
-        },
-        "with_gaps": list(features.columns[features.isna().any()]),
-        "gaps": sorted(GAPS.union(layout.missing).difference(layout.not_missing)),
-        "layout": layout.model_dump(mode="json", include=CARRIED_OVER),
-        **reading_record(dataset, layout),
+        "schema": schema.with_features(features.columns).to_json(),
         "chosen": fitted.chosen_,
         "notes": list(fitted.notes_),
         "versions": installed_versions(),
@@ -83,45 +73,37 @@ def contents_of(
     return contents | {"probe": make_probe(contents, features)}
 
 
-def _as_seen_by(fitted: FittedClassifier, dataset: Dataset) -> Dataset:
-    """New rows need only the columns that the model takes."""
-    if fitted.columns_ is None:
-        return dataset
-    others = set(dataset.features.columns).difference(fitted.columns_)
-    columns = tuple(
-        replace(column, role="dropped") if column.name in others else column
-        for column in dataset.columns
-    )
-    return replace(dataset, features=dataset.features[fitted.columns_], columns=columns)
-
-
 def save_model(
     fitted: FittedClassifier,
     recipe: Recipe,
     dataset: Dataset,
-    layout: FileLayout,
-    dataset_name: str,
-    path: Path,
+    layout: FileLayout | str,
+    dataset_name: Any,
+    path: Any = None,
 ) -> None:
-    write_contents(contents_of(fitted, recipe, dataset, layout, dataset_name), path)
+    if path is None:
+        dataset_name, path = layout, dataset_name
+    write_contents(contents_of(fitted, recipe, dataset, dataset_name), path)
 
 
 def load_model(path: str | Path, trust: Sequence[str] = ()) -> SavedModel:
     """`trust` names the types of a custom estimator that may be loaded."""
     contents, doubt = read_contents(Path(path), trust)
+    predictor = Predictor(contents)
+    schema = predictor.schema
     return SavedModel(
         name=contents["name"],
         dataset=contents["dataset"],
         classes=tuple(contents["classes"]),
         positive=contents["positive"],
         threshold=contents["threshold"],
-        roles=contents["roles"],
-        levels={name: tuple(levels) for name, levels in contents["levels"].items()},
-        layout=FileLayout.model_validate(contents["layout"]),
+        roles={name: column.role for name, column in schema.columns.items()},
+        levels={name: schema.columns[name].levels for name in schema.names("categorical")},
+        layout=schema.layout,
         chosen=contents["chosen"],
         versions=contents["versions"],
         notes=(*contents["notes"], *filter(None, [doubt or _checked(contents["versions"])])),
-        predictor=Predictor(contents),
+        predictor=predictor,
     )
 
 

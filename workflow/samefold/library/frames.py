@@ -20,6 +20,10 @@ def with_columns(X: Any, settings: dict[str, Any]) -> tuple[pd.DataFrame | None,
     """A target or group given as values becomes a named column. A path gives no frame."""
     frame, named = None if isinstance(X, str | PathLike) else _as_frame(X), dict(settings)
     for key in ("target", "group", "id"):
+        if issparse(named.get(key)):
+            raise UserError(
+                f"The {key} is sparse. Give one value a row, as in `y.toarray().ravel()`."
+            )
         if _is_column(named.get(key), frame):
             frame, named[key] = _with_column(frame, named[key], key)
     return frame, named
@@ -54,7 +58,9 @@ def _entry(item: Any) -> dict[str, Any]:
 
 def _is_pair(item: Any) -> bool:
     """As in `(X, y)`."""
-    return isinstance(item, tuple) and len(item) == 2 and np.ndim(item[1]) == 1
+    return (
+        isinstance(item, tuple) and len(item) == 2 and (issparse(item[1]) or np.ndim(item[1]) == 1)
+    )
 
 
 def _as_frame(X: Any) -> pd.DataFrame:
@@ -76,10 +82,20 @@ def _is_column(value: Any, frame: pd.DataFrame | None) -> bool:
     return pd.api.types.is_list_like(value) and not isinstance(value, Mapping)
 
 
+def _are_equal(first: "pd.Series[Any]", second: "pd.Series[Any]") -> bool:
+    """Whatever their types, which change on the way out of a frame."""
+    return all(
+        first.iloc[:rows].astype(object).equals(second.iloc[:rows].astype(object))
+        for rows in (100, None)
+    )
+
+
 def _with_column(frame: pd.DataFrame | None, values: Any, role: str) -> tuple[pd.DataFrame, str]:
     if frame is None:
         raise UserError(f"With a file, `{role}` is the name of one of its columns.")
-    columns = pd.DataFrame(values).infer_objects()
+    # Polars' and Arrow's columns would lose their names.
+    columns = pd.DataFrame(values.to_pandas() if hasattr(values, "to_pandas") else values)
+    columns = columns.infer_objects()
     if columns.shape != (len(frame), 1):
         raise UserError(
             f"The {role} needs one value for each of the {counted(len(frame), 'row')}, "
@@ -87,8 +103,10 @@ def _with_column(frame: pd.DataFrame | None, values: Any, role: str) -> tuple[pd
         )
     column, taken = columns.iloc[:, 0].set_axis(frame.index), set(map(str, frame.columns))
     name = column.name if isinstance(column.name, str) else role
-    # A copy under a second name would become a feature.
-    if name in frame.columns and frame[name].equals(column):
-        return frame, name
+    # A copy under a second name would become a feature. A copy of the target is a leak to report.
+    is_named = isinstance(column.name, str) or role == "target"
+    for other, held in frame.items():
+        if (other == name or not is_named) and _are_equal(held, column):
+            return frame, str(other)
     name = next(item for item in numbered(name) if item not in taken)
     return frame.set_axis(frame.columns.to_flat_index(), axis=1).assign(**{name: column}), name

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from samefold.config import Cohort
+from samefold.datasets.reading.advice import advising, for_python, reworded
 from samefold.export.classifier import FinalClassifier, load_classifier
 from samefold.library.frames import cohort_of, cohorts_of
 from samefold.library.results import Results, as_stored
@@ -38,9 +39,10 @@ def run_validation(
     subgroups = [] if named is None else list(map(str, np.atleast_1d(named)))
     table = cohort_of({"target": y, **settings, "path": X}, numbered("external"))
     fitted_on = next(iter(cohorts_of(development)), None)
-    with as_in_a_worker():
+    wording = for_python(has_cohorts=False)
+    with as_in_a_worker(), advising(wording):
         found = validate(model.contents_, file, table, fitted_on, subgroups, "`development=`")
-    found = replace(found, notes=[*model.notes_, *found.notes])
+    found = reworded(replace(found, notes=[*model.notes_, *found.notes]), wording)
     return Results(
         summary=plain_validation(found),
         tables={name: as_stored([frame]) for name, frame in validation_tables(found).items()},

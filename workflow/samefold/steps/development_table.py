@@ -12,7 +12,7 @@ from samefold.checks.cohort_result import Development
 from samefold.config import Cohort, DatasetSpec, FileLayout
 from samefold.config.files import read_config
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.reading import Trained
+from samefold.datasets.schema import Schema
 from samefold.evaluation.external.profile import Profile, profile_of
 from samefold.evaluation.external.shift import describes
 from samefold.messages import UserError, quoted
@@ -50,8 +50,8 @@ def development_of(
     given: Given | None,
 ) -> tuple[Development, str]:
     """Also a sentence on where it comes from. `given` is the table, if the user names it."""
-    trained = Trained.of_model(contents)
-    if origin and "group" not in contents:  # Version 0.1.0 did not record a group's pattern.
+    trained = Schema.from_json(contents["schema"])
+    if origin and trained.is_partial:
         group = origin.spec.group or None
         trained = replace(trained, group=group, letter_case=origin.spec.letter_case)
     stored = contents.get("development")
@@ -70,10 +70,12 @@ def development_of(
         table, remark = _found(origin, trained, profile)
     positive = contents["positive"]
     code = None if positive is None else list(contents["classes"]).index(positive)
-    return Development(trained, code, profile_of(table) if table else profile, table), remark
+    if table and not profile:
+        profile = profile_of(table)
+    return Development(trained, code, profile, table), remark
 
 
-def _found(origin: Origin, trained: Trained, profile: Profile | None) -> tuple[Dataset | None, str]:
+def _found(origin: Origin, trained: Schema, profile: Profile | None) -> tuple[Dataset | None, str]:
     name = _name(origin.table)
     if not origin.table.is_file():
         return None, f"The development table, {name}, is no longer in its place."

@@ -11,13 +11,15 @@ from samefold.checks.cohort_result import Development, cohort_result
 from samefold.checks.external import cohort_checks
 from samefold.config import Cohort, Config, DatasetSpec
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.reading import Trained, read_cohort
+from samefold.datasets.reading import read_cohort, schema_of
+from samefold.datasets.reading.advice import for_config, reworded
+from samefold.datasets.schema import Schema
 from samefold.evaluation.cross_validation import fit_classifier, skip_reason
 from samefold.evaluation.external.profile import profile_of
 from samefold.evaluation.external.scoring import predict_cohort
 from samefold.evaluation.joining import join_predictions
 from samefold.evaluation.predictions import Predictions
-from samefold.evaluation.results import DatasetResult, Fit, titles_of
+from samefold.evaluation.results import Check, DatasetResult, Fit, titles_of
 from samefold.messages import UserError, quoted, reason_for
 from samefold.models.recipe import Recipe
 from samefold.steps import store
@@ -34,21 +36,36 @@ Tested = tuple[Predictions, Fit]
 
 def read(dataset: Path, cohort: Path, spec: DatasetSpec, entry: Cohort, content: str) -> None:
     with about(spec):
-        table = cohort_of(entry, None, Trained.of(store.read_dataset(dataset), spec))
+        table = cohort_of(entry, None, schema_of(store.read_dataset(dataset)))
         if content_digest(Path(entry.path)) != content:
             raise UserError(f"The file '{entry.path}' changed while it was read. Run again.")
     store.write_dataset(cohort, table)
 
 
-def cohort_of(entry: Cohort, frame: pd.DataFrame | None, trained: Trained) -> Dataset:
+def cohort_of(entry: Cohort, frame: pd.DataFrame | None, schema: Schema) -> Dataset:
     try:
-        return read_cohort(Path(entry.path) if frame is None else frame, entry, trained)
+        cohort = read_cohort(Path(entry.path) if frame is None else frame, entry, schema)
     except UserError as error:
-        raise UserError(_in(entry, error)) from None
+        raise UserError(_in(entry, for_config(entry)(str(error)))) from None
+    return reworded(cohort, for_config(entry))
 
 
 def _in(entry: Cohort, message: object) -> str:
     return f"Cohort {quoted(entry.name)}: {message}"
+
+
+def as_set_for(known: Development, entry: Cohort) -> Development:
+    """A cohort does not lack the group that the user has switched off."""
+    if entry.group is not False:
+        return known
+    return replace(known, trained=replace(known.trained, group=None))
+
+
+def reading_checks(cohort: Dataset) -> list[Check]:
+    return [
+        Check(f"external_{each.check}", "warning", each.column, each.message)
+        for each in cohort.precautions
+    ]
 
 
 def source_of(entry: Cohort) -> str:
@@ -122,7 +139,7 @@ def with_cohorts(
     tested: Sequence[Tested],
 ) -> DatasetResult:
     """`tested` is in the order of the models. The verdict stands, and stays as it is."""
-    known = Development(Trained.of(data, spec), result.summary.positive, profile_of(data), data)
+    known = Development(schema_of(data), result.summary.positive, profile_of(data), data)
     subject = result.final_model(config.final_model_of(spec))
     internal = next((model for model in result.models if model.name == subject), None)
     external, checks, titles = [], list(result.checks), titles_of(config.models)
@@ -131,7 +148,7 @@ def with_cohorts(
             model.name: (record, predictions.take(predictions.fold == number))
             for model, (predictions, record) in zip(config.models, tested, strict=True)
         }
-        given = own, known, spec, config.metric
+        given = own, as_set_for(known, entry), spec, config.metric
         external.append(cohort_result(entry.name, source_of(entry), cohort, *given))
         found = cohort_checks(
             external[-1],
@@ -142,5 +159,6 @@ def with_cohorts(
             internal,
             result.operating_point,
         )
+        found = reading_checks(cohort) + found
         checks += [replace(check, message=_in(entry, check.message)) for check in found]
     return replace(result, checks=tuple(checks), external=tuple(external))

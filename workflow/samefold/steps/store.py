@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from samefold.arrays import Ints
 from samefold.datasets.dataset import Column, Dataset, Precaution
+from samefold.datasets.schema import Schema
 from samefold.datasets.splits import Folds
 from samefold.evaluation.predictions import Predictions, Stability
 from samefold.steps.files import from_json, replacing, to_json
@@ -50,6 +51,7 @@ class _AboutDataset:
     left_out: dict[str, int]
     is_screened: bool
     precautions: tuple[Precaution, ...]
+    schema: Schema | None
 
 
 def write_dataset(path: Path, dataset: Dataset) -> None:
@@ -73,6 +75,7 @@ def write_dataset(path: Path, dataset: Dataset) -> None:
         dataset.left_out,
         dataset.is_screened,
         dataset.precautions,
+        dataset.schema,
     )
     _write(path, columns, about)
 
@@ -110,6 +113,7 @@ def _read_dataset(path: Path, written: int) -> Dataset:
         left_out=about.left_out,
         is_screened=about.is_screened,
         precautions=about.precautions,
+        schema=about.schema,
     )
     return _kept[path, written]
 

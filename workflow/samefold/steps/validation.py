@@ -20,7 +20,7 @@ from samefold.messages import UserError, reason_for
 from samefold.models.catalogue import KINDS
 from samefold.report.validation import Validation
 from samefold.steps.development_table import development_of, origin_of
-from samefold.steps.external import Given, cohort_of, source_of
+from samefold.steps.external import Given, as_set_for, cohort_of, reading_checks, source_of
 
 MARGIN: float = Config.model_fields["margin"].default
 
@@ -44,18 +44,17 @@ def validate(
     except Exception as error:  # A user's estimator may raise anything.
         raise UserError(f"The model could not classify the rows. {reason_for(error)}") from None
     spec = DatasetSpec.model_construct(
-        **dict(known.trained.layout),
-        letter_case=known.trained.letter_case,
         subgroups=tuple(subgroups or (origin.spec.subgroups if origin else ())),
     )
     metric = "balanced_accuracy" if predictions.scores is None else "auc"
     tested = {name: (Fit(0, 0, threshold=contents["threshold"]), predictions)}
     entry, _ = table
+    known = as_set_for(known, entry)
     result = cohort_result(entry.name, source_of(entry), cohort, tested, known, spec, metric)
     title = titles_of([ModelSpec(name=name, kind=name)])[name] if name in KINDS else name
-    checks = cohort_checks(result, name, {name: title}, metric, MARGIN)
+    checks = reading_checks(cohort) + cohort_checks(result, name, {name: title}, metric, MARGIN)
     notes = [note] if (note := sentences(remark, _unknown(known, how_to_name_it))) else []
-    if known.trained.group and not ("group" in contents or origin or entry.group):
+    if known.trained.group and known.trained.is_partial and not (origin or entry.group):
         notes.append(
             "The model's file does not say whether its groups had a pattern, so each value of the "
             "group column counts as a group."

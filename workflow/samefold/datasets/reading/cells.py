@@ -1,7 +1,7 @@
 """One column's cells, and what they look like."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,8 +13,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samefold.arrays import Bools, Floats, Ints
-from samefold.config import FileLayout
-from samefold.datasets.labels import YAML_BOOLEANS
 from samefold.datasets.reading.grid import (
     Array,
     Declared,
@@ -74,11 +72,13 @@ class Cells:
     declared: Declared = field(default_factory=Declared)
     heading: str = ""
     """The name in the file, which may be empty or shared with another column."""
-    gap_numbers: tuple[float, ...] = ()
-    """Values that mean 'missing', however they are written."""
+    gap_ranges: tuple[tuple[float, float], ...] = ()
+    """Numbers that mean 'missing', however they are written."""
     is_in_frame: bool = False
     has_fixed_role: bool = False
     """New rows take their roles from training, so no message may advise another."""
+    takes_settings: bool = True
+    """False for the rows that are handed to a model's `predict`."""
 
     @property
     def hint(self) -> Hint | None:
@@ -177,6 +177,12 @@ class Cells:
         stored = select(self.stored, np.flatnonzero(keep))
         return replace(self, stored=stored, present=self.present[keep], lines=self.lines[keep])
 
+    def are_gaps(self, numbers: Floats) -> Bools:
+        found = np.zeros(len(numbers), dtype=np.bool_)
+        for low, high in self.gap_ranges:
+            found |= (low <= numbers) & (numbers <= high)
+        return found
+
     def place(self, among: Bools) -> str:
         """Where the first such cell is."""
         line = self.lines[among.argmax()]
@@ -185,14 +191,24 @@ class Cells:
     def first(self, among: Bools) -> str:
         """The first such cell and its place, for a message."""
         text = self.written[int(among.argmax())].as_py()
-        return f"{quoted(text) if text else 'a gap'} in {self.place(among)}"
+        return f"{quoted(text) if text else 'no value'} in {self.place(among)}"
 
     def cite(self, among: Bools) -> str:
         return f"Column {quoted(self.name)} has {self.first(among)}"
 
     def how_to_skip(self, among: Bools) -> str:
-        line = self.lines[among.argmax()]
-        return "drop the row" if self.is_in_frame else f"add {line} to `skip_rows`"
+        if self.is_in_frame:
+            return "drop the row"
+        return f"set {setting('skip_rows', [int(self.lines[among.argmax()])])}"
+
+    def as_setting(self, key: str, markers: Sequence[object]) -> str:
+        """`missing` or `not_missing`, for this column alone."""
+        return setting(key, {self.name: list(markers)})
+
+    def how_to_blank(self, markers: Sequence[object]) -> str:
+        if self.takes_settings:
+            return f"set {self.as_setting('missing', markers)}"
+        return "replace it with NaN"
 
     def or_set(self, key: str, sentence: str = " Or set {}.") -> str:
         """Advice to give the column another role, where that is possible."""
@@ -207,26 +223,3 @@ def with_ascii_digits(written: Array) -> Array:
     if not is_wide.any():
         return written
     return pc.if_else(is_wide, pc.utf8_normalize(written, "NFKC"), written)
-
-
-def with_gaps_found(cells: Cells, layout: FileLayout, levels: Iterable[str] = ()) -> Cells:
-    """The usual markers are no gaps where they are known `levels`. A code counts as its label."""
-    stored = cells.stored
-    if not (is_text(stored) or layout.missing):
-        return replace(cells, present=~as_mask(stored.is_null(nan_is_null=True)))
-    markers = {*GAPS.difference(levels), *layout.missing}.difference(layout.not_missing) | {""}
-    markers |= {code for code, level in cells.declared.levels.items() if level in layout.missing}
-    text = as_strings(stored)
-    absent = as_mask(pc.is_in(text, pa.array(markers, pa.large_string())))
-    for marker in layout.missing:
-        if marker in YAML_BOOLEANS:
-            absent = absent | fits(text, "|".join(YAML_BOOLEANS[marker]))
-        elif re.fullmatch(r"-?\d+", marker):
-            # -999,000 must wait until the decimal mark is known.
-            absent = absent | fits(text, f"{marker}[.,]00?")
-    return replace(cells, present=~absent, gap_numbers=_gap_numbers(layout))
-
-
-def _gap_numbers(layout: FileLayout) -> tuple[float, ...]:
-    numbers = (marker.replace(layout.decimal or ".", ".") for marker in layout.missing)
-    return tuple(float(text) for text in numbers if re.fullmatch(PLAIN_NUMBER, text))

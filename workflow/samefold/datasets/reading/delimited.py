@@ -11,9 +11,10 @@ from statistics import fmean
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from samefold.config import FileLayout
+from samefold.config.datasets import FileLayout
 from samefold.datasets import limits
 from samefold.datasets.reading.cells import is_number
 from samefold.datasets.reading.grid import CELLS_AT_ONCE, Grid, grid_of, trimmed
@@ -74,6 +75,9 @@ def _plain_grid(lines: Lines, separator: str, width: int, skipped: Collection[in
     columns = table.columns
     del table
     for position, column in enumerate(columns):
+        # Bytes are counted at once, and are at least as many as the characters.
+        if (pc.max(pc.binary_length(column)).as_py() or 0) > limits.MOST_CSV_CELL_CHARACTERS:
+            return None
         columns[position] = trimmed(column).combine_chunks()
     grid = Grid(columns, numbers, np.full(len(numbers), width))
     return grid.where(~np.isin(numbers, list(skipped)))
@@ -135,12 +139,15 @@ def _records(
                 _require_closed_quotes(raw, separator)
                 _refuse_swallowed_rows(raw, separator, len(cells), start)
             raw.clear()
+            # Any other library may have raised the csv module's own limit.
+            if max(map(len, cells), default=0) > limits.MOST_CSV_CELL_CHARACTERS:
+                raise csv.Error
             if start not in skipped:
                 yield start, cells
     except csv.Error:
         raise UserError(
             f"Row {start} opens a quotation mark that is never closed, or has a cell of more "
-            f"than {csv.field_size_limit():,} characters. Correct it in the file."
+            f"than {limits.MOST_CSV_CELL_CHARACTERS:,} characters. Correct it in the file."
         ) from None
 
 

@@ -7,14 +7,17 @@ import numpy as np
 import pandas as pd
 
 from samefold.arrays import Ints
-from samefold.config import Group
+from samefold.config.datasets import Group
+from samefold.datasets.dataset import Precaution
 from samefold.datasets.labels import encode_classes, numbered
-from samefold.datasets.reading.cells import Cells
+from samefold.datasets.reading.cells import GAPS, Cells
 from samefold.datasets.reading.dates import rank_dates
+from samefold.datasets.reading.gaps import column_gaps, table_gaps
 from samefold.datasets.reading.levels import unify
 from samefold.datasets.reading.numbers import Numbers
 from samefold.datasets.reading.settings import setting
-from samefold.datasets.reading.table import Table
+from samefold.datasets.reading.table import NO_ROWS, Table
+from samefold.datasets.schema import Schema
 from samefold.messages import UserError, counted, listing, quoted
 
 MOST_NUMBERED_CLASSES = 30
@@ -29,29 +32,53 @@ class Labelled:
     unlabelled: int
     left_out: dict[str, int]
     notes: tuple[str, ...]
+    precautions: tuple[Precaution, ...]
 
 
-def labelled_rows(table: Table, target_name: str) -> Labelled:
+def labelled_rows(table: Table, target_name: str, trained: Schema | None = None) -> Labelled:
     """Empties the table, which frees each column as soon as its shorter copy exists."""
     target = table.columns[target_name]
+    if not len(target.lines):
+        raise UserError("The table has no rows." if target.is_in_frame else NO_ROWS)
     if not target.present.any():
         raise UserError(f"The target {quoted(target.name)} has no value in any row.")
     left_out = {"listed under `skip_rows`": table.skipped, "no target": target.missing}
+    precautions = _about_markers(target, table, trained)
     return Labelled(
         {name: table.columns.pop(name).where(target.present) for name in list(table.columns)},
         np.flatnonzero(target.present),
         target.missing,
         {reason: count for reason, count in left_out.items() if count},
         (_about_missing_targets(target),) if target.missing else (),
+        precautions,
     )
 
 
 def _about_missing_targets(target: Cells) -> str:
     lines = "by position, " * target.is_in_frame + listing(target.lines[~target.present], 5)
-    note = f"Left out for having no target: {counted(target.missing, 'row')} ({lines})."
-    if markers := [text for text in target.distinct(~target.present) if text]:
-        note += f" If {quoted(markers[0])} is a class, set {setting('not_missing', markers[:1])}."
-    return note
+    return f"Left out for having no target: {counted(target.missing, 'row')} ({lines})."
+
+
+def _about_markers(target: Cells, table: Table, trained: Schema | None) -> tuple[Precaution, ...]:
+    """A class may be named like a missing value. What the user has listed as one needs no word."""
+    own = column_gaps(table.layout, list(table.columns)).get(target.name)
+    listed = {*table_gaps(table.layout).missing, *(own.missing if own else ())}
+    if trained:
+        listed |= set(table_gaps(trained.layout).then(trained.columns[trained.target].gaps).missing)
+    unasked = GAPS - listed - {""} if target.numbers is None else set()
+    if not (markers := [text for text in target.distinct(~target.present) if text in unasked]):
+        return ()
+    rows = sum(text in markers for text in target.written.filter(~target.present).to_pylist())
+    message = (
+        f"Left out: {rows:,} of {counted(len(target.lines), 'row')}, whose {quoted(target.name)} "
+        f"is {listing(map(quoted, markers), 5)}, which counts as a missing value. "
+    )
+    is_class, is_none = (target.as_setting(key, markers) for key in ("not_missing", "missing"))
+    if trained:
+        message += f"The model has no such class. To confirm that it is none, set {is_none}."
+    else:
+        message += f"If it is a class, set {is_class}. If not, set {is_none}."
+    return (Precaution("missing_class", target.name, message),)
 
 
 def read_target(
@@ -102,6 +129,7 @@ def read_groups(
         if (unmatched := names.isna().to_numpy()).any():
             raise UserError(
                 f"{cells.cite(unmatched)}, in which the group's `pattern` finds nothing."
+                + " To take all rows as independent, set `group: false`." * (not is_named)
             )
     names, note = unify(names, letter_case, cells, must_decide=is_named)
     if cells.missing:
@@ -140,7 +168,8 @@ def read_folds(cells: Cells) -> Ints:
 def _refuse_gaps(cells: Cells, purpose: str) -> None:
     if cells.missing:
         text = cells.distinct(~cells.present)[0]
-        is_value = f" If it is a real value, set {setting('not_missing', [text])}." if text else ""
+        fix = cells.as_setting("not_missing", [text])
+        is_value = f" If it is a real value, set {fix}." if text else ""
         raise UserError(
             f"{cells.cite(~cells.present)}, but every row needs a {purpose} "
             f"({counted(cells.missing, 'row')} without). Fill it in, or "

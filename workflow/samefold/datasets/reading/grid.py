@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from samefold.arrays import Bools, Ints
 from samefold.datasets import limits
+from samefold.datasets.schema import Gaps
 
 # A pyarrow array, and one of strings; pyarrow ships no types.
 Array = Any
@@ -28,6 +29,9 @@ class Declared:
     label: str | None = None
     levels: Mapping[str, str] = field(default_factory=dict)
     """What each code stands for. A level without a code stands for itself."""
+    gaps: Gaps = field(default_factory=Gaps)
+    """Its codes for 'missing'. Their cells are empty already, but not in a file made from this."""
+    note: str | None = None
 
 
 @dataclass(frozen=True)

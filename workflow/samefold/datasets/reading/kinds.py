@@ -138,7 +138,10 @@ def _are_dates(cells: Cells) -> bool:
 
 
 def _about_mixed_cells(cells: Cells) -> str:
-    fix = "list the words under `missing` if they are gaps"
+    words = cells.distinct(cells.is_word)
+    fix = "list the words under `missing` if they mean missing values"
+    if len(words) <= 5:
+        fix = f"if the words mean missing values, {cells.how_to_blank(words)}"
     if (cells.is_beyond == cells.is_word).all():
         fix = f"{setting('numeric', [cells.name])} reads each limit as a number"
     return f"numbers and words, such as {cells.first(cells.is_word)}, all read as categories; {fix}"

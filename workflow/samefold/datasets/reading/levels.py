@@ -3,14 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 
 import pandas as pd
 
 from samefold.datasets.labels import folded
-from samefold.datasets.reading.cells import Cells
+from samefold.datasets.reading.cells import PLAIN_NUMBER, Cells
 from samefold.messages import UserError, listing, quoted
 
 TRUTH_AS_NUMBER = {"true": "1", "false": "0"}
+TRUTH_WORDS = {
+    **dict.fromkeys(("true", "t", "yes", "y", "ja", "wahr", "oui", "vrai", "1"), "1"),
+    **dict.fromkeys(("false", "f", "no", "n", "nein", "falsch", "non", "faux", "0"), "0"),
+}
 
 
 def _plain(text: str) -> str:
@@ -31,10 +36,11 @@ def _doubtful(text: str) -> str:
 
 
 def _loose(text: str) -> str:
-    """Also without what a spreadsheet changes on saving: a plus, and trailing zeros."""
-    text = re.sub(r"^\+(?=\d)", "", _doubtful(text))
-    if re.fullmatch(r"-?\d+[.,]\d+", text):
-        return text.replace(",", ".").rstrip("0").rstrip(".")
+    """Also without what a program changes in a number: a plus, trailing zeros, an exponent."""
+    text = _doubtful(text)
+    number = text.replace(",", ".")
+    if len(number) < 28 and re.fullmatch(PLAIN_NUMBER, number) and not re.search(r"e.{5}", number):
+        return str(Decimal(number).normalize())
     return text
 
 
@@ -90,7 +96,10 @@ def align(
     that both have labels may number them differently.
     """
     values = cells.series()
-    unknown = sorted(set(values.dropna().unique().tolist()) - set(levels))
+    given = pd.Series(values.unique()).dropna().tolist()
+    if cells.is_in_frame and cells.numbers is not None:
+        _refuse_lost_spellings(cells, given, levels)
+    unknown = sorted(set(given) - set(levels))
     names = _respelt(unknown, levels)
     own_codes = {level: code for code, level in cells.declared.levels.items() if level != code}
     if codes:
@@ -99,11 +108,32 @@ def align(
     else:
         known = _respelt([own_codes[value] for value in unknown if value in own_codes], levels)
         by_code = {level: known[code] for level, code in own_codes.items() if code in known}
-    names = by_code | names
+    names = (_as_truths(unknown, levels) if unknown else {}) | by_code | names
     changes = listing((f"{quoted(value)} as {quoted(level)}" for value, level in names.items()), 5)
     notes = [f"Column {quoted(cells.name)}: read {changes}."] if names else []
     values = _renamed(values, names)
     return values, notes, sorted({names.get(value, value) for value in unknown} - set(levels))
+
+
+def _refuse_lost_spellings(cells: Cells, numbers: Sequence[str], levels: Sequence[str]) -> None:
+    """pandas reads both 7 and 007 as the number 7."""
+    given = set(map(_loose, numbers))
+    for first, second, *_ in _alike(pd.Series(levels, dtype="str"), _loose):
+        if _loose(first) in given:
+            raise UserError(
+                f"In the column {quoted(cells.name)}, a number could be the category "
+                f"{quoted(first)} or {quoted(second)}. Read the column as text."
+            )
+
+
+def _as_truths(unknown: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
+    """Only where both sides plainly are truth values: F may be female, and 1 beside 2 may be no."""
+    meanings = [(TRUTH_WORDS.get(_caseless(level)), level) for level in levels]
+    truths = [pair for pair in meanings if pair[0]]
+    others = [value for value in unknown if _caseless(value) not in TRUTH_WORDS]
+    if others or sorted(str(truth) for truth, _ in truths) != ["0", "1"]:
+        return {}
+    return {value: dict(truths)[TRUTH_WORDS[_caseless(value)]] for value in unknown}
 
 
 def _respelt(values: Sequence[str], levels: Sequence[str]) -> dict[str, str]:

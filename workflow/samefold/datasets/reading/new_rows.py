@@ -1,24 +1,28 @@
-"""Read rows to predict, with each column in the role that it had in training."""
+"""Read new rows as the training rows were. Every way to predict or validate goes through here."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from samefold.arrays import Ints
-from samefold.config import FileLayout
-from samefold.datasets.dataset import Role
-from samefold.datasets.labels import find_column, matches, namesakes
-from samefold.datasets.reading.cells import Cells, with_gaps_found
+from samefold.config.datasets import FileLayout
+from samefold.datasets.labels import column_names, find_needed
+from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.levels import align
-from samefold.datasets.reading.numbers import read_columns
-from samefold.datasets.reading.table import Source, read_table
-from samefold.datasets.reading.trained import Trained
+from samefold.datasets.reading.numbers import as_figures, read_columns
+from samefold.datasets.reading.scale import about_scale
+from samefold.datasets.reading.table import Source, Table, read_table
+from samefold.datasets.schema import FEATURE_ROLES, ColumnSchema, Role, Schema
 from samefold.datasets.units import about_unit
-from samefold.messages import UserError, counted, listing, quoted
+from samefold.messages import counted, listing, quoted
+
+GAPS_TO_PANDAS = {"None", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"}
+# In fewer rows, a column may be empty by chance.
+LEAST_EMPTY_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class NewRows:
     rows: Ints
     """Each row's number among the table's rows, from 0. Empty ones count."""
     table: pd.DataFrame
-    """All the file's columns, as the text that stands in them."""
+    """All of a file's columns, as the text that stands in them."""
     notes: tuple[str, ...]
     empty_rows: int = 0
     warnings: tuple[str, ...] = ()
@@ -40,68 +44,110 @@ class NewRows:
 def read_new_rows(
     path: Source, layout: FileLayout, roles: Mapping[str, Role], levels: Mapping[str, Sequence[str]]
 ) -> NewRows:
-    """Of `roles`, only the numeric and categorical columns are needed. A frame will do too."""
-    return read_as_trained(path, Trained(layout, roles, levels))
+    """By a schema of just roles and levels."""
+    columns = {name: ColumnSchema(roles[name], levels=(*levels.get(name, ()),)) for name in roles}
+    return read_as_trained(path, Schema(columns, is_partial=True), layout)
 
 
-def read_as_trained(source: Source, trained: Trained) -> NewRows:
-    needed, categorical = trained.names("numeric", "categorical"), trained.names("categorical")
-    table = read_table(source, trained.layout, needed, categorical, has_fixed_roles=True)
-    cells = find_needed(needed, table.columns)
-    features, notes, warnings = read_features(cells, trained, table.separator)
-    text = {name: pd.Series(column.written, dtype="str") for name, column in table.columns.items()}
+def read_as_trained(source: Source, schema: Schema, own: FileLayout | None = None) -> NewRows:
+    """`own` is what the user says of this table. It is None where they can say nothing."""
+    needed = schema.names(*FEATURE_ROLES)
+    if isinstance(source, pd.DataFrame) and own is None:  # Other columns may be many and large.
+        names = _as_told_apart(column_names(source.columns), needed)
+        found = list(find_needed(needed, names).values())
+        source = source.set_axis(names, axis="columns")[found]
+    table, warnings = read_new_table(source, schema, own, needed)
+    features, notes, doubts = read_features(table, table.columns, schema)
+    shown = {} if own is None else table.columns
+    text = {name: pd.Series(column.written, dtype="str") for name, column in shown.items()}
     rows = np.flatnonzero(table.filled)
     empty_rows = len(table.filled) - len(rows)
-    return NewRows(features, rows, pd.DataFrame(text), (*table.notes, *notes), empty_rows, warnings)
+    return NewRows(features, rows, pd.DataFrame(text), notes, empty_rows, (*warnings, *doubts))
+
+
+def read_new_table(
+    source: Source, schema: Schema, own: FileLayout | None, expected: Sequence[str]
+) -> tuple[Table, list[str]]:
+    warnings: list[str] = []
+    if isinstance(source, pd.DataFrame) and not schema.is_frame:
+        source, warnings = _with_lost_levels(source, schema)
+    return read_table(source, own, expected, schema.names("categorical"), schema), warnings
 
 
 def read_features(
-    cells: Mapping[str, Cells], trained: Trained, separator: str | None
-) -> tuple[pd.DataFrame, list[str], tuple[str, ...]]:
-    """Of cells by their names in training: the features, notes, and warnings."""
-    layout = trained.layout
-    numeric = [cells[name] for name in trained.names("numeric")]
-    numbers, number_notes = read_columns(numeric, layout.decimal, separator)
-    notes, warnings = list(number_notes), []
-    if (layout.columns or not layout.header) and not any(c.is_in_frame for c in cells.values()):
+    table: Table, columns: Mapping[str, Cells], schema: Schema
+) -> tuple[pd.DataFrame, tuple[str, ...], list[str]]:
+    """The features, notes, and warnings. `columns` are the table's, or some of their rows."""
+    found = find_needed(schema.names(*FEATURE_ROLES), list(columns))
+    cells = {name: columns[own] for name, own in found.items()}
+    numeric = [as_figures(cells[name], schema.columns[name]) for name in schema.names("numeric")]
+    # A file with another separator was written by another program, or in another country.
+    is_alike = table.separator in (None, schema.separator)
+    marks = {found[name]: schema.columns[name].decimal for name in schema.names("numeric")}
+    numbers, number_notes = read_columns(
+        numeric, table.layout.decimal, table.separator, marks, is_alike
+    )
+    notes, warnings = [*table.notes, *number_notes], []
+    if table.layout.columns or not table.layout.header:
         notes.append("Columns are matched by position, so they must stand as they did in training.")
     features: dict[str, Any] = {}
     for name, column in cells.items():
-        if trained.roles[name] == "numeric":
+        trained = schema.columns[name]
+        if trained.role == "numeric":
             read = numbers[column.name]
             features[name] = read.values
             notes += [f"Column {quoted(name)}: {read.note}."] if read.note else []
-            if trained.units is not None and column.present.any():
-                warnings.append(about_unit(name, trained.units.get(name), read.unit))
+            is_known = column.present.any() and not schema.is_partial
+            unit = about_unit(name, trained.unit, read.unit) if is_known else None
+            warnings.append(unit or about_scale(name, read.values, trained.usual))
+        else:
+            features[name], changes, unseen = align(column, trained.levels, trained.codes)
+            notes += changes
+            warnings.append(_about_unseen(name, features[name], unseen, trained.levels))
+    frame = pd.DataFrame(features)
+    if len(frame) and (empty := [name for name in features if pd.isna(features[name]).all()]):
+        remark = f"No row has a value for {listing(map(quoted, empty))}."
+        (warnings if len(frame) >= LEAST_EMPTY_ROWS else notes).append(remark)
+    return frame, tuple(notes), list(filter(None, warnings))
+
+
+def _about_unseen(
+    name: str, values: "pd.Series[str]", unseen: Sequence[str], levels: Sequence[str]
+) -> str | None:
+    if not unseen:
+        return None
+    return (
+        f"Column {quoted(name)}: training never saw {listing(map(quoted, unseen), 5)} "
+        f"({int(values.isin(unseen).sum()):,} of {counted(len(values), 'row')}). "
+        f"It had {listing(map(quoted, levels), 5)}."
+    )
+
+
+def _as_told_apart(given: list[str], needed: Sequence[str]) -> list[str]:
+    """Of two columns named x, pandas makes x and x.1, and training made x (1) and x (2)."""
+    renamed = {}
+    for name in set(needed).difference(given):
+        if (match := re.fullmatch(r"(.*) \((\d+)\)", name)) and f"{match[1]}.1" in given:
+            earlier = int(match[2]) - 1
+            renamed[f"{match[1]}.{earlier}" if earlier else match[1]] = name
+    return [renamed.get(name, name) for name in given]
+
+
+def _with_lost_levels(rows: pd.DataFrame, schema: Schema) -> tuple[pd.DataFrame, list[str]]:
+    """The rows may come from `pandas.read_csv`, which reads the category `None` as missing."""
+    rows, warnings = rows.copy(deep=False), []
+    for position, name in enumerate(column_names(rows.columns)):
+        trained = schema.columns.get(name)
+        if trained is None or trained.role != "categorical":
             continue
-        levels = trained.levels.get(name, ())
-        column = with_gaps_found(column, layout, levels)
-        features[name], changes, unseen = align(column, levels, trained.codes.get(name, {}))
-        notes += changes
-        if unseen:
-            unseen_levels = listing(map(quoted, unseen), 5)
-            notes.append(f"Column {quoted(name)}: training never saw {unseen_levels}.")
-    if empty := [quoted(name) for name, values in features.items() if pd.isna(values).all()]:
-        notes.append(f"No row has a value for {listing(empty)}.")
-    return pd.DataFrame(features), notes, tuple(filter(None, warnings))
-
-
-def find_needed(needed: Sequence[str], columns: Mapping[str, Cells]) -> dict[str, Cells]:
-    # A column that bears one needed name exactly cannot stand in for another.
-    spare = sorted(columns.keys() - set(needed))
-    if absent := [name for name in needed if name not in columns and not matches(name, spare)]:
-        if len(same := namesakes(absent[0], spare)) > 1:
-            raise UserError(
-                f"{len(same)} columns are named {quoted(absent[0])}, and the model needs just one. "
-                "Rename the others."
-            )
-        near = get_close_matches(absent[0], spare, n=1)
-        hint = f" Is {quoted(near[0])} meant to be {quoted(absent[0])}?" if near else ""
-        raise UserError(
-            f"The table lacks {counted(len(absent), 'column')} that the model needs: "
-            f"{listing(map(quoted, absent))}.{hint}"
+        lost, column = sorted(GAPS_TO_PANDAS.intersection(trained.levels)), rows.iloc[:, position]
+        if not (lost and column.hasnans) or column.isin(lost).any():
+            continue
+        if is_level := len(lost) == 1 and not trained.has_missing:
+            rows.isetitem(position, column.astype(object).fillna(lost[0]).to_numpy())
+        warnings.append(
+            f"The missing values in the column {quoted(name)} may be its category "
+            f"{quoted(lost[0])}, and are taken as {'that category' if is_level else 'missing'}. "
+            "Read the file with `keep_default_na=False` to tell them apart."
         )
-    return {
-        name: columns[name if name in columns else find_column(name, spare, "table")]
-        for name in needed
-    }
+    return rows, warnings

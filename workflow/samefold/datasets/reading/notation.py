@@ -1,5 +1,7 @@
 """Decide which decimal mark each numeric column of a table uses."""
 
+from collections.abc import Mapping
+
 from samefold.arrays import Bools
 from samefold.datasets.reading.cells import Cells, digits_pattern, number_pattern
 from samefold.datasets.reading.grid import fits, is_text
@@ -13,22 +15,31 @@ POINT_COULD_GROUP = r"[-+]?(?:\d+|[1-9]\d{0,2}\.\d{3})(?:e[-+]?\d+)?"
 
 
 def decimal_marks(
-    columns: list[Cells], chosen: str | None, separator: str | None
-) -> tuple[dict[str, str], tuple[str, ...]]:
-    """By column, and notes. Its own cells decide where they can, and else the other columns."""
-    marks: dict[str, str] = {}
+    columns: list[Cells],
+    chosen: str | None,
+    separator: str | None,
+    trained: Mapping[str, str | None],
+    is_alike: bool,
+) -> tuple[dict[str, str | None], tuple[str, ...]]:
+    """By column, and notes. None where nothing shows a mark, and a point will do.
+
+    `chosen` is the user's. Otherwise a column's own cells decide where they can, then its `trained`
+    mark if the rows are written as in training (`is_alike`), and then the other columns.
+    """
+    marks: dict[str, str | None] = {}
     notes: list[str] = []
     undecided: list[Cells] = []
     evidence: dict[str, list[str]] = {}
     for cells in columns:
         if cells.hint == "number" or not is_text(cells.stored):
             _refuse_decimal_commas(cells, chosen)
-            marks[cells.name] = "."
+            marks[cells.name] = None
         elif mark := _own_mark(cells, chosen):
             marks[cells.name] = mark
             evidence.setdefault(mark, []).append(cells.name)
         else:
             undecided.append(cells)
+    is_alike &= all(trained.get(name) in (None, mark) for name, mark in marks.items() if mark)
     if len(evidence) == 2:
         odd = evidence[","]
         fix = f" If such cells are lists of codes, set {setting('categorical', odd[:5])}."
@@ -38,10 +49,19 @@ def decimal_marks(
         )
     elif "," in evidence or chosen == ",":
         notes.append("Numbers are read with a decimal comma.")
+    borrowing = []
     for cells in undecided:
-        marks[cells.name] = chosen or _borrowed_mark(cells, set(evidence), separator)
-    if evidence and not chosen:
-        notes += _about_thousands(undecided, *next(iter(evidence.items())))
+        own = trained.get(cells.name)
+        if chosen or (own and is_alike):
+            marks[cells.name] = chosen or own
+        else:
+            # Where commas divide the cells, points are decimal. So they are in a new data frame.
+            is_new_frame = cells.is_in_frame and cells.has_fixed_role
+            is_usual = (separator == "," or is_new_frame) and own != ","
+            marks[cells.name] = _borrowed_mark(cells, set(evidence), is_usual)
+            borrowing.append(cells)
+    if evidence:
+        notes += _about_thousands(borrowing, *next(iter(evidence.items())))
     return marks, tuple(notes)
 
 
@@ -79,23 +99,28 @@ def _own_mark(cells: Cells, chosen: str | None) -> str | None:
     if needed and chosen and needed != [chosen]:
         raise UserError(
             f"{cells.cite(needs[needed[0]])}, which is no number with a decimal {MARKS[chosen]}. "
-            f"Change `decimal`.{cells.or_set('categorical')}"
+            f"{_how_to_say(cells, needed)}{cells.or_set('categorical')}"
         )
     return needed[0] if needed else None
 
 
-def _borrowed_mark(cells: Cells, evidence: set[str], separator: str | None) -> str:
+def _borrowed_mark(cells: Cells, evidence: set[str], is_point_usual: bool) -> str | None:
     if len(evidence) == 1:
         return next(iter(evidence))
-    # Where commas divide the cells, points are decimal unless something says otherwise.
-    doubtful = "," if separator == "," and not evidence else ".,"
+    doubtful = "," if is_point_usual and not evidence else ".,"
     unclear = cells.is_number & cells.fits(f".*[{doubtful}].*")
     if unclear.any():
         raise UserError(
             f"{cells.cite(unclear)}, where the mark could be a decimal one or divide thousands. "
-            "Name the decimal mark: `decimal: '.'` or `decimal: ','`."
+            + _how_to_say(cells, list(MARKS))
         )
-    return "."
+    return None
+
+
+def _how_to_say(cells: Cells, marks: list[str]) -> str:
+    if not cells.takes_settings:
+        return "Convert the column to numbers first."
+    return f"Name the decimal mark: {' or '.join(setting('decimal', mark) for mark in marks)}."
 
 
 def _refuse_decimal_commas(cells: Cells, chosen: str | None) -> None:

@@ -1,6 +1,6 @@
 """Read numbers as people write them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,13 +15,14 @@ from samefold.datasets.reading.cells import (
     SIGNS,
     Cells,
 )
-from samefold.datasets.reading.grid import Declared, Strings, fits
+from samefold.datasets.reading.grid import Declared, Strings, fits, is_text
+from samefold.datasets.reading.levels import TRUTH_AS_NUMBER, TRUTH_WORDS
 from samefold.datasets.reading.notation import WITH_MARK, decimal_marks, fits_mark
-from samefold.datasets.reading.settings import setting
+from samefold.datasets.schema import ColumnSchema
 from samefold.messages import UserError, counted, listing, quoted
 
 TRUTH = "true|false"
-DURATION = r"-?(?:\d{1,5} days?,? \+?)?\d{1,6}:[0-5]\d:[0-5]\d(?:\.\d{1,9})?"
+DURATION = r"-?(?:\d{1,5} (?:days?,? \+?)?)?\d{1,6}:[0-5]\d:[0-5]\d(?:\.\d{1,9})?"
 GAP_CODES = (-9999, -999, -99, 999, 9999)
 # scikit-learn's trees compute in single precision.
 LARGEST = float(np.finfo(np.float32).max)
@@ -32,22 +33,44 @@ class Numbers:
     values: Floats
     """With NaN for a gap."""
     unit: str | None
-    """As in `Column`."""
+    """As in `ColumnSchema`."""
     note: str | None
+    decimal: str | None = None
 
 
 def read_columns(
-    columns: Iterable[Cells], chosen: str | None, separator: str | None
+    columns: Iterable[Cells],
+    chosen: str | None,
+    separator: str | None,
+    trained: Mapping[str, str | None] | None = None,
+    is_alike: bool = False,
 ) -> tuple[dict[str, Numbers], tuple[str, ...]]:
-    """A table's numeric columns by name, and notes on its decimal mark. `chosen` is the user's."""
+    """A table's numeric columns by name, and notes on its decimal mark. See `decimal_marks`."""
     pairs = [(cells, _in_seconds(at_limits(cells))) for cells in columns]
-    marks, about_marks = decimal_marks([figures for _, figures in pairs], chosen, separator)
+    marks, about_marks = decimal_marks(
+        [figures for _, figures in pairs], chosen, separator, trained or {}, is_alike
+    )
     read = {}
     for cells, figures in pairs:
-        numbers = _read_numbers(figures, marks[cells.name])
-        notes = [numbers.note, _about_limits(cells)]
-        read[cells.name] = replace(numbers, note="; ".join(filter(None, notes)) or None)
+        numbers = _read_numbers(figures, marks[cells.name] or ".")
+        note = "; ".join(filter(None, [numbers.note, _about_limits(cells)])) or None
+        read[cells.name] = replace(numbers, note=note, decimal=marks[cells.name])
     return read, about_marks
+
+
+def as_figures(cells: Cells, trained: ColumnSchema) -> Cells:
+    """With numbers for the words that stood for them: truth values, and training's value labels."""
+    if not is_text(cells.stored):
+        return cells
+    truths = TRUTH_WORDS if trained.is_truth else TRUTH_AS_NUMBER
+    meant = truths | {label.lower(): code for code, label in trained.codes.items()}
+    words = [word for word in cells.distinct(cells.is_word) if word.lower() in meant]
+    if not words:
+        return cells
+    figures = pa.array([meant[word.lower()] for word in words], pa.large_string())
+    places = pc.index_in(cells.written, pa.array(words, pa.large_string()))
+    stored = pc.coalesce(figures.take(places), cells.stored)
+    return replace(cells, stored=stored, declared=replace(cells.declared, levels={}))
 
 
 def at_limits(cells: Cells) -> Cells:
@@ -65,7 +88,9 @@ def at_limits(cells: Cells) -> Cells:
 
 def _in_seconds(cells: Cells) -> Cells:
     if are_durations(cells):
-        seconds = pd.to_timedelta(cells.series(), errors="coerce").dt.total_seconds()
+        # SPSS writes the days without the word.
+        text = cells.series().str.replace(r"^(-?\d+) (\d)", r"\1 days \2", regex=True)
+        seconds = pd.to_timedelta(text, errors="coerce").dt.total_seconds()
         if seconds.count() == cells.present.sum():
             return replace(cells, stored=pa.array(seconds), declared=Declared("duration"))
     return cells
@@ -99,13 +124,13 @@ def _read_numbers(cells: Cells, mark: str) -> Numbers:
     else:
         values[cells.present] = _parsed(cells.values, mark)
         unit = _apply_signs(cells, values)
-    if cells.gap_numbers:
-        values = np.where(np.isin(values, cells.gap_numbers), np.nan, values)
+    if cells.gap_ranges:
+        values = np.where(cells.are_gaps(values), np.nan, values)
     if (too_large := np.abs(values) > LARGEST).any():
         raise UserError(
             f"{cells.cite(too_large)}, which is too large a number: models take up to "
-            f"{LARGEST:.1e}. Correct it, or if it means a gap, set "
-            f"{setting('missing', cells.distinct(too_large)[:1])}."
+            f"{LARGEST:.1e}. Correct it, or if it means a missing value, "
+            f"{cells.how_to_blank(cells.distinct(too_large)[:1])}."
             + cells.or_set("categorical", " If the column holds codes, set {}.")
         )
     if cells.hint == "duration":
@@ -120,17 +145,19 @@ def _about_labels(cells: Cells, values: Floats) -> str | None:
     codes = [code for code in cells.declared.levels if cells.numbers is not None]
     used = [code for code in codes if (values == float(code)).any()]
     if not used or cells.hint == "category":
-        return _about_gap_codes(values)
+        return _about_gap_codes(cells, values)
     named = listing((f"{code} ({quoted(cells.declared.levels[code])})" for code in used), 5)
-    return f"labelled, and read as numbers: {named}; list under `missing` any that means a gap"
+    fix = cells.how_to_blank(used[:10])
+    return f"labelled, and read as numbers: {named}; if they mean missing values, {fix}"
 
 
-def _about_gap_codes(values: Floats) -> str | None:
+def _about_gap_codes(cells: Cells, values: Floats) -> str | None:
     """Such a code distorts the scaling of its whole column."""
     for code in GAP_CODES:
         is_code = values == code
         if is_code.any() and not (2 * np.abs(values[~is_code]) >= abs(code)).any():
-            return f"{code} is read as a number; if it means a gap, set `missing: [{code}]`"
+            fix = cells.how_to_blank([code])
+            return f"{code} is read as a number; if it means a missing value, {fix}"
     return None
 
 
@@ -175,8 +202,8 @@ def _words_among_numbers(cells: Cells) -> UserError:
     words = cells.distinct(cells.is_word)
     more = f" (as well as {listing(map(quoted, words[1:]), 4)})" if words[1:] else ""
     return UserError(
-        f"{cells.cite(cells.is_word)}, which is not a number{more}. If that means a gap, set "
-        f"{setting('missing', words[:10])}. If the row is no data, "
+        f"{cells.cite(cells.is_word)}, which is not a number{more}. If that means a missing "
+        f"value, {cells.how_to_blank(words[:10])}. If the row is no data, "
         f"{cells.how_to_skip(cells.is_word)}."
         + cells.or_set("categorical", " If the column holds categories, set {}.")
     )

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from samefold.config import FileLayout
+from samefold.config.datasets import FileLayout
 from samefold.datasets import limits
 from samefold.datasets.reading.grid import Array, Declared, Grid
 from samefold.datasets.reading.header import ExpectedNames

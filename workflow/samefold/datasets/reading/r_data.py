@@ -1,5 +1,6 @@
 """Read a data frame that R saved. rdata parses it; its own conversion would lose the labels."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,12 +12,15 @@ import pandas as pd
 import pyarrow as pa
 from rdata.parser import DEFAULT_ALTREP_MAP, CharFlags, RObject, RObjectType, parse_data
 
-from samefold.config import FileLayout
+from samefold.config.datasets import FileLayout
 from samefold.datasets import limits
 from samefold.datasets.labels import matches
-from samefold.datasets.reading.grid import Declared, Grid
+from samefold.datasets.reading.cells import GAPS, is_number
+from samefold.datasets.reading.grid import Declared, Grid, as_text
 from samefold.datasets.reading.header import ExpectedNames
+from samefold.datasets.reading.kinds import FEW, FRACTION
 from samefold.datasets.reading.settings import setting
+from samefold.datasets.reading.time_counts import DAY, as_dates
 from samefold.datasets.reading.typed import (
     UNREADABLE,
     Typed,
@@ -25,6 +29,7 @@ from samefold.datasets.reading.typed import (
     typed_grid,
     with_labels,
 )
+from samefold.datasets.schema import Gaps
 from samefold.messages import UserError, listing, quoted, reason_for, suggestion
 
 SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86_400, "weeks": 604_800}
@@ -146,6 +151,8 @@ def _column(vector: Vector, rows: int) -> Typed:
         levels = [level or "" for level in vector.listed("levels")]
         stored = from_arrow(pa.array(["", *levels]).take(values))[0]
         names = from_arrow(pa.array(levels, pa.string()))[0].to_pylist()
+        if _are_measurements([name for name in names if name not in GAPS], rows):
+            return stored, Declared(label=label)
         return stored, Declared("category", label, dict(zip(names, names, strict=True)))
     if "integer64" in classes:  # Its bits lie in doubles, with the least number for NA.
         whole = vector.parsed.value.view(np.int64)
@@ -154,7 +161,19 @@ def _column(vector: Vector, rows: int) -> Typed:
         column = _timed(_without_declared_gaps(values.to_pandas(), vector), vector, classes)
     labels = vector.attribute("labels")
     coded = zip(vector.listed("labels"), labels.listed("names") if labels else (), strict=False)
+    codes, bounds = map(as_text, vector.listed("na_values")), tuple(vector.listed("na_range"))
+    column = column[0], replace(column[1], gaps=Gaps((*codes,), ranges=(bounds,) if bounds else ()))
     return with_labels(column, label, {code: name for code, name in coded if code is not None})
+
+
+def _are_measurements(levels: list[str], rows: int) -> bool:
+    """One stray word makes R read a column of numbers as a factor."""
+    numbers = list(filter(is_number, levels))
+    if 2 * len(numbers) <= len(levels):
+        return False
+    if any(re.fullmatch(FRACTION, number) for number in numbers):
+        return len(numbers) > FEW or len(numbers) < len(levels)
+    return len(numbers) > FEW and (len(numbers) < len(levels) or 2 * len(numbers) > rows)
 
 
 def _without_declared_gaps(values: "pd.Series[Any]", vector: Vector) -> "pd.Series[Any]":
@@ -169,8 +188,6 @@ def _timed(values: "pd.Series[Any]", vector: Vector, classes: list[str]) -> Type
     if "difftime" in classes:
         seconds = values.astype(float) * SECONDS[vector.listed("units")[0]]
         return from_pandas(seconds)[0], Declared("duration")
-    if "Date" in classes:
-        return from_pandas(pd.to_datetime(values, unit="D", errors="coerce").dt.date)
-    if "POSIXct" in classes:
-        return from_pandas(pd.to_datetime(values, unit="s", errors="coerce", utc=True))
+    if "Date" in classes or "POSIXct" in classes:
+        return as_dates(values.to_numpy(dtype=float), DAY if "Date" in classes else 1)
     return from_pandas(values)

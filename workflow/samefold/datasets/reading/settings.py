@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import yaml
 
-from samefold.config import FileLayout
+from samefold.config.datasets import FileLayout
 
 MOST_ROWS_NAMED = 20
 

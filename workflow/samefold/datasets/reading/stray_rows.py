@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from samefold.arrays import Bools
-from samefold.config import FileLayout
+from samefold.config.datasets import FileLayout
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.grid import as_mask, fits
 from samefold.datasets.reading.header import ExpectedNames

@@ -8,23 +8,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samefold.config import DatasetSpec, Resampling
+from samefold.config.datasets import DatasetSpec, FileLayout, Resampling
 from samefold.datasets.dataset import MOST_LEVELS, Column, Dataset, Role
 from samefold.datasets.labels import find_column, find_columns, numbered
+from samefold.datasets.reading.advice import advising, for_config, reworded
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.dates import about_serial_dates
 from samefold.datasets.reading.design import (
+    FoundGroup,
     labelled_rows,
     read_folds,
     read_groups,
     read_target,
     read_times,
 )
+from samefold.datasets.reading.gaps import column_gaps, learnt_gaps, table_gaps
 from samefold.datasets.reading.kinds import classify, words_of
+from samefold.datasets.reading.learning import with_values
 from samefold.datasets.reading.levels import unify
 from samefold.datasets.reading.numbers import Numbers, read_columns
 from samefold.datasets.reading.table import Source, read_table
+from samefold.datasets.schema import FEATURE_ROLES, ColumnSchema, Gaps, Schema
 from samefold.messages import UserError, listing, quoted
+
+# Row numbers and sheets describe one file. The other settings describe how such files are written.
+CARRIED_OVER = {"header", "columns", "separator", "decimal", "encoding"}
 
 
 def read_dataset(spec: DatasetSpec, resampling: Resampling) -> Dataset:
@@ -32,6 +40,11 @@ def read_dataset(spec: DatasetSpec, resampling: Resampling) -> Dataset:
 
 
 def read_source(source: Source, spec: DatasetSpec, resampling: Resampling) -> Dataset:
+    with advising(wording := for_config(spec)):
+        return reworded(_read(source, spec, resampling), wording)
+
+
+def _read(source: Source, spec: DatasetSpec, resampling: Resampling) -> Dataset:
     table = read_table(source, spec, [str(spec.target)], spec.categorical)
     names = list(table.columns)
     target_name = find_column(str(spec.target), names, "target")
@@ -77,7 +90,7 @@ def read_source(source: Source, spec: DatasetSpec, resampling: Resampling) -> Da
 
     features: dict[str, Any] = {}
     for name in names:
-        column = _as_declared(columns[name], cells[name])
+        column = replace(columns[name], label=cells[name].declared.label)
         if column.role == "numeric":
             features[name], column = numbers[name].values, _as_numeric(column, numbers[name])
         elif column.role == "categorical":
@@ -90,8 +103,11 @@ def read_source(source: Source, spec: DatasetSpec, resampling: Resampling) -> Da
     groups = numbered(carried["group"])[0] if group_name else None
     if group_name and groups is not None and groups.max() + 1 == len(groups):
         unused[group_name] = cells[group_name].series()  # It may need a pattern.
+    frame = pd.DataFrame(features)
+    schema = _schema(spec, in_file_order, cells, numbers)
+    schema = replace(schema, separator=table.separator, is_frame=isinstance(source, pd.DataFrame))
     return Dataset(
-        features=pd.DataFrame(features),
+        features=frame,
         target=target,
         classes=classes,
         rows=labelled.rows,
@@ -102,6 +118,41 @@ def read_source(source: Source, spec: DatasetSpec, resampling: Resampling) -> Da
         notes=(*table.notes, *number_notes, *labelled.notes),
         carried=pd.DataFrame(carried),
         left_out=labelled.left_out,
+        precautions=labelled.precautions,
+        schema=with_values(schema, frame, classes),
+    )
+
+
+def _schema(
+    spec: DatasetSpec,
+    columns: tuple[Column, ...],
+    cells: Mapping[str, Cells],
+    numbers: Mapping[str, Numbers],
+) -> Schema:
+    everywhere, named = table_gaps(spec), column_gaps(spec, list(cells))
+    learnt = {}
+    for column in columns:
+        name, gaps = column.name, named.get(column.name, Gaps())
+        learnt[name] = ColumnSchema(column.role, gaps)
+        # The labels of an identifier or a group would name people.
+        if column.role in (*FEATURE_ROLES, "target"):
+            labels = cells[name].declared.levels.items()
+            learnt[name] = ColumnSchema(
+                column.role,
+                learnt_gaps(cells[name], everywhere, gaps),
+                codes={code: label for code, label in labels if code != label},
+                decimal=numbers[name].decimal if name in numbers else None,
+                unit=numbers[name].unit if name in numbers else None,
+            )
+    carried = spec.model_dump(include=CARRIED_OVER)
+    layout = FileLayout(**carried, missing=everywhere.missing, not_missing=everywhere.not_missing)
+    return Schema(
+        learnt,
+        layout,
+        group=spec.group or None,
+        is_group_found=isinstance(spec.group, FoundGroup),
+        id=spec.id,
+        letter_case=spec.letter_case,
     )
 
 
@@ -154,17 +205,11 @@ def _is_timed_by_numbers(cells: Cells, resampling: Resampling) -> bool:
     return resampling.method == "time" and not resampling.date_format and cells.is_mostly_numbers
 
 
-def _as_declared(column: Column, cells: Cells) -> Column:
-    levels = cells.declared.levels if column.role in ("categorical", "target") else {}
-    codes = tuple((code, level) for code, level in levels.items() if code != level)
-    return replace(column, label=cells.declared.label, codes=codes)
-
-
 def _as_numeric(column: Column, numbers: Numbers) -> Column:
     words = words_of(f"{column.label or ''} {column.name}")
     dates = None if numbers.unit else about_serial_dates(numbers.values, column.name, words)
     missing = int(np.isnan(numbers.values).sum())
-    return _noted(replace(column, missing=missing, unit=numbers.unit), numbers.note, dates)
+    return _noted(replace(column, missing=missing), numbers.note, dates)
 
 
 def _read_levels(

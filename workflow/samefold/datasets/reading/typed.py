@@ -12,7 +12,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samefold.datasets import limits
 from samefold.datasets.labels import tidy_name
 from samefold.datasets.reading.grid import (
     Array,
@@ -24,7 +23,6 @@ from samefold.datasets.reading.grid import (
     is_text,
     trimmed,
 )
-from samefold.messages import UserError
 
 Typed = tuple[Array, Declared]
 PER_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9}
@@ -45,9 +43,6 @@ def typed_grid(names: Sequence[str], columns: Sequence[Typed], skipped: Collecti
 
 
 def frame_grid(frame: pd.DataFrame) -> Grid:
-    if frame.empty:
-        raise UserError(f"The data frame is empty: its shape is {frame.shape}.")
-    limits.check_shape(*frame.shape)
     columns = [from_pandas(column) for _, column in frame.items()]
     grid = typed_grid([str(label) for label in frame.columns], columns, ())
     return replace(grid, lines=grid.lines - 1, is_frame=True)
@@ -113,7 +108,7 @@ def with_labels(column: Typed, label: str | None, value_labels: Mapping[Any, str
     if levels:
         used = as_strings(stored.filter(is_filled(stored)).unique()).to_pylist()
         hint = "category" if 2 * len(levels.keys() & used) > len(used) else hint
-    return stored, Declared(hint, tidy_name(label or "") or None, levels)
+    return stored, replace(declared, hint=hint, label=tidy_name(label or "") or None, levels=levels)
 
 
 def _from_objects(values: list[Any]) -> Typed:

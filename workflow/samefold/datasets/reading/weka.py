@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from samefold.config import FileLayout
+from samefold.config.datasets import FileLayout
 from samefold.datasets.reading.grid import PADDING, Declared, Grid, Hint, as_text, grid_of
 from samefold.datasets.reading.header import ExpectedNames
 from samefold.datasets.reading.lines import Lines

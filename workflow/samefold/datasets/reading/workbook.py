@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import IO
 
-from samefold.config import FileLayout
+from samefold.config.datasets import FileLayout
 from samefold.datasets import limits
 from samefold.datasets.compiled import Sheet, Unreadable, in_own_process, workbook_sheets
 from samefold.datasets.labels import matches
