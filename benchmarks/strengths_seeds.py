@@ -13,9 +13,12 @@ from typing import NoReturn
 
 import pandas as pd
 
-from samefold.config import Config
+from samefold.config import Config, ModelSpec
+from samefold.config.efforts import DEMONSTRATION
 from samefold.studies.catalogue import planned_tasks
 from samefold.studies.context import TaskContext
+
+MODELS = tuple(map(ModelSpec.model_validate, DEMONSTRATION))
 
 
 def _no_dataset() -> NoReturn:
@@ -23,8 +26,8 @@ def _no_dataset() -> NoReturn:
 
 
 def cells_of(seed: int) -> Iterator[pd.DataFrame]:
-    """The default models' cells."""
-    for task in planned_tasks(Config(seed=seed, studies=("strengths",))):
+    """The demonstration's cells."""
+    for task in planned_tasks(Config(seed=seed, models=MODELS, studies=("strengths",))):
         function = resolve_name(task.function)
         found = function(TaskContext(task, _no_dataset))
         yield found.tables["strengths"].assign(model=task.model, seed=seed)

@@ -68,7 +68,7 @@ def _tuned(spec: ModelSpec, trial: Trial) -> Predictions:
     features = pd.DataFrame(table.features[:, NOISE[:6]]).add_prefix("column_")
     rows = np.arange(len(features))
     dataset = Dataset(features, table.target, ("0", "1"), rows, columns=(), groups=table.groups)
-    recipe = Recipe(model=spec, seed=trial.seed, tuning=Tuning(folds=2))
+    recipe = Recipe(model=spec, seed=trial.seed, tuning=Tuning(folds=2)).with_model(calibrate=False)
     parts = [fit_and_test(recipe, dataset, split)[1] for split in trial.folds]
     return joined([replace(part, positive=1) for part in parts], trial.folds)
 

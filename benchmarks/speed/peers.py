@@ -8,12 +8,14 @@ from pathlib import Path
 
 from benchmarks.speed.stopwatch import Command, Contender
 from benchmarks.speed.workloads import BREAST_CANCER, ROOT
+from samefold.config import ModelSpec
 from samefold.engine.loading import load_config
-from samefold.models.catalogue import kind_of, params_of
+from samefold.models.catalogue import ByRows, kind_of, params_of
 from samefold.models.preprocessing import scaling_of
 
 ENVIRONMENTS = ROOT / ".peers"
 REQUIREMENTS = {"lazypredict": "0.3.*", "skore": "0.27.*", "pycaret": "3.3.*"}
+TRAINING_ROWS = 512
 UNDECLARED = {"pycaret": ["six"]}
 
 
@@ -34,10 +36,17 @@ def _installed(tool: str, version: str) -> Path:
     return home / "bin/python"
 
 
+def _params(model: ModelSpec) -> dict[str, object]:
+    params = params_of(model).items()
+    return {
+        key: item.at(TRAINING_ROWS) if isinstance(item, ByRows) else item for key, item in params
+    }
+
+
 def _prepare(tool: str, python: Path, folder: Path) -> Command:
     """Each brings its own scikit-learn, so the models are passed as their settings."""
     models = [
-        (model.name, kind_of(model).estimator, params_of(model), scaling_of(model) == "standard")
+        (model.name, kind_of(model).estimator, _params(model), scaling_of(model) == "standard")
         for model in load_config(BREAST_CANCER).models
         if model.kind != "baseline"
     ]

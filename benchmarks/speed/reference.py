@@ -28,7 +28,7 @@ def cross_validate(settings: Settings, *options: str) -> Contender:
         pipelines = [
             make_pipeline(
                 build_preprocessing(scaling_of(model), data.features, config.seed),
-                build_estimator(model, config.seed, data.classes),
+                build_estimator(model, config.seed, data.classes, len(folds[0].train)),
             )
             for model in config.models[: len(settings["models"])]
         ]

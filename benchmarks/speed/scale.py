@@ -6,24 +6,39 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import yaml
 from pyarrow import csv
 from sklearn.datasets import make_classification
 
 from benchmarks.speed.stopwatch import race
 from benchmarks.speed.versions import the_release, workflow
-from benchmarks.speed.workloads import DEMO, MODELS_THAT_SCALE, QUICK_MODELS, Settings
+from benchmarks.speed.workloads import (
+    AS_THE_RELEASE,
+    DEMO,
+    MODELS_THAT_SCALE,
+    QUICK_MODELS,
+    Settings,
+)
 
 COLUMNS = 20
 MOST_LEVELS = 1000
 
 
 def demonstration(rounds: int) -> None:
-    _beside_the_release("The demonstration", DEMO, rounds)
+    """Each version's own, as `make run` gives it."""
+    with the_release() as release:
+        its_own = yaml.safe_load((release / "config/config.yaml").read_bytes())
+        contenders = {"the release": workflow(its_own, root=release), "samefold": workflow(DEMO)}
+        race("The demonstration", contenders, rounds)
 
 
 def fits(rounds: int, repeats: int = 10) -> None:
     """Ten models on the three default data sets, in ten folds, with the report and MLflow."""
-    changes = {"models": QUICK_MODELS, "resampling": {"repeats": repeats}, "studies": []}
+    changes = {
+        "models": QUICK_MODELS,
+        "resampling": {"folds": 10, "repeats": repeats},
+        "studies": [],
+    }
     _beside_the_release(f"{300 * repeats:,} small fits", DEMO | changes, rounds)
 
 
@@ -62,7 +77,7 @@ def _on(table: pd.DataFrame, folder: Path) -> Settings:
 def _beside_the_release(title: str, settings: Settings, rounds: int) -> None:
     with the_release() as release:
         contenders = {
-            "the release": workflow(settings, root=release),
+            "the release": workflow(settings | AS_THE_RELEASE, root=release),
             "samefold": workflow(settings),
         }
         race(title, contenders, rounds)

@@ -17,7 +17,7 @@ from benchmarks.speed.workloads import ROOT, WARM_UP, Settings
 from samefold.datasets.generators import generate
 from samefold.engine.loading import load_config
 
-RELEASE_COMMIT = "7045245"
+RELEASE_COMMIT = "3a50555"
 
 
 def unpack_release(folder: Path) -> Path:
@@ -54,9 +54,10 @@ def library(settings: Settings) -> Contender:
     config = load_config(settings)
     data = generate(config.datasets[0], config.seed)
     rows = data.features, np.array(data.classes)[data.target]
+    given = {key: settings[key] for key in ("models", "resampling")}
 
     def prepare(folder: Path) -> Command:
-        (folder / "job.pickle").write_bytes(pickle.dumps((*rows, settings["models"], CORES)))
+        (folder / "job.pickle").write_bytes(pickle.dumps((*rows, given, CORES)))
         script = Path(__file__).parent / "contenders" / "with_compare.py"
         return ["env", f"PYTHONPATH={ROOT / 'workflow'}", sys.executable, script]
 

@@ -1,4 +1,4 @@
-"""The configs that are timed. All have version 1, whose models are plain scikit-learn pipelines."""
+"""The configs that are timed."""
 
 from pathlib import Path
 from typing import Any
@@ -20,12 +20,18 @@ QUICK_MODELS = [
 Settings = dict[str, Any]
 
 DEMO: Settings = yaml.safe_load((ROOT / "config" / "config.yaml").read_bytes())
-SMALL_FITS: Settings = {
-    "datasets": DEMO["datasets"],
-    "models": [*EIGHT_MODELS, "svm_linear", "baseline"],
-    "studies": [],
-}
-BREAST_CANCER: Settings = {"datasets": ["breast_cancer"], "models": EIGHT_MODELS, "studies": []}
+# The release has today's defaults only under this version.
+AS_THE_RELEASE: Settings = {"version": 2}
+
+
+def _plain(kinds: list[str]) -> Settings:
+    """The same fits as scikit-learn's loop makes, with none on inner folds."""
+    models = [{"kind": kind, "calibrate": False} for kind in kinds]
+    return {"models": models, "resampling": {"folds": 10}, "studies": []}
+
+
+SMALL_FITS = _plain([*EIGHT_MODELS, "svm_linear", "baseline"]) | {"datasets": DEMO["datasets"]}
+BREAST_CANCER = _plain(EIGHT_MODELS) | {"datasets": ["breast_cancer"]}
 WARM_UP: Settings = BREAST_CANCER | {"models": ["gaussian_nb"], "resampling": {"folds": 2}}
 CENSUS: Settings = BREAST_CANCER | {
     "datasets": [{"path": str(ADULT), "header": False, "target": "column_15"}]

@@ -6,8 +6,8 @@ from pathlib import Path
 import samefold
 
 if __name__ == "__main__":
-    features, target, models, cores = pickle.loads(Path("job.pickle").read_bytes())
-    results = samefold.compare(features, target, models=models, cores=cores)
+    features, target, settings, cores = pickle.loads(Path("job.pickle").read_bytes())
+    results = samefold.compare(features, target, cores=cores, **settings)
     if len(results.tables["failures"]):
         raise SystemExit("Not every fit was made.")
     print(results.summary)
