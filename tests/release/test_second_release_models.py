@@ -29,9 +29,10 @@ NAMES = (
 )
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return unpack(f"{SECOND}/models-1.9.1", tmp_path_factory.mktemp("models"))
+@pytest.fixture(scope="module", params=["1.9.1", pytest.param("1.10.0", marks=pytest.mark.slow)])
+def folder(request, tmp_path_factory):
+    """As the release saved them with this version of scikit-learn."""
+    return unpack(f"{SECOND}/models-{request.param}", tmp_path_factory.mktemp("models"))
 
 
 @pytest.fixture
