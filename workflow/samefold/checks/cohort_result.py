@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
 from samefold.checks.shared_rows import overlap_of
 from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
@@ -46,12 +48,14 @@ def cohort_result(
     levels = levels_of(subgroup_columns(cohort, spec, absent_ok=True))
     design_of = partial(Design.of_fixed_model, groups=cohort.groups)
     scored = []
+    trained, profile = development.trained, development.profile
     for model, (fit, predictions) in tested.items():
+        if profile and predictions.are_shares_of(np.array(profile.counts)):
+            predictions = replace(predictions, is_prior=True)
         own = score_on_cohort(model, fit, predictions, cohort)
         if own.is_complete:
             own = replace(own, subgroups=subgroups_of(predictions, design_of, levels, metric))
         scored.append(ScoredModel(own, predictions))
-    trained, profile = development.trained, development.profile
     for role, column in (("id", trained.id), ("group", trained.group and trained.group.column)):
         if column and role not in cohort.carried:
             lacks[column] = role

@@ -56,7 +56,11 @@ class Predictions:
     @property
     def ranking_scores(self) -> Floats | None:
         """Leaving a row out lowers its class's share, which a pooled curve would take for error."""
-        return np.zeros_like(self.scores) if self.is_prior else self.scores
+        return np.zeros_like(self.scores) if self.is_prior and self.is_pooled else self.scores
+
+    def are_shares_of(self, counts: Ints) -> bool:
+        """Whether every row's scores are the classes' shares in these counts."""
+        return self.scores is not None and np.allclose(self.scores * counts.sum(), counts)
 
     @cached_property
     def known_areas(self) -> dict[tuple[int, ...], Floats]:

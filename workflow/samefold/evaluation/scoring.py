@@ -6,6 +6,7 @@ from math import nan
 
 import numpy as np
 
+from samefold.arrays import Ints
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import positive_class
 from samefold.datasets.splits import Folds
@@ -39,9 +40,21 @@ def score_model(
     code = positive_class(dataset.classes, dataset.target, positive)
     is_pooled = folds.method == "leave_one_out"
     predictions = join_predictions(parts, len(dataset.classes), code, is_pooled)
+    if not is_pooled:  # There, joining can tell without the folds.
+        predictions = replace(predictions, is_prior=_is_prior(predictions, dataset, folds))
     predictions = with_stability(predictions, folds)
     in_order = sorted(fits, key=lambda fit: (fit.repeat, fit.fold))
     return ScoredModel(model_result(name, predictions, in_order, folds, seed), predictions)
+
+
+def _is_prior(predictions: Predictions, dataset: Dataset, folds: Folds) -> bool:
+    def training_counts(part: Predictions) -> Ints:
+        split = folds[int(part.repeat[0] * folds.per_repeat + part.fold[0])]
+        return np.bincount(dataset.target[split.train], minlength=predictions.classes)
+
+    return predictions.scores is not None and all(
+        part.are_shares_of(training_counts(part)) for part in predictions.by_fold()
+    )
 
 
 def model_result(

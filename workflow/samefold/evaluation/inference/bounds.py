@@ -20,6 +20,7 @@ CLASS_METRICS = [name for name in RANKING_METRICS if METRICS[name].per_class]
 # Of two classes, one's rate is another rate of the other.
 MIRRORED = {"auc": "auc", "tpr": "tnr", "fpr": "fnr", "ppv": "npv", "fdr": "for"}
 MIRRORED |= {other: name for name, other in MIRRORED.items()}
+RATES_OF_A_CLASS = ("tpr", "tnr", "fpr", "fnr")
 # With this many rows of each class in a fold, no metric is overstated.
 LARGE_FOLD = 1000
 
@@ -98,6 +99,8 @@ def _score_intervals(
 def interval_of(
     metric: str, estimate: Estimate, design: Design, predictions: Predictions
 ) -> Interval:
+    if (known := known_value(metric, estimate.value, predictions)) is not None:
+        return Interval(*sorted((estimate.value, known)))
     limits = METRICS[metric].bounds_for(predictions.classes)
     around = partial(
         score_interval, design=design, limits=limits, is_count=METRICS[metric].needs == "counts"
@@ -110,6 +113,19 @@ def interval_of(
     if METRICS[metric].higher_is_better:
         return Interval(interval.low, max(interval.high, hoped.high))
     return Interval(min(interval.low, hoped.low), interval.high)
+
+
+def known_value(metric: str, measured: float, predictions: Predictions) -> float | None:
+    """What a model that ignores the features scores on any rows, where no sampling can move it."""
+    if not predictions.is_prior:
+        return None
+    if metric in ("auc", "auc_macro", "mcc"):
+        return 0.0 if metric == "mcc" else 0.5
+    if metric.removesuffix("_macro") in RATES_OF_A_CLASS and not np.ptp(predictions.predicted):
+        return measured
+    if metric in ("balanced_accuracy", "tpr_macro"):
+        return 1 / len(np.unique(predictions.actual))
+    return None
 
 
 def _pessimism(metric: str, design: Design, predictions: Predictions) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from samefold.arrays import Floats
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference.bounds import interval_of
+from samefold.evaluation.inference.bounds import interval_of, known_value
 from samefold.evaluation.inference.design import Design, Estimate
 from samefold.evaluation.inference.verdict import Corrected, Entry
 
@@ -29,16 +29,19 @@ def expected_scores(
     limits = METRICS[metric].bounds_for(best.classes)
     value, wins = corrected_value(estimates, design, direction, seed)
     value = float(np.clip(value, *limits))
-    expected = {}
+    expected, certain = {}, {}
     for entry, item in zip(ranked, estimates, strict=True):
         own = direction * min(direction * item.value, direction * value)
-        interval = interval_of(metric, replace(item, value=own), design, best)
+        interval = interval_of(metric, replace(item, value=own), design, entry.predictions)
         expected[entry.name] = Corrected(own, interval.low, interval.high)
+        if (known := known_value(metric, item.value, entry.predictions)) is not None:
+            certain[entry.name] = Corrected(known, known, known)
     # Every model that can win adds its doubt. The best alone may be a constant, with hardly any.
-    around = [interval_of(metric, replace(item, value=value), design, best) for item in estimates]
+    unsure = replace(best, is_prior=False)
+    around = [interval_of(metric, replace(item, value=value), design, unsure) for item in estimates]
     below, above = wins @ [(value - item.low, item.high - value) for item in around]
     low, high = np.clip([value - below, value + above], *limits)
-    return expected | {ranked[0].name: Corrected(value, float(low), float(high))}
+    return expected | {ranked[0].name: Corrected(value, float(low), float(high))} | certain
 
 
 def corrected_value(
