@@ -8,6 +8,7 @@ RESULTS_ARE_WRITTEN = "The results are in reports/"
 KILLED = "Its process was killed, perhaps for using too much memory."
 MOST_LISTED = 20
 LONGEST_REASON = 400
+LONGEST_EXCERPT = 200
 
 
 class UserError(Exception):
@@ -15,9 +16,13 @@ class UserError(Exception):
 
 
 def quoted(value: object) -> str:
-    """Long names often differ only at the end, so the middle is cut."""
-    text = str(value)
-    return f"'{text}'" if len(text) <= 60 else f"'{text[:35]}...{text[-22:]}'"
+    """Whole, as long labels and column names can differ anywhere."""
+    return f"'{value}'"
+
+
+def excerpt(text: str) -> str:
+    """Quote the content of a cell, which may be a whole page."""
+    return quoted(text if len(text) <= LONGEST_EXCERPT else f"{text[: LONGEST_EXCERPT - 3]}...")
 
 
 def listing(items: Iterable[object], most: int = MOST_LISTED) -> str:
@@ -47,6 +52,7 @@ def past_time_limit(seconds: float) -> str:
 def reason_for(error: BaseException) -> str:
     """One line for a table. The job's log has the traceback."""
     text = " ".join(str(error).split())
-    if not isinstance(error, UserError):
-        text = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    if isinstance(error, UserError):
+        return text
+    text = f"{type(error).__name__}: {text}" if text else type(error).__name__
     return text if len(text) <= LONGEST_REASON else f"{text[: LONGEST_REASON - 3]}..."

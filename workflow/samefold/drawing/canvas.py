@@ -2,6 +2,7 @@
 
 import base64
 import io
+import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,15 +13,18 @@ import matplotlib.figure
 import matplotlib.style
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from samefold.config import Figures
 from samefold.drawing.blocks import Figure
+from samefold.drawing.labels import SHORTENED
 from samefold.drawing.palette import Styles
-from samefold.naming import file_stem
+from samefold.naming import file_stem, printable
 
 RASTER_DPI = 130
 FILE_DPI = 200
+KEY_POINTS = 7.5
 UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 THEME = {
     **sns.axes_style("whitegrid"),
@@ -45,7 +49,11 @@ def themed() -> Iterator[None]:
     """A notebook's own settings neither reach the figures nor are changed by them."""
     with matplotlib.style.context(["default", THEME]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        yield
+        token = SHORTENED.set({})
+        try:
+            yield
+        finally:
+            SHORTENED.reset(token)
 
 
 @dataclass(frozen=True)
@@ -94,7 +102,25 @@ def _laid_out(figure: matplotlib.figure.Figure) -> Bbox:
         engine.execute(figure)
         figure.set_layout_engine(None)
     boxes = [figure.bbox, *(legend.get_window_extent() for legend in figure.legends)]
-    return Bbox.union(boxes).transformed(figure.dpi_scale_trans.inverted()).frozen()
+    box = Bbox.union(boxes)
+    if key := _key(figure, letters=int(box.width / figure.dpi * 72 / (0.62 * KEY_POINTS))):
+        x, y = figure.transFigure.inverted().transform((box.x0 + 4, box.y0 - 4))
+        text = figure.text(x, y, key, size=KEY_POINTS, color="#444444", va="top")
+        box = Bbox.union([box, text.get_window_extent().padded(4)])
+    return box.transformed(figure.dpi_scale_trans.inverted()).frozen()
+
+
+def _key(figure: matplotlib.figure.Figure, letters: int) -> str:
+    """The whole names behind its shortened labels. It is in the figure, whose file travels."""
+    if not (shortened := SHORTENED.get({})):
+        return ""
+    # A label may have been wrapped.
+    shown = "|".join("".join(text.get_text().split()) for text in figure.findobj(Text))
+    return "\n".join(
+        textwrap.fill(f"{label} = {printable(name)}", letters, subsequent_indent="\xa0" * 4)
+        for label, name in shortened.items()
+        if "".join(label.split()) in shown
+    )
 
 
 def _saved(figure: matplotlib.figure.Figure, box: Bbox, form: str, dpi: int) -> bytes:

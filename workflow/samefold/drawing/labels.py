@@ -3,28 +3,32 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextvars import ContextVar
 
 from samefold.naming import printable
 
 LONGEST_LABEL = 28
+SHORTENED: ContextVar[dict[str, str]] = ContextVar("shortened")
+"""By label, the names that a panel has shortened. Its figures make their keys from them."""
 
 
 def labels(texts: Iterable[str], longest: int = LONGEST_LABEL) -> list[str]:
     """For names that stand together. Different names get different labels."""
     texts = list(texts)
-    short = {text: label(text, longest) for text in texts}
+    short = {text: _cut(text, longest) for text in texts}
     for alike in _alike(short):
         for text in alike:
             shared = max(_shared_letters(text, other) for other in alike if other != text)
-            short[text] = label(_from_difference(text, shared, longest), longest)
+            short[text] = _cut(_from_difference(text, shared, longest), longest)
     for alike in _alike(short):
         for number, text in enumerate(alike, 1):
-            short[text] = f"{label(short[text], longest - 4)} ({number})"
+            short[text] = f"{_cut(short[text], longest - 4)} ({number})"
+    SHORTENED.get({}).update({short[text]: text for text in texts if short[text] != text})
     return [short[text] for text in texts]
 
 
-def label(text: str, longest: int = LONGEST_LABEL) -> str:
-    """For a name that stands alone. A long one loses its middle, where names differ least."""
+def _cut(text: str, longest: int = LONGEST_LABEL) -> str:
+    """A long name loses its middle, where names differ least."""
     text, tail = printable(text), longest // 3
     return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
 

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from samefold.drawing.blocks import Leaf, Paragraph, Table
-from samefold.drawing.labels import labels
 from samefold.drawing.numbers import NONE, number, p_value, score, sentences
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.inference.verdict import Verdict
@@ -56,8 +55,6 @@ def blocks(
         and f"These are {len(listed)} of {len(table):,} rows, those that weigh most in the model.",
         *(f"A dash: {note}" for note in listed["note"].dropna().unique()),
     )
-    if most and "Class" in columns:
-        columns["Class"] = labels(columns["Class"])
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
     words = 2 if "Class" in columns else 1
     lead = sentences(f"Unpenalised odds ratios, for the features of {title}.", _example(listed))
