@@ -16,6 +16,7 @@ from samefold.datasets.dataset import Column, Dataset
 from samefold.datasets.splits import make_folds
 from samefold.drawing.blocks import Cell, Details, Figure, Gallery, Overview, Table
 from samefold.evaluation.inference import Verdict
+from samefold.evaluation.results import DatasetResult
 from samefold.steps import store
 from samefold.studies.catalogue import STUDIES
 from samefold.studies.context import TaskContext
@@ -58,8 +59,12 @@ def run(study, dataset=None, only=None, **settings):
 
 def drawn(view, study=None, verdict=None):
     draw = STUDIES[study or view.findings[0][0].study].draw
-    results = [SimpleNamespace(summary=SimpleNamespace(name="table"), verdict=verdict)]
-    return study_panel(view.config, draw, view.findings, results if verdict else []).blocks
+    results = [result_with(verdict, view.config.datasets[0].name)] if verdict else []
+    return study_panel(view.config, draw, view.findings, results).blocks
+
+
+def result_with(verdict, name):
+    return DatasetResult(SimpleNamespace(name=name), (), verdict, ())
 
 
 def verdict_of(values, recommended=None, metric="balanced_accuracy"):

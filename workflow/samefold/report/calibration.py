@@ -51,7 +51,7 @@ def blocks(view: SectionView) -> list[Block]:
         style = styles[model.name]
         return [] if style.is_baseline else calibration_blocks(model, style, classes)
 
-    switch = model_switch(result, styles, of_model)
+    switch = model_switch(result, styles, view.final.model, of_model)
     if result.summary.positive is None:
         return [*switch, Paragraph(f"Each class is set against the rest. {HOW_TO_READ}", "muted")]
     return [

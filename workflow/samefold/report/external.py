@@ -124,7 +124,7 @@ def _of_cohort(view: SectionView, cohort: CohortResult) -> list[Block]:
         *check_blocks(overlap_checks(about)),
         _scores_table(view, by_name),
         *_differences(view, cohort),
-        *model_switch(view.result, view.styles, of_model),
+        *model_switch(view.result, view.styles, view.final.model, of_model),
         Heading(f"Columns of {quoted(about.name)}"),
         *shift_blocks(about),
     ]

@@ -39,7 +39,11 @@ def blocks(view: SectionView) -> list[Block]:
         "is a pointwise 95% interval."
     )
     table = net_benefit_table(models, styles, set_threshold(result))
-    return [*model_switch(result, styles, of_model), Paragraph(about, "muted"), table]
+    return [
+        *model_switch(result, styles, view.final.model, of_model),
+        Paragraph(about, "muted"),
+        table,
+    ]
 
 
 def set_threshold(result: DatasetResult) -> float | None:

@@ -38,7 +38,7 @@ def blocks(view: SectionView) -> list[Block]:
         "No model was fitted to a level. The tests allow for the number of comparisons, and where "
         "the intervals are wide, a real gap can go unseen."
     )
-    switch = model_switch(result, view.styles, of_model)
+    switch = model_switch(result, view.styles, view.final.model, of_model)
     return [*switch, Paragraph(about, "muted")] if switch else []
 
 

@@ -1,4 +1,4 @@
-"""The model that a data set's section is about, and the switch to the others."""
+"""The models of a data set's section, and the switch between them."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,15 +12,13 @@ def complete_models(result: DatasetResult) -> list[ModelResult]:
     return [model for model, _ in result.ranked() if model.is_complete]
 
 
-def subject_of(result: DatasetResult) -> ModelResult:
-    """The recommended model, or else the one that comes nearest to it."""
-    return min(complete_models(result), key=lambda model: model.name != result.final_model(None))
-
-
 def model_switch(
-    result: DatasetResult, styles: Styles, blocks_of: Callable[[ModelResult], Sequence[Leaf]]
+    result: DatasetResult,
+    styles: Styles,
+    final: str | None,
+    blocks_of: Callable[[ModelResult], Sequence[Leaf]],
 ) -> list[Switch]:
-    """It opens on the subject. A model without blocks is not offered."""
+    """It opens on the final model. A model without blocks is not offered."""
     options = [
         Option(model.name, styles[model.name].title, styles[model.name].colour, blocks)
         for model in complete_models(result)
@@ -28,5 +26,4 @@ def model_switch(
     ]
     if not options:
         return []
-    subject = subject_of(result).name
-    return [Switch(options, min(options, key=lambda option: option.model != subject).model)]
+    return [Switch(options, min(options, key=lambda option: option.model != final).model)]

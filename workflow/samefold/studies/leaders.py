@@ -1,13 +1,26 @@
 """The models that a study must not leave out."""
 
+from collections.abc import Sequence
+
+from samefold.config import Config
 from samefold.evaluation.inference.verdict import Verdict
+from samefold.evaluation.results import DatasetResult
 
 
-def leaders(verdict: Verdict | None) -> dict[str, str]:
-    """The recommended model and then the best, each with the words for its role."""
+def final_models(config: Config, results: Sequence[DatasetResult]) -> dict[str | None, str | None]:
+    """By data set."""
+    named = {spec.name: config.final_model_of(spec) for spec in config.datasets}
+    return {item.summary.name: item.final_model(named[item.summary.name]) for item in results}
+
+
+def leaders(verdict: Verdict | None, final: str | None) -> dict[str, str]:
+    """The final model, the recommended one and the best, each with the words for its roles."""
     if verdict is None:
         return {}
-    if verdict.recommended and verdict.recommended == verdict.best:
-        return {verdict.recommended: "recommended and best"}
-    roles = (verdict.recommended, "recommended"), (verdict.best, "best")
-    return {name: role for name, role in roles if name}
+    roles = {"final": final, "recommended": verdict.recommended, "best": verdict.best}
+    if final == verdict.recommended:  # As usual, so one word will do.
+        del roles["final"]
+    return {
+        name: " and ".join(role for role in roles if roles[role] == name)
+        for name in filter(None, roles.values())
+    }

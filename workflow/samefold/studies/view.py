@@ -13,6 +13,7 @@ from samefold.evaluation.inference.verdict import Verdict
 from samefold.evaluation.results import DatasetResult
 from samefold.messages import listing
 from samefold.studies.context import Findings
+from samefold.studies.leaders import final_models, leaders
 from samefold.studies.task import Task, is_demonstration
 
 Found = Sequence[tuple[Task, Findings]]
@@ -25,7 +26,19 @@ class StudyView(Canvas):
     findings: Found
     verdicts: Mapping[str | None, Verdict]
     """Of the tasks' data sets."""
+    finals: Mapping[str | None, str | None]
+    """Their final models."""
     is_demonstration: bool
+
+    @property
+    def final(self) -> str | None:
+        return self.finals.get(self.dataset)
+
+    def leaders(self) -> dict[str, str]:
+        return leaders(self.verdicts.get(self.dataset), self.final)
+
+    def final_first(self) -> Found:
+        return sorted(self.finished(), key=lambda item: item[0].model != self.final)
 
     def where(self, applies: Callable[[Task, Findings], object]) -> Self:
         return replace(self, findings=[item for item in self.findings if applies(*item)])
@@ -77,6 +90,7 @@ def study_panel(
     """`draw` is the path in the study's entry."""
     verdicts: dict[str | None, Verdict] = {item.summary.name: item.verdict for item in results}
     styles = model_styles(config.models)
-    view = StudyView(styles, config.figures, None, findings, verdicts, is_demonstration(config))
+    judged = verdicts, final_models(config, results)
+    view = StudyView(styles, config.figures, None, findings, *judged, is_demonstration(config))
     with themed():
         return Panel(draw.split(".")[2], None, resolve_name(draw)(view))

@@ -11,6 +11,7 @@ from samefold.evaluation.results import DatasetResult
 from samefold.report.panels import ranks
 from samefold.report.panels.view import DatasetView, PredictionsOf
 from samefold.report.parts import DRAWN_PARTS, PARTS
+from samefold.studies.leaders import final_models
 
 
 def dataset_panel(
@@ -21,7 +22,8 @@ def dataset_panel(
     in_python: bool = False,
 ) -> Panel:
     name, styles = result.summary.name, model_styles(config.models)
-    view = DatasetView(styles, config.figures, name, result, predictions, in_python)
+    final = final_models(config, [result])[name]
+    view = DatasetView(styles, config.figures, name, result, final, predictions, in_python)
     with themed():
         return Panel(part, name, resolve_name(PARTS[part].draw)(view) if view.complete else [])
 

@@ -21,8 +21,8 @@ from samefold.report.subject import model_switch
 def draw(view: DatasetView) -> list[Block]:
     summary = view.result.summary
     guide = sentences(
-        "The score to expect allows for the luck of being picked from many: none is put above "
-        "the best model's corrected score.",
+        "The score to expect allows for the luck of being picked from many: no fitted model's is "
+        "put above the best model's corrected score.",
         "Each class is scored against the rest, and under each rate stands its 95% interval.",
         tested_sentence(view.result),
         f"{roc.averaging(view)}: nearer the top left is better, and the diagonal is guessing.",
@@ -34,7 +34,7 @@ def draw(view: DatasetView) -> list[Block]:
         and f"{advice.table('confusion', view.in_python)} has the counts.",
         f"{advice.table('metrics', view.in_python)} has every model and rate.",
     )
-    switch = model_switch(view.result, view.styles, partial(_of_model, view))
+    switch = model_switch(view.result, view.styles, view.final, partial(_of_model, view))
     return [*switch, Paragraph(guide, "muted")]
 
 

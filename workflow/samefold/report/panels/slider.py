@@ -55,7 +55,7 @@ def slider(view: DatasetView, model: ModelResult, predictions: Predictions) -> l
     called = table.loc[place, ["tp", "fp"]].to_numpy(float) * summary.resampling.repeats
     agrees = np.allclose(called, np.array(model.confusion)[[positive, 1 - positive], positive])
     opens = f"It opens at {str(start).removesuffix('.0')}"
-    opening = f"{opens}, the threshold in use."
+    opening = f"{opens}, the threshold of the model that was tested."
     if len(set(used)) > 1:
         opening = f"{opens}, the median of the folds' own thresholds"
         opening += "." if agrees else ", so its counts differ from the confusion matrix."

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from samefold.drawing.canvas import Canvas
-from samefold.drawing.labels import labels
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import DatasetResult, ModelResult
-from samefold.report.subject import complete_models, subject_of
+from samefold.messages import quoted
+from samefold.report.subject import complete_models
 
-LONGEST_QUOTED = 80
 PredictionsOf = Callable[[str], Predictions]
 """Gives a model's by its name, so that only one need be in memory."""
 
@@ -17,6 +16,8 @@ PredictionsOf = Callable[[str], Predictions]
 @dataclass(frozen=True)
 class DatasetView(Canvas):
     result: DatasetResult
+    final: str | None
+    """The final model's name."""
     predictions: PredictionsOf
     in_python: bool
 
@@ -27,9 +28,9 @@ class DatasetView(Canvas):
 
     @property
     def quoted_classes(self) -> list[str]:
-        """For a sentence. Long ones are shortened, and stay distinct."""
-        return [f"'{name}'" for name in labels(self.result.summary.classes, LONGEST_QUOTED)]
+        return list(map(quoted, self.result.summary.classes))
 
     @property
     def subject(self) -> ModelResult:
-        return subject_of(self.result)
+        """The final model, or the best if that did not finish."""
+        return min(self.complete, key=lambda model: model.name != self.final)

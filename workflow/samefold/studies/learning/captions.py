@@ -13,11 +13,12 @@ from samefold.studies.learning.compute import FALLING, LEVEL, RISING, UNCLEAR, U
 Curves = Mapping[str, Findings]
 
 
-def answer(curves: Curves, margin: float) -> str:
-    """Speaks of the leading model, as more rows for a poor one are of no use."""
+def answer(curves: Curves, margin: float, final: str | None = None) -> str:
+    """Speaks of the final model, or if that has no curve of the leading one."""
     half, whole = _points(curves, -2), _points(curves, -1)
     # Chosen by its last score alone, the leader would tend to be one with a lucky gain.
-    leader = _best(whole.assign(test=whole["test"] + half["test"].fillna(whole["test"])))[0]
+    both = whole.assign(test=whole["test"] + half["test"].fillna(whole["test"]))
+    leader = final or _best(both)[0]
     gain, facts = curves[leader].tables["learning_gain"].iloc[0], curves[leader].facts
     rows, title = f"{gain['to_rows']:,.0f}", METRICS[str(gain["metric"])].title
     bounds = span(*gain[["gain_low", "gain_high"]])
@@ -30,7 +31,11 @@ def answer(curves: Curves, margin: float) -> str:
         FALLING: f"{subject} rows of the same kind are unlikely to help: the score got worse.",
         UNKNOWN: f"{subject} rows may or may not help: there is no score on half of the rows.",
     }[str(gain["trend"])]
-    why = ", which leads over the last two sizes" if len(curves) > 1 else ""
+    why = (
+        ", the final model"
+        if final
+        else ", which leads over the last two sizes" * (len(curves) > 1)
+    )
     text = f"{verdict} This goes by {leader}{why}."
     if gain["trend"] != UNKNOWN:
         size = score(abs(gain["gain"]))

@@ -20,7 +20,7 @@ RISING, LEVEL, UNCLEAR, FALLING, UNKNOWN = "rising", "level", "unclear", "fallin
 
 
 def curve(context: TaskContext) -> Findings:
-    if context.task.awaits_verdict and context.task.model not in leaders(context.verdict):
+    if context.task.awaits_verdict and context.task.model not in leaders(context.verdict, None):
         return Findings()
     sample, settings = load_sample(context), context.task.settings
     metric = sample.metric

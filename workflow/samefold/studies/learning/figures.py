@@ -15,7 +15,6 @@ from samefold.drawing.numbers import capitalised, sentences
 from samefold.evaluation.catalogue import METRICS
 from samefold.messages import listing
 from samefold.studies.captions import TEST, TRAINING, how_measured
-from samefold.studies.leaders import leaders
 from samefold.studies.learning import captions
 from samefold.studies.view import StudyView
 
@@ -41,10 +40,10 @@ def draw(view: StudyView) -> list[Block]:
 def _of_dataset(view: StudyView) -> list[Block]:
     task, example = view.finished()[0]
     facts, margin = example.facts, task.settings["margin"]
-    curves = {str(task.model): found for task, found in view.finished()}
+    curves = {str(task.model): found for task, found in view.final_first()}
     titled = {view.title(model): found for model, found in curves.items()}
     left_out = view.left_out()
-    roles = leaders(view.verdicts.get(view.dataset)).items()
+    roles = view.leaders().items()
     text = sentences(
         *(f"{view.title(name)} is the {role} model." for name, role in roles if name in curves),
         how_measured(facts, "learning"),
@@ -57,7 +56,8 @@ def _of_dataset(view: StudyView) -> list[Block]:
         _curves(view, curves, captions.of_curves(titled)),
         _gains(view, curves, margin, captions.of_gains(titled, margin)),
     ]
-    return [Paragraph(captions.answer(titled, margin)), Gallery(figures, caption=text)]
+    final = view.title(view.final) if view.final in curves else None
+    return [Paragraph(captions.answer(titled, margin, final)), Gallery(figures, caption=text)]
 
 
 def _curves(view: StudyView, curves: captions.Curves, caption: str) -> Figure:

@@ -7,7 +7,6 @@ import numpy as np
 from samefold.drawing.blocks import Block, Figure, Gallery, Heading, Leaf, Overview, Paragraph
 from samefold.drawing.numbers import sentences
 from samefold.messages import listing, quoted
-from samefold.studies.leaders import leaders
 from samefold.studies.surfaces.compute import GRID, ONLY, Surface, surfaces_in
 from samefold.studies.surfaces.painting import edges
 from samefold.studies.surfaces.planes import SHADING, plane_axes, plane_tile, rows_drawn
@@ -30,7 +29,7 @@ def draw(view: StudyView) -> list[Block]:
     blocks: list[Block] = [Paragraph(sentences(SHADING, GUIDE, view.on_other_columns()))]
     for part in parts:
         surfaces = {str(task.model): surfaces_in(found)[ONLY] for task, found in part.finished()}
-        roles = leaders(view.verdicts.get(part.dataset))
+        roles = part.leaders()
         key = _key(part, next(iter(surfaces.values())))
         tiles = {model: _tile(part, model, surfaces[model], roles) for model in surfaces}
         caption = sentences(_refitted(part), _provenance(part))

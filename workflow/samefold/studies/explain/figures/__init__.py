@@ -22,7 +22,7 @@ def draw(view: StudyView) -> list[Block]:
 
     figures = [
         *(information.figure(view, found) for _, found in part(plan.INFORMATION).finished()),
-        *importance.figures(view, part(plan.IMPORTANCE).finished()),
+        *importance.figures(view, part(plan.IMPORTANCE).final_first()),
         *(tree.figure(view, *item) for item in part(plan.TREE).finished()),
     ]
     blocks: list[Block] = [Heading(str(view.dataset)), *([Gallery(figures)] if figures else [])]
