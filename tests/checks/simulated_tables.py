@@ -6,12 +6,16 @@ import numpy as np
 import pandas as pd
 
 from samefold.checks import check_data
+from samefold.checks.precautions import with_precautions
 from samefold.config import Resampling
+from samefold.config.datasets import FrameSpec
 from samefold.datasets.dataset import Column, Dataset
+from samefold.datasets.reading.frames import read_frame
 from samefold.datasets.splits import make_folds
+from samefold.messages import UserError
 
 
-def dataset_of(features, target, unused=None, **more):
+def dataset_of(features, target, unused=None, outcome="outcome", **more):
     frame = pd.DataFrame(features)
     frame = frame.astype(dict.fromkeys(frame.select_dtypes(["number", "bool"]), float))
     unused = pd.DataFrame(unused or {}, dtype="str")
@@ -22,11 +26,16 @@ def dataset_of(features, target, unused=None, **more):
             for name in frame
         ),
         *(Column(name, "dropped") for name in unused),
-        Column("outcome", "target"),
+        Column(outcome, "target"),
         *([Column("patient", "group")] if "groups" in more else []),
     )
     rows = np.arange(len(codes))
     return Dataset(frame, codes, tuple(map(str, classes)), rows, columns, unused=unused, **more)
+
+
+def screened(frame, resampling=None, **settings):
+    spec, resampling = FrameSpec(**{"target": "y", **settings}), Resampling(**resampling or {})
+    return with_precautions(lambda given: read_frame(frame, given, resampling), spec, resampling)
 
 
 def checks_of(dataset, metric="balanced_accuracy", **resampling):
@@ -89,6 +98,32 @@ def leaking(seed, rows=300, positives=0.5, errors=0.0):
     recorded = target ^ (random.random(rows) < errors)
     features = {"noise": random.normal(size=rows), "dose": recorded * 2 + random.random(rows)}
     return dataset_of(features, target)
+
+
+def finer(seed, rows=600, errors=0.05, form=None, values=10):
+    """Each value belongs to one class, and says no more than that about the other features."""
+    random = np.random.default_rng(seed)
+    a, b = random.normal(size=(2, rows))
+    target = a + b + random.logistic(size=rows) > 0
+    code = 2 * random.integers(0, values // 2, rows) + (target ^ (random.random(rows) < errors))
+    return dataset_of({"a": a, "b": b, "code": [*map(form.format, code)] if form else code}, target)
+
+
+def followed(seed, rows=300, name="time", target="status"):
+    """A trial with staggered entry: the time ends with the event, or else with the study."""
+    random = np.random.default_rng(seed)
+    risk = random.normal(size=rows)
+    event, end = random.exponential(1000 * np.exp(-0.7 * risk)), random.uniform(300, 1500, rows)
+    features = {"risk": risk, name: np.ceil(np.minimum(event, end))}
+    return dataset_of(features, (event < end).astype(int), outcome=target)
+
+
+def honest(seed, name, target, rows=300, slope=1):
+    random = np.random.default_rng(seed)
+    cause = random.normal(size=rows)
+    features = {"noise": random.normal(size=rows), name: (30 * np.exp(cause / 3)).round()}
+    happened = slope * cause + random.logistic(size=rows) > 0
+    return dataset_of(features, happened.astype(int), outcome=target)
 
 
 def numbered(seed, rows=300, kept=1.0):
@@ -169,21 +204,46 @@ HARD_TO_NOTICE = {
 }
 
 
+FINER_TARGETS = {
+    "ten codes, 5% errors": finer,
+    "ten words, 10% errors": partial(finer, errors=0.1, form="code {}"),
+}
+FOLLOW_UP_TIMES = {
+    "`time` beside `status`": followed,
+    "`days` beside `died`": partial(followed, name="days", target="died"),
+    "`followup_months` beside `y`": partial(followed, name="followup_months", target="y"),
+}
+HONEST_TIMES = {
+    "`duration` of an illness beside `died`": partial(honest, name="duration", target="died"),
+    "`age` beside `status`": partial(honest, name="age", target="status"),
+    "`time` to repay beside `default`": partial(honest, name="time", target="default"),
+    "`months` as a customer beside `churn`": partial(
+        honest, name="months", target="churn", slope=-1
+    ),
+}
+FINDINGS = ("identifier", "ungrouped", "asked", "target_leak", "duplicates", "follow_up")
+
+
+def findings_in(dataset):
+    """The checks that act or warn when the table goes the way of a user's, or else `asked`."""
+    [target] = dataset.names("target")
+    frame = dataset.features.assign(**{target: dataset.target})
+    try:
+        found = checks_of(screened(frame, target=target))
+    except UserError:
+        return {"asked"}
+    return {row.check for row in found if row.status in ("handled", "warning")}
+
+
 def rates(simulate, draws, first_seed=0):
-    """The share of tables on which each of the first four checks warns."""
-    warned = [
-        {row.check for row in checks_of(simulate(seed)) if row.status == "warning"}
-        for seed in range(first_seed, first_seed + draws)
-    ]
-    return {
-        check: sum(check in checks for checks in warned) / draws
-        for check in ("identifier", "ungrouped", "target_leak", "duplicates")
-    }
+    found = [findings_in(simulate(seed)) for seed in range(first_seed, first_seed + draws)]
+    return {name: sum(name in each for each in found) / draws for name in FINDINGS}
 
 
 if __name__ == "__main__":
-    with_traps = (WITH_ROW_NUMBERS, WITH_SUBJECTS, WITH_A_LEAK, WITH_COPIES, HARD_TO_NOTICE)
-    for tables in (WITHOUT_SUBJECTS, *with_traps):
+    print("| Table |", " | ".join(FINDINGS), "|")
+    with_traps = (WITH_ROW_NUMBERS, WITH_SUBJECTS, WITH_A_LEAK, FINER_TARGETS, WITH_COPIES)
+    for tables in (WITHOUT_SUBJECTS, HONEST_TIMES, *with_traps, FOLLOW_UP_TIMES, HARD_TO_NOTICE):
         for title, simulate in tables.items():
             found = rates(simulate, 100, first_seed=1000)  # The tests use other seeds.
-            print("|", title, *(f"| {rate:.0%}" for rate in found.values()), "|")
+            print("|", title, *(f"| {rate:.0%}" for rate in found.values()), "|", flush=True)

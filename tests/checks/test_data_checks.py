@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import yaml
 from simulated_tables import (
+    FINER_TARGETS,
     WITH_A_LEAK,
     WITH_COPIES,
     WITH_SUBJECTS,
@@ -20,7 +21,10 @@ from samefold.config import DatasetSpec
 from samefold.datasets.catalogue import GENERATORS
 from samefold.datasets.generators import generate
 
-CHECKS = ["identifier", "ungrouped", "target_leak", "duplicates", "rare_class", "imbalance"]
+CHECKS = [
+    *("identifier", "ungrouped", "target_leak", "duplicates"),
+    *("follow_up", "rare_class", "imbalance"),
+]
 DRAWS = 5
 NOISE = np.random.default_rng(0).normal(size=200)
 ALTERNATING = np.arange(200) % 2
@@ -40,7 +44,13 @@ def test_subjects_are_noticed(title):
 @pytest.mark.parametrize("title", WITHOUT_SUBJECTS)
 def test_strong_ordinary_features_raise_no_alarm(title):
     found = rates(WITHOUT_SUBJECTS[title], DRAWS)
-    assert found["ungrouped"] == found["identifier"] == found["duplicates"] == 0
+    assert found["ungrouped"] == found["identifier"] == found["duplicates"] == found["asked"] == 0
+
+
+@pytest.mark.parametrize("title", FINER_TARGETS)
+def test_a_finer_target_is_a_leak_and_no_subject(title):
+    found = rates(FINER_TARGETS[title], DRAWS)
+    assert found["target_leak"] >= 4 / 5 and found["ungrouped"] == found["asked"] == 0
 
 
 @pytest.mark.parametrize("title", WITH_A_LEAK)

@@ -16,7 +16,7 @@ SETTINGS = {
     "resampling": {"folds": 2},
     "studies": ["surfaces"],
 }
-AFTER_FITS = {"score", "judge", "refit", "draw", "tables", "report"}
+AFTER_FITS = {"score", "judge", "rescore", "refit", "draw", "tables", "report"}
 
 
 @pytest.fixture
@@ -55,7 +55,10 @@ def repeated_after(tmp_path, monkeypatch):
         (("def read_arff(", "# A comment.\ndef read_arff("), set()),
         (("def read_arff(", "@edited\ndef read_arff("), set()),
         (("def training_scores(", '"A remark."\n\n\nUNUSED = 1\n\n\ndef training_scores('), set()),
-        (("def training_scores(", "@edited\ndef training_scores("), {"fit", *AFTER_FITS}),
+        (
+            ("def training_scores(", "@edited\ndef training_scores("),
+            {"fit", "run_task", *AFTER_FITS},
+        ),
         (("def model_result(", "@edited\ndef model_result("), AFTER_FITS),
         (("def render_page(", "@edited\ndef render_page("), {"report"}),
         (("</html>", "</html><!-- edited -->"), {"report"}),

@@ -28,6 +28,21 @@ rule test_on_cohorts:
         runner.attempt(output, log)
 
 
+rule without_leaks:
+    """If a column may be a leak, cross-validate the final model without it."""
+    input:
+        unpack(lookup.inputs(paths.WITHOUT_LEAKS)),
+    output:
+        result=paths.WITHOUT_LEAKS,
+    log:
+        "logs/samefold/{dataset}/{split}/without_leaks_{key}.log",
+    priority: 55
+    resources:
+        runtime=lookup.minutes(paths.WITHOUT_LEAKS, fits=runner.plan.most_splits),
+    run:
+        runner.attempt(output, log)
+
+
 rule final_model:
     """Refit the recommended model on all rows."""
     input:

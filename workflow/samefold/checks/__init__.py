@@ -4,6 +4,7 @@ from samefold.checks.calibration import check_calibration
 from samefold.checks.class_sizes import check_imbalance, check_rare_classes
 from samefold.checks.duplicates import check_duplicates
 from samefold.checks.findings import Setup
+from samefold.checks.follow_up import check_follow_up
 from samefold.checks.identifiers import check_identifiers
 from samefold.checks.leaks import check_leaks
 from samefold.checks.operating_point import check_operating_point
@@ -12,6 +13,7 @@ from samefold.checks.subgroups import check_subgroups
 from samefold.checks.ungrouped import check_ungrouped
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
+from samefold.datasets.summary import COPIES, FOLLOW_UP, SUBJECTS
 from samefold.evaluation.results import Check
 
 __all__ = ["Check", "check_data"]
@@ -19,12 +21,15 @@ __all__ = ["Check", "check_data"]
 # Each gives its `Finding`s: from a `Setup`, or from what was `Judged`.
 DATA_CHECKS = {
     "identifier": check_identifiers,
-    "ungrouped": check_ungrouped,
+    SUBJECTS: check_ungrouped,
     "target_leak": check_leaks,
-    "duplicates": check_duplicates,
+    COPIES: check_duplicates,
+    FOLLOW_UP: check_follow_up,
     "rare_class": check_rare_classes,
     "imbalance": check_imbalance,
 }
+LEAK_CHECKS = ("target_leak", FOLLOW_UP)
+"""Their warnings name a column without which the final model is scored again."""
 RESULT_CHECKS = {
     "no_signal": check_signal,
     "operating_point": check_operating_point,
@@ -38,4 +43,16 @@ RESULT_CHECKS = {
 def check_data(dataset: Dataset, folds: Folds, metric: str) -> list[Check]:
     """At least one row for each check."""
     setup = Setup(dataset, folds, metric)
-    return [Check(name, *found) for name, check in DATA_CHECKS.items() for found in check(setup)]
+    # What no check stands behind, such as a class that was read as missing, is not put right.
+    taken = [
+        Check(
+            each.check,
+            "handled" if each.check in DATA_CHECKS else "warning",
+            each.column,
+            each.message,
+        )
+        for each in dataset.precautions
+    ]
+    found = [Check(name, *row) for name, check in DATA_CHECKS.items() for row in check(setup)]
+    told = {row.check for row in taken}
+    return [*taken, *(row for row in found if row.status != "passed" or row.check not in told)]

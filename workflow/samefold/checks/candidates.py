@@ -13,6 +13,7 @@ from samefold.datasets.reading.dates import DATE
 from samefold.evaluation.ordering import dense_ranks, starts_of_runs
 
 LEAST_REPEATING_SHARE = 0.2
+LEAST_NUMBERED_SHARE = 0.8
 JOINERS = "_-./: "
 MOST_PARTS = 6
 SAMPLED_VALUES = 200
@@ -28,6 +29,8 @@ class Candidate:
     """Each row's value as a number from 0, or -1 for a gap."""
     is_ordered: bool
     """Whether the values are numbers or hold one, like P07, and the codes follow that order."""
+    is_name: bool = True
+    """Whether they are text or a numbering, and so no measurement."""
 
 
 def candidates(dataset: Dataset) -> Iterator[Candidate]:
@@ -63,13 +66,22 @@ def _candidate(name: str, pattern: str | None, values: pd.Series) -> Candidate:
         numbers = values.to_numpy()
         is_gap = np.isnan(numbers)
         ranks = dense_ranks(np.where(is_gap, np.inf, numbers))[1]
-        return Candidate(name, pattern, np.where(is_gap, -1, ranks), True)
+        return Candidate(
+            name, pattern, np.where(is_gap, -1, ranks), True, _number(numbers[~is_gap])
+        )
     (codes, distinct), is_ordered = pd.factorize(values), False
     if len(distinct) and distinct.str.contains(r"\d").all():
         # Shorter first, so that P10 follows P9.
         order = np.lexsort((distinct.argsort().argsort(), distinct.str.len()))
         codes, is_ordered = np.where(codes < 0, -1, order.argsort()[codes]), True
     return Candidate(name, pattern, codes.astype(np.int64), is_ordered)
+
+
+def _number(values: Floats) -> bool:
+    """Whether they count something off, with few numbers left out."""
+    distinct = pd.unique(values)
+    is_whole = len(distinct) and (distinct == np.round(distinct)).all()
+    return bool(is_whole and len(distinct) >= LEAST_NUMBERED_SHARE * (np.ptp(distinct) + 1))
 
 
 def _patterns(sample: list[str]) -> list[str]:

@@ -97,6 +97,24 @@ class Clusters:
             found += bool(ratio >= 2 and is_significant and steps.mean() >= means.var())
         return found
 
+    def likeness(self, features: pd.DataFrame, target: Ints) -> Floats:
+        """For each feature, the share of its variation within the classes that the values explain.
+
+        This is the intraclass correlation of its ranks, or 0 where chance could account for it.
+        """
+        sizes, classes = self.sizes, target[self.rows]
+        freedom, spare = len(sizes) - 1, len(classes) - len(sizes)
+        found = []
+        for _, column in features.iloc[self.rows, :MOST_FEATURES].items():
+            ranks = column.rank(na_option="bottom")
+            rest = (ranks - ranks.groupby(classes).transform("mean")).to_numpy()
+            means = np.bincount(self.codes, weights=rest) / sizes
+            within = max(((rest - means[self.codes]) ** 2).sum() / spare, 1e-9)
+            ratio = sizes @ means**2 / freedom / within
+            is_significant = fdtrc(freedom, spare, ratio) < FURTHER_SIGNIFICANCE
+            found.append(is_significant * (ratio - 1) / (ratio - 1 + sizes.mean()))
+        return np.array(found)
+
 
 def _pearson(tables: Floats) -> float:
     """The p-value of chi-square, summed over tables of values by classes."""

@@ -4,41 +4,84 @@ import numpy as np
 import pandas as pd
 
 from samefold.arrays import Bools, Ints
+from samefold.checks.clustering import Clusters
 from samefold.checks.findings import Finding, Setup, percent
 from samefold.checks.overlap import met_in_training, row_keys
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
 from samefold.messages import counted
 
-# Fewer copies than this cannot move a score visibly.
+# Fewer copies than this in each class cannot move a score visibly.
 LEAST_ROWS = 3
-LEAST_SHARE = 0.005
+LEAST_SHARE = 0.015
 TIMES_CHANCE = 3
 MOST_COARSE_VALUES = 100
+# As a share of all rows.
+LARGEST_SET = 0.2
+# As a share of how often any two rows differ in class.
+MOST_DISAGREEMENT = 0.4
 
 
 def check_duplicates(setup: Setup) -> list[Finding]:
+    """Copies are kept in one fold, so this warns only where the settings prevent that."""
     dataset, folds = setup.dataset, setup.folds
-    keys = example_keys(dataset.features, dataset.target)
-    met = met_in_training(keys, folds)
-    if not met.any():
-        return [("passed", None, "No test row equals a training row.")]
-    evidence = (
-        f"For {counted(int(met.sum()), 'test row')} ({percent(met.mean())}), a training row has "
-        "the same features and class"
-    )
-    if met.sum() < LEAST_ROWS or met.mean() < LEAST_SHARE:
-        return [("passed", None, f"{evidence}: too few to matter.")]
-    if (copy := suspect_copy(dataset, folds, keys)) is None:
-        message = f"{evidence}, as is to be expected of features with so few values."
-        return [("passed", None, message)]
-    first, second = dataset.rows[[int((keys == keys[copy]).argmax()), copy]] + 1
+    copies = None if dataset.is_screened else find_copies(dataset)
+    if copies is None or not (met := met_in_training(copies, folds)).any():
+        return [("passed", None, "No copies of rows were found on both sides of a split.")]
+    first, second = dataset.rows[list(first_pair(copies, dataset.groups))] + 1
+    fix = "remove `group: false`"
+    if folds.method in ("time", "predefined"):
+        fix = "let samefold make the folds with `resampling: {method: kfold}`"
+    elif dataset.groups is not None:
+        fix = "correct their groups"
     message = (
-        f"{evidence}, so a model can score by remembering. Data rows {first} and {second}, counted "
-        "from 1, are such a pair. Delete the copies, or keep rows of one source "
-        "together with `group: COLUMN`."
+        f"For {counted(int(met.sum()), 'test row')} ({percent(met.mean())}), a training row has "
+        f"the same features, so a model can score by remembering. Data rows {first} and {second}, "
+        f"counted from 1, are such a pair. Delete the copies, or {fix}."
     )
     return [("warning", None, message)]
+
+
+def find_copies(dataset: Dataset) -> Ints | None:
+    """A number that each row shares with its copies, if enough of them lie in different groups.
+
+    Copies may disagree on the class. Their features are what a model would remember.
+    """
+    keys, rows = row_keys(dataset.features), np.arange(len(dataset.target))
+    if keys.max() + 1 == len(rows):
+        return None
+    units = rows if dataset.groups is None else dataset.groups
+    apart = Folds(units[None], "leave_one_out")
+    examples = pd.factorize(keys * len(dataset.classes) + dataset.target)[0]
+    # One row that makes up much of the table is a default, such as all zeros.
+    is_default = np.bincount(keys)[keys] > LARGEST_SET * len(rows)
+    met = met_in_training(examples, apart) & ~is_default
+    by_class = np.bincount(dataset.target, weights=met)
+    if (by_class < np.maximum(LEAST_ROWS, LEAST_SHARE * np.bincount(dataset.target))).all():
+        return None
+    copies: Ints = pd.factorize(np.where(is_default, -1 - rows, keys))[0]
+    if not (_share_their_class(copies, dataset.target) or _has_a_fingerprint(dataset, keys)):
+        return None
+    return None if suspect_copy(dataset, apart, examples) is None else copies
+
+
+def first_pair(copies: Ints, groups: Ints | None) -> tuple[int, int]:
+    """The positions of an original and of its copy, which lies in another group."""
+    units = np.arange(len(copies)) if groups is None else groups
+    original = np.unique(copies, return_index=True)[1][copies]
+    copy = int((units != units[original]).argmax())
+    return int(original[copy]), copy
+
+
+def _share_their_class(copies: Ints, target: Ints) -> bool:
+    """Different cases with equal features, such as one flight on several days, often do not."""
+    by_chance = 1 - ((np.bincount(target) / len(target)) ** 2).sum()
+    return bool(1 - Clusters.of(copies, target).agreement <= MOST_DISAGREEMENT * by_chance)
+
+
+def _has_a_fingerprint(dataset: Dataset, keys: Ints) -> bool:
+    """Whether a feature is so fine that hardly any two different rows share a value of it."""
+    return bool(dataset.features.nunique().max() >= 0.9 * (keys.max() + 1))
 
 
 def suspect_copy(dataset: Dataset, folds: Folds, keys: Ints) -> int | None:

@@ -27,7 +27,7 @@ class Setup:
 
     @cached_property
     def subjects(self) -> Subjects | None:
-        return find_subjects(self.dataset, self.folds)
+        return None if self.dataset.is_screened else find_subjects(self.dataset)
 
 
 @dataclass(frozen=True)

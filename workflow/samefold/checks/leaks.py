@@ -2,10 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammaln
+from scipy.special import bdtr, gammaln
 from sklearn.tree import DecisionTreeClassifier
 
 from samefold.arrays import Bools, Floats, Ints
+from samefold.checks.duplicates import find_copies
 from samefold.checks.findings import Finding, Setup, percent
 from samefold.checks.overlap import units_per_class
 from samefold.datasets.reading.settings import setting
@@ -18,13 +19,14 @@ MOST_ROWS = 10_000
 MOST_CODES = 200
 MOST_WARNINGS = 10
 CHANCE_OF_A_FLUKE = 1e-3
+# A finer version of the target has this many values with this many rows or subjects each.
+LEAST_FINER_VALUES, LEAST_OF_A_VALUE = 6, 8
+# What its values must reach together, and each alone. A strong score is mixed in the middle.
+MOSTLY_RIGHT, LEAST_PURE = 0.88, 0.75
 
 
 def check_leaks(setup: Setup) -> list[Finding]:
-    """Rows of one subject count once: what is constant within subjects is no leak for that."""
-    dataset = setup.dataset
-    subjects = setup.subjects.codes if setup.subjects else dataset.groups
-    units = np.arange(len(dataset.target)) if subjects is None else subjects
+    dataset, units = setup.dataset, _units(setup)
     rows = _sample(dataset.target, units)
     target, units = pd.factorize(dataset.target[rows])[0], units[rows]
     sizes = units_per_class(target, units)
@@ -38,21 +40,45 @@ def check_leaks(setup: Setup) -> list[Finding]:
         recalls = _recalls(column, target, units)
         # Half a miss is added to each class, as a small one is easily hit by luck.
         cautious = (recalls * sizes + 0.5) / (sizes + 1)
-        if cautious.mean() >= ALMOST_PERFECT or recalls.min() == 1:
-            found.append((float(recalls.mean()), str(name)))
+        is_finer = recalls.mean() >= MOSTLY_RIGHT and _is_finer(column, target, units)
+        if is_finer or cautious.mean() >= ALMOST_PERFECT or recalls.min() == 1:
+            found.append((float(recalls.mean()), str(name), is_finer))
+    finer = " Each of its values nearly always has one class, as in a finer version of the target."
     found.sort(key=lambda leak: -leak[0])
     warnings: list[Finding] = [
         (
             "warning",
             name,
-            f"{quoted(name)} alone predicts the target with a balanced accuracy of "
-            f"{percent(score)}. If it is derived from the target, or not yet known when the "
-            f"prediction is needed, set {setting('drop', [name])}.",
+            f"{quoted(name)} is a likely leak: alone, it predicts the target with a balanced "
+            f"accuracy of {percent(score)}.{finer * is_finer} If it is derived from the target, or "
+            f"not yet known when the prediction is needed, set {setting('drop', [name])}.",
         )
-        for score, name in found[:MOST_WARNINGS]
+        for score, name, is_finer in found[:MOST_WARNINGS]
     ]
     message = "No single feature predicts the target almost perfectly."
     return warnings or [("passed", None, message)]
+
+
+def _units(setup: Setup) -> Ints:
+    """A subject's rows count once, and so do copies: being constant within them is no leak."""
+    dataset, subjects = setup.dataset, setup.subjects
+    units = subjects.codes if subjects and subjects.is_certain else dataset.groups
+    if units is None and not dataset.is_screened:
+        units = find_copies(dataset)
+    return np.arange(len(dataset.target)) if units is None else units
+
+
+def _is_finer(column: pd.Series, target: Ints, units: Ints) -> bool:
+    codes = pd.factorize(column, use_na_sentinel=False)[0]
+    sizes = units_per_class(codes, units)
+    is_common = sizes >= LEAST_OF_A_VALUE
+    if is_common.sum() < max(LEAST_FINER_VALUES, target.max() + 2) or is_common[codes].mean() < 0.8:
+        return False
+    counts = pd.crosstab(codes, target).to_numpy()[is_common]
+    is_commonest = np.isin(np.unique(target), counts.argmax(axis=1))
+    most, rows = counts.max(axis=1), counts.sum(axis=1)
+    is_mixed = (most < LEAST_PURE * rows) | (bdtr(most, rows, MOSTLY_RIGHT) < CHANCE_OF_A_FLUKE)
+    return bool(is_commonest.all() and not is_mixed.any())
 
 
 def _sample(target: Ints, units: Ints) -> Ints:

@@ -8,10 +8,9 @@ import numpy as np
 from samefold.arrays import Bools, Ints
 from samefold.checks.candidates import LEAST_REPEATING_SHARE, Candidate, candidates
 from samefold.checks.clustering import Clusters
-from samefold.checks.overlap import met_in_training, row_keys
+from samefold.checks.overlap import row_keys, units_per_class
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading.kinds import is_named_like_an_identifier, words_of
-from samefold.datasets.splits import Folds
 
 SUBJECT_NAME = re.compile(
     r"(patient|subject|subj|participant|person|individual|proband|volunteer|respondent|donor"
@@ -20,47 +19,52 @@ SUBJECT_NAME = re.compile(
 )
 LEAST_NAMED_SUBJECTS = 5
 LEAST_SUBJECTS = 10
-# Words have no neighbours to compare with, and an ordinary category can have a dozen levels.
-LEAST_WORDED_SUBJECTS = 20
-# On a scale from chance (0) to constant (1).
-NEARLY_CONSTANT = 0.6
+# A finer version of the target can have a dozen values.
+MANY_SUBJECTS = 20
+# On a scale from chance (0) to constant (1). A name that says nothing needs the second.
+MOSTLY_CONSTANT, NEARLY_CONSTANT = 0.6, 0.75
+# The intraclass correlation from which a feature tells subjects apart.
+ALIKE = 0.3
+# The size of an average row's subject, over that of an average subject. Categories are less even.
+MOST_UNEVEN = 2.5
 
 
 @dataclass(frozen=True)
 class Subjects:
     source: Candidate
     codes: Ints
-    """Each row's subject. A row with a gap is a subject of its own."""
+    """Each row's subject. A row with a missing value is a subject of its own."""
     agreement: float
     chance: float
-    met_in_training: float
+    is_name: bool
+    """Whether the column only names them. A height can reveal subjects too, and is a feature."""
+    are_alike: bool
+    """Whether the other features tell them apart, beyond telling their classes apart."""
+    is_certain: bool
+    """If not, the values may as well be a finer version of the target."""
 
 
-def find_subjects(dataset: Dataset, folds: Folds) -> Subjects | None:
-    """The likeliest subjects that the folds divide, unless a `group` already joins rows."""
+def find_subjects(dataset: Dataset) -> Subjects | None:
+    """The likeliest subjects, unless a `group` already joins rows."""
     if is_grouped(dataset):
         return None
     # Copied rows would make every feature look like a subject; they have their own check.
     is_original = np.zeros(len(dataset.target), dtype=np.bool_)
     is_original[np.unique(row_keys(dataset.features), return_index=True)[1]] = True
-    best: tuple[tuple[float, ...], Subjects] | None = None
-    for candidate in candidates(dataset):
-        clusters = _clusters_if_subjects(candidate, dataset, is_original)
-        if clusters is None:
-            continue
-        codes = candidate.codes.copy()
-        codes[codes < 0] = codes.max() + 1 + np.arange((codes < 0).sum())
-        met = float(met_in_training(codes, folds).mean())
-        subjects = Subjects(candidate, codes, clusters.agreement, clusters.chance, met)
-        rank = (
-            _is_named_like_a_subject(candidate),
-            is_named_like_an_identifier(candidate.column) or candidate.column in dataset.unused,
-            round(clusters.agreement, 2),
-            met,
+
+    def rank(subjects: Subjects) -> tuple[float, ...]:
+        source = subjects.source
+        return (
+            subjects.is_certain,
+            _is_named_like_a_subject(source),
+            is_named_like_an_identifier(source.column) or source.column in dataset.unused,
+            subjects.is_name,
+            round(subjects.agreement, 2),
+            _repeating_share(subjects.codes),
         )
-        if met and (best is None or rank > best[0]):
-            best = rank, subjects
-    return best[1] if best else None
+
+    found = (_as_subjects(candidate, dataset, is_original) for candidate in candidates(dataset))
+    return max(filter(None, found), key=rank, default=None)
 
 
 def is_grouped(dataset: Dataset) -> bool:
@@ -71,6 +75,10 @@ def _is_named_like_a_subject(candidate: Candidate) -> bool:
     match = SUBJECT_NAME.fullmatch(" ".join(words_of(candidate.column)))
     # A bare `subject` without digits may be maths or history.
     return bool(match and candidate.pattern is None and (candidate.is_ordered or match[2]))
+
+
+def _repeating_share(codes: Ints) -> float:
+    return float(np.mean(np.bincount(codes)[codes] > 1))
 
 
 def _repeat(codes: Ints, least_values: int) -> bool:
@@ -84,26 +92,52 @@ def _repeat(codes: Ints, least_values: int) -> bool:
     )
 
 
-def _clusters_if_subjects(
-    candidate: Candidate, dataset: Dataset, is_original: Bools
-) -> Clusters | None:
-    if _is_named_like_a_subject(candidate) and _repeat(candidate.codes, LEAST_NAMED_SUBJECTS):
-        return Clusters.of(candidate.codes, dataset.target)
+def _as_subjects(candidate: Candidate, dataset: Dataset, is_original: Bools) -> Subjects | None:
+    is_named = _is_named_like_a_subject(candidate) and _repeat(
+        candidate.codes, LEAST_NAMED_SUBJECTS
+    )
     is_feature = candidate.column in dataset.features
-    codes = np.where(is_original, candidate.codes, -1) if is_feature else candidate.codes
-    if not _repeat(codes, LEAST_SUBJECTS):
+    codes = candidate.codes
+    if is_feature and not is_named:
+        codes = np.where(is_original, codes, -1)
+    if not (is_named or _repeat(codes, LEAST_SUBJECTS)):
         return None
     clusters = Clusters.of(codes, dataset.target)
-    if clusters.beyond_chance(clusters.agreement) < NEARLY_CONSTANT:
+    constancy = clusters.beyond_chance(clusters.agreement)
+    if not is_named and (constancy < MOSTLY_CONSTANT or not clusters.classes_differ()):
         return None
-    if not clusters.classes_differ():
-        return None
-    if candidate.pattern or is_named_like_an_identifier(candidate.column):
-        return clusters
-    if not candidate.is_ordered:
-        return clusters if len(clusters.sizes) >= LEAST_WORDED_SUBJECTS else None
-    if clusters.classes_jump():
-        return clusters
-    # Subjects that were numbered class by class show only in the other features.
+    units = candidate.codes.copy()
+    units[units < 0] = units.max() + 1 + np.arange((units < 0).sum())
+    if np.median(units_per_class(dataset.target, units)) < 2:
+        return None  # They are the classes under other names.
+
     others = dataset.features.drop(columns=candidate.column, errors="ignore")
-    return clusters if clusters.jumping_features(others) >= 2 else None
+    likeness = clusters.likeness(others, dataset.target)
+    are_alike = bool((likeness >= ALIKE).sum() >= max(min(2, len(likeness)), len(likeness) / 5, 1))
+    are_many = len(clusters.sizes) >= MANY_SUBJECTS
+
+    def found(is_certain: bool, is_name: bool = True) -> Subjects:
+        agreement = clusters.agreement, clusters.chance
+        return Subjects(candidate, units, *agreement, is_name, are_alike, is_certain)
+
+    if is_named:
+        return found(True)
+    if candidate.pattern is None and is_named_like_an_identifier(candidate.column):
+        return found(True) if are_many or are_alike else None
+    sizes = clusters.sizes
+    if constancy < NEARLY_CONSTANT or (sizes @ sizes) * len(sizes) > MOST_UNEVEN * sizes.sum() ** 2:
+        return None
+    # Subjects that were numbered class by class show only in the other features.
+    is_smooth = candidate.is_ordered and not (candidate.pattern or clusters.classes_jump())
+    if is_smooth and (jumping := clusters.jumping_features(others)) < 2:
+        return found(False) if jumping and are_many and candidate.is_name else None
+    if not candidate.is_name:
+        # A measurement repeats by chance, too. That of a subject repeats in nearly every row.
+        is_throughout = _repeating_share(units) >= 0.9
+        is_name = candidate.column.lower().endswith("id")
+        return found(True, is_name) if is_throughout and are_many and are_alike else None
+    if are_alike:
+        return found(are_many or candidate.pattern is not None)
+    if candidate.pattern:
+        return found(True) if constancy >= 0.9 else None
+    return found(False) if are_many and is_feature else None

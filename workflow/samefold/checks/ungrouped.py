@@ -1,30 +1,44 @@
 """Rows of one subject on both sides of a split."""
 
 from samefold.checks.findings import Finding, Setup, percent
-from samefold.checks.subjects import is_grouped
+from samefold.checks.overlap import met_in_training
+from samefold.checks.subjects import Subjects, is_grouped
 from samefold.datasets.reading.settings import setting
 from samefold.messages import quoted
 
 
 def check_ungrouped(setup: Setup) -> list[Finding]:
+    """Found subjects become the group, so this warns only where the settings prevent that."""
     dataset, subjects = setup.dataset, setup.subjects
-    if subjects is None:
-        if dataset.groups is None:
+    met = met_in_training(subjects.codes, setup.folds).mean() if subjects else 0
+    if subjects is None or not met or not (subjects.is_certain or subjects.are_alike):
+        if not (named := dataset.names("group")):
             return [("passed", None, "No column looks like a divided subject.")]
-        column = dataset.names("group")[0]
         if is_grouped(dataset):
-            return [("passed", column, "No group is on both sides of a split.")]
-        message = f"Each row has its own value of {quoted(column)}, so `group` has no effect."
-        return [("passed", column, message)]
-    source = subjects.source
-    column, pattern = source.column, source.pattern
-    fix = setting("group", {"column": column, "pattern": pattern} if pattern else column)
+            return [("passed", named[0], "No group is on both sides of a split.")]
+        message = f"Each row has its own value of {quoted(named[0])}, so `group` has no effect."
+        return [("passed", named[0], message)]
+    source, fix = subjects.source, group_setting(subjects)
+    if setup.folds.method in ("time", "predefined"):
+        fix += " and `resampling: {method: kfold}`"
     message = (
-        f"{'A part of ' if pattern else ''}{quoted(column)} looks like a subject: it has "
-        f"{source.codes.max() + 1:,} values in {len(source.codes):,} rows, and two rows of one "
-        f"value share their class {percent(subjects.agreement)} of the time, against "
-        f"{percent(subjects.chance)} by chance. For {percent(subjects.met_in_training)} of the "
-        "test rows, the model has trained on the same subject, so the scores may be far too high "
-        f"for new subjects. Set {fix}."
+        f"{'A part of ' if source.pattern else ''}{quoted(source.column)} "
+        f"{'looks like' if subjects.is_certain else 'may be'} a subject. {evidence_of(subjects)} "
+        f"For {percent(met)} of the test rows, the model has trained on the same subject, so the "
+        f"scores may be far too high for new subjects. To score those, set {fix}."
     )
-    return [("warning", column, message)]
+    return [("warning", source.column, message)]
+
+
+def evidence_of(subjects: Subjects) -> str:
+    codes = subjects.source.codes
+    return (
+        f"It has {codes.max() + 1:,} values in {len(codes):,} rows, and two rows of one value "
+        f"share their class {percent(subjects.agreement)} of the time, against "
+        f"{percent(subjects.chance)} by chance."
+    )
+
+
+def group_setting(subjects: Subjects) -> str:
+    column, pattern = subjects.source.column, subjects.source.pattern
+    return setting("group", {"column": column, "pattern": pattern} if pattern else column)

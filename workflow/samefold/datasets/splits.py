@@ -12,6 +12,8 @@ from samefold.config import Resampling
 from samefold.messages import UserError, counted
 
 NEVER_TESTED = -1
+MOST_DEALT_SINGLY = 5000
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,13 @@ def _deal(target: Ints, units: Ints, shares: Floats, random: np.random.Generator
     order = np.argsort(-class_shares.sum(axis=1) * random.uniform(0.5, 1.5, len(counts)))
     held = np.zeros((len(shares), counts.shape[1]))
     part_of = np.empty(len(counts), dtype=np.int64)
-    for unit in order:
+    # With copies, nearly every row is a group. The many small ones are dealt at once, class by
+    # class: multiples of the golden ratio spread any stretch of them evenly over the parts.
+    small = order[MOST_DEALT_SINGLY:]
+    small = small[np.argsort(counts[small].argmax(axis=1), kind="stable")]
+    part_of[small] = np.searchsorted(shares.cumsum()[:-1], np.arange(len(small)) * GOLDEN_RATIO % 1)
+    np.add.at(held, part_of[small], class_shares[small])
+    for unit in order[:MOST_DEALT_SINGLY]:
         part = np.lexsort((held.sum(axis=1) / shares, held @ class_shares[unit] / shares))[0]
         held[part] += class_shares[unit]
         part_of[unit] = part
@@ -160,11 +168,16 @@ def _require_a_past(folds: Folds) -> None:
             )
 
 
+def divided_groups(blocks: Ints, groups: Ints) -> int:
+    """How many groups have rows in several of the predefined folds."""
+    pairs = np.unique(np.column_stack([groups, blocks]), axis=0)
+    return int((np.bincount(pairs[:, 0]) > 1).sum())
+
+
 def _predefined(blocks: Ints | None, units: Ints) -> Ints:
     if blocks is None:
         raise UserError("resampling: method predefined needs a table with a column of folds.")
-    pairs = np.unique(np.column_stack([units, blocks]), axis=0)
-    if divided := int((np.bincount(pairs[:, 0]) > 1).sum()):
+    if divided := divided_groups(blocks, units):
         raise UserError(
             f"The predefined folds put {counted(divided, 'group')} on both sides of a split. "
             "Give all rows of a group the same fold, or use `method: kfold`."

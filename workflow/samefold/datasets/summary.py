@@ -9,10 +9,13 @@ import pandas as pd
 
 from samefold.config import DatasetSpec, Resampling
 from samefold.datasets.catalogue import GENERATORS
-from samefold.datasets.dataset import Column, Dataset, Role
+from samefold.datasets.dataset import Column, Dataset, Precaution, Role
 from samefold.datasets.labels import positive_class
 from samefold.datasets.splits import NEVER_TESTED, Folds
 from samefold.messages import counted, quoted
+
+# The checks on which samefold acts, as a `Precaution` names them.
+SUBJECTS, COPIES, FOLLOW_UP = "ungrouped", "duplicates", "follow_up"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,11 @@ class Summary:
     """Rows that were read and not used, by the reason in words."""
     tested_counts: tuple[int, ...] = ()
     """By class, the rows that at least one fold tests."""
+    precautions: tuple[Precaution, ...] = ()
+    groups_are_copies: bool = False
+
+    def precaution(self, check: str) -> Precaution | None:
+        return next((each for each in self.precautions if each.check == check), None)
 
     @property
     def rows_read(self) -> int:
@@ -51,7 +59,8 @@ class Summary:
         return [column.name for column in self.columns if column.role == role]
 
     def resampling_in_words(self) -> str:
-        resampling, unit = self.resampling, "group" if self.groups else "row"
+        resampling = self.resampling
+        unit = "group" if self.groups and not self.groups_are_copies else "row"
         order = quoted(resampling.column) if resampling.column else "the rows' order"
         words = {
             "kfold": f"stratified {self.folds}-fold cross-validation",
@@ -62,7 +71,9 @@ class Summary:
         }[resampling.method]
         if resampling.repeats > 1:
             words += f", repeated {resampling.repeats} times"
-        if self.groups and resampling.method != "leave_one_out":
+        if self.groups_are_copies:
+            words += ", with no copies of a row on both sides of a split"
+        elif self.groups and resampling.method != "leave_one_out":
             words += ", with no group on both sides of a split"
         return words
 
@@ -85,7 +96,15 @@ def summarise(
         folds=folds.per_repeat,
         left_out=dataset.left_out,
         tested_counts=tuple(np.bincount(tested, minlength=len(dataset.classes)).tolist()),
+        precautions=dataset.precautions,
+        groups_are_copies=groups_are_copies(dataset),
     )
+
+
+def groups_are_copies(dataset: Dataset) -> bool:
+    """Whether a group is no more than a row with its copies."""
+    taken = {precaution.check for precaution in dataset.precautions}
+    return COPIES in taken and SUBJECTS not in taken and not dataset.names("group")
 
 
 def _source(spec: DatasetSpec) -> str:

@@ -41,6 +41,7 @@ CHECK = "samefold.steps.data:check"
 FIT = "samefold.steps.train:fit"
 SCORE = "samefold.steps.score:score"
 JUDGE = "samefold.steps.score:judge"
+WITHOUT_LEAKS = "samefold.steps.without_leaks:rescore"
 READ_COHORT = "samefold.steps.external:read"
 FIT_FOR_COHORTS = "samefold.steps.external:fit"
 JUDGE_COHORTS = "samefold.steps.external:judge"
@@ -92,6 +93,10 @@ class Plan:
         self.tasks = {self._plan_task(task): task for task in planned_tasks(config)}
         self.panels = [*self._plan_dataset_panels(), *self._plan_study_panels()]
 
+    @property
+    def most_splits(self) -> int:
+        return max(_splits(self.config.resampling_of(spec)) for spec in self.config.datasets)
+
     def outputs_of(self, *steps: str) -> list[str]:
         return [path for path, job in self.jobs.items() if job.step in steps]
 
@@ -126,9 +131,15 @@ class Plan:
         inputs: Inputs = {"dataset": dataset, "result": judged}
         self._add(final, REFIT, inputs, spec=spec, recipes=recipes, files=saved, named=named)
         self.saved_models += saved
+        if content:
+            result = paths.WITHOUT_LEAKS.format(
+                **names, key=digest(judged, code_digest(WITHOUT_LEAKS, without=READERS))
+            )
+            inputs = {**shared, "judged": judged}
+            self._add(result, WITHOUT_LEAKS, inputs, spec=spec, recipes=recipes, named=named)
         if cohorts:
             tested = [files.tested for files in models if files.tested]
-            inputs = {"dataset": dataset, "judged": judged, "cohorts": cohorts, "tested": tested}
+            inputs = {"dataset": dataset, "judged": result, "cohorts": cohorts, "tested": tested}
             result = self._plan_validation(spec, names, inputs)
         return DatasetFiles(dataset, folds, scores, judged, result, final)
 
@@ -249,7 +260,8 @@ class Plan:
 
 def _dataset_key(spec: DatasetSpec, resampling: Resampling, content: str | None, seed: int) -> str:
     reading = spec.model_dump(exclude=NOT_ABOUT_READING)
-    blocks = resampling.column and (resampling.method, resampling.column, resampling.date_format)
+    # Folds that the user lays down decide whether subjects and copies can be kept together.
+    blocks = resampling if resampling.method in ("time", "predefined") else None
     if spec.path is None:
         return key(spec.name, reading, seed, code_digest(GENERATE))
     code = code_digest(READ, without=_other_readers(spec.path))

@@ -105,7 +105,8 @@ class Check:
     """One row of the `checks` table."""
 
     check: str
-    status: Literal["passed", "warning", "skipped"]
+    status: Literal["passed", "handled", "warning", "skipped"]
+    """A trap is `handled` if samefold has avoided it unasked."""
     column: str | None
     message: str
 
@@ -121,6 +122,17 @@ class CohortResult:
 
 
 @dataclass(frozen=True)
+class WithoutLeaks:
+    """The final model's ranking metric on the same folds, without the suspected columns."""
+
+    model: str
+    columns: tuple[str, ...]
+    value: float
+    interval: Interval | None
+    failure: str | None
+
+
+@dataclass(frozen=True)
 class DatasetResult:
     summary: Summary
     models: tuple[ModelResult, ...]
@@ -131,6 +143,7 @@ class DatasetResult:
     costs: Costs | None = None
     characteristics: tuple[Characteristic, ...] = ()
     external: tuple[CohortResult, ...] = ()
+    without_leaks: WithoutLeaks | None = None
 
     def ranked(self) -> list[tuple[ModelResult, Standing | None]]:
         """The best first, and at the end those that have no rank."""

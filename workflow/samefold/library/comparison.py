@@ -10,6 +10,7 @@ import pandas as pd
 
 from samefold.checks import check_data
 from samefold.checks.dataset_result import dataset_result
+from samefold.checks.precautions import with_precautions
 from samefold.config import Config
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading import Trained, read_dataset
@@ -26,7 +27,7 @@ from samefold.models.recipe import Recipe
 from samefold.report.notebook import notebook_summary
 from samefold.report.page import Contents, render_page
 from samefold.report.plain import plain_summary
-from samefold.steps import external, final, studies, train
+from samefold.steps import external, final, studies, train, without_leaks
 from samefold.steps.data import checked_folds
 from samefold.steps.digests import content_digest
 from samefold.steps.preflight import check_columns, check_models
@@ -48,9 +49,8 @@ def run_comparison(
     resampling = config.resampling_of(spec)
     with as_in_a_worker():
         check_models(config)
-        data = (
-            read_dataset(spec, resampling) if frame is None else read_frame(frame, spec, resampling)
-        )
+        read = read_dataset if frame is None else partial(read_frame, frame)
+        data = with_precautions(lambda amended: read(amended, resampling), spec, resampling)
         digest = content_digest(Path(spec.path)) if spec.path else None
         folds = checked_folds(data, spec, resampling, config.seed)
         check_columns(config, spec, data)
@@ -61,6 +61,7 @@ def run_comparison(
         scored = _cross_validate(config, data, folds, workers)
         checks = check_data(data, folds, config.metric)
         result = dataset_result(config, spec, data, folds, scored, checks, digest)
+        result = _without_leaks(config, data, folds, result, workers)
         findings = _run_studies(config, data, folds, result, workers)
         labels = None if frame is None else class_labels(frame, data)
         record, model = _refit(config, data, result, labels)
@@ -106,6 +107,25 @@ def _cross_validate(
     return workers.each(scorings)
 
 
+def _without_leaks(
+    config: Config, data: Dataset, folds: Folds, result: DatasetResult, workers: Workers
+) -> DatasetResult:
+    [spec] = config.datasets
+    recipes = [Recipe.of(config, spec, model) for model in config.models]
+    if not (trial := without_leaks.retrial(result, data, recipes, config.final_model_of(spec))):
+        return result
+    name, limit = trial.recipe.model.name, config.time_limit
+    fit = partial(train.fit_fold, trial.recipe, trial.data, folds, insist=True, time_limit=limit)
+    jobs: list[Job] = [(name, partial(fit, number)) for number in range(len(folds))]
+    try:
+        fitted = workers.run(
+            "Without leaks", jobs, limit, {name: trial.recipe.seconds_allowed(limit)}
+        )
+    finally:
+        train.MEMORY.results.clear()
+    return trial.scored(result, fitted, folds, spec.positive)
+
+
 def _test_on_cohorts(
     config: Config, data: Dataset, cohorts: Sequence[Dataset], workers: Workers
 ) -> list[external.Tested]:
@@ -124,8 +144,11 @@ def _run_studies(
     config: Config, data: Dataset, folds: Folds, result: DatasetResult, workers: Workers
 ) -> list[tuple[Task, Findings]]:
     findings: list[tuple[Task, Findings]] = []
+    planned = planned_tasks(config)
+    if data.groups is None:
+        planned = [task for task in planned if not task.needs_groups]
     for runs_alone, pool in ((False, workers), (True, replace(workers, cores=1))):
-        tasks = [task for task in planned_tasks(config) if task.runs_alone == runs_alone]
+        tasks = [task for task in planned if task.runs_alone == runs_alone]
         given = (
             TaskContext(
                 task, lambda: (data, folds), time_limit=config.time_limit, verdict=result.verdict

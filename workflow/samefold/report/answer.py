@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from samefold.config import Config, DatasetSpec
+from samefold.datasets.summary import COPIES, FOLLOW_UP, SUBJECTS
 from samefold.drawing.blocks import Fact
 from samefold.drawing.numbers import capitalised, score, span
 from samefold.evaluation.catalogue import METRICS
@@ -10,11 +11,12 @@ from samefold.evaluation.inference import Standing, Verdict, headline, tie_sente
 from samefold.evaluation.inference.bounds import ALPHA
 from samefold.evaluation.inference.differences import holm
 from samefold.evaluation.results import DatasetResult, titles_of
-from samefold.messages import counted, listing
+from samefold.messages import counted, listing, quoted
 from samefold.report.external import cohort_sentences
 
 BEATS, TIES, TRAILS, BEHIND = "Beats", "Ties with", "Trails", "Behind the best"
 MOST_RIVALS = 5
+PRECAUTIONS = {SUBJECTS: "Subjects", COPIES: "Copies", FOLLOW_UP: "Left out"}
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,17 @@ class Answer:
     tested: str
     external: list[str]
     """The final model's score on each cohort."""
+    without_leaks: Fact | None
+    precautions: list[tuple[str, str]]
+    """What samefold did unasked, each after its heading."""
 
     @property
     def headline(self) -> str:
         return f"{self.choice}{self.reason}"
+
+    @property
+    def facts(self) -> list[Fact]:
+        return [fact for fact in (self.expected, self.without_leaks) if fact]
 
     def named_rivals(self, most: int = MOST_RIVALS) -> dict[str, str]:
         """One more name takes no more room than "and 1 more"."""
@@ -45,9 +54,9 @@ class Answer:
     def sentences(self) -> list[str]:
         """What follows the headline in plain text."""
         found = [f"{how}: {titles}." for how, titles in self.named_rivals().items()]
-        fact = self.expected
-        expected = f"{fact.label}: {fact.value} ({fact.below})." if fact else ""
-        return list(filter(None, [expected, *self.external, *found, self.tie, self.tested]))
+        scores = [f"{fact.label}: {fact.value} ({fact.below})." for fact in self.facts]
+        done = [message for _, message in self.precautions]
+        return list(filter(None, [*scores, *done, *self.external, *found, self.tie, self.tested]))
 
 
 def answer_to(result: DatasetResult, config: Config, spec: DatasetSpec) -> Answer:
@@ -66,7 +75,24 @@ def answer_to(result: DatasetResult, config: Config, spec: DatasetSpec) -> Answe
         tie=tie_sentence(verdict),
         tested=tested_sentence(result),
         external=cohort_sentences(result, config.final_model_of(spec), titles_of(config.models)),
+        without_leaks=_without_leaks(result, titles_of(config.models)),
+        precautions=[
+            (PRECAUTIONS[check.check], check.message)
+            for check in result.checks
+            if check.status == "handled"
+        ],
     )
+
+
+def _without_leaks(result: DatasetResult, titles: dict[str, str]) -> Fact | None:
+    if (found := result.without_leaks) is None:
+        return None
+    metric, columns = METRICS[result.verdict.metric].title, listing(map(quoted, found.columns), 3)
+    label = f"{capitalised(metric)} of {titles[found.model]} without {columns}"
+    below = f"not fitted: {found.failure}".rstrip(".") if found.failure else "no interval"
+    if found.interval:
+        below = f"95% interval {span(found.interval.low, found.interval.high)}"
+    return Fact(label, score(found.value), below)
 
 
 def expected_score(verdict: Verdict, model: str) -> Fact | None:

@@ -17,7 +17,7 @@ from samefold.report.subject import complete_models
 from samefold.studies.catalogue import ALL_STUDIES
 
 MOST_LISTED_COLUMNS = 200
-TONES: dict[str, Tone] = {"passed": "good", "warning": "bad", "skipped": "muted"}
+TONES: dict[str, Tone] = {"passed": "good", "handled": "good", "warning": "bad", "skipped": "muted"}
 
 
 def introduction(result: DatasetResult) -> list[Block]:

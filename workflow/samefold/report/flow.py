@@ -23,7 +23,8 @@ def flow_table(result: DatasetResult) -> Table:
     text_columns = len(columns)
     columns.append(("Rows", [f"{step.rows:,}" for step in steps]))
     if any(step.groups for step in steps):
-        columns.append(("Groups", [f"{step.groups:,}" if step.groups else "" for step in steps]))
+        heading = "Without copies" if result.summary.groups_are_copies else "Groups"
+        columns.append((heading, [f"{step.groups:,}" if step.groups else "" for step in steps]))
     for code, label in enumerate(classes if len(classes) <= MOST_CLASSES else ()):
         columns.append((label, [f"{step.counts[code]:,}" if step.counts else "" for step in steps]))
     header, cells = zip(*columns, strict=True)

@@ -11,17 +11,14 @@ from samefold.report import advice
 
 # These make every score too good, so they come first.
 GRAVEST = (
-    "target_leak",
-    "ungrouped",
-    "duplicates",
-    "external_overlap",
-    "failures",
-    "no_signal",
-    "operating_point",
-    "external_operating_point",
+    *("target_leak", "follow_up", "ungrouped", "duplicates"),
+    *("external_overlap", "missing_class", "failures", "no_signal"),
+    *("operating_point", "external_operating_point"),
 )
 TITLES = {
     "ungrouped": "Rows that belong together",
+    "follow_up": "Follow-up time",
+    "missing_class": "Rows without a class",
     "overfit": "Overfitting",
     "failures": "Failed fits",
     "skipped": "Skipped model",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from samefold.config import DatasetSpec
 from samefold.datasets.catalogue import GENERATORS
 from samefold.datasets.dataset import Column
-from samefold.datasets.summary import Summary
+from samefold.datasets.summary import COPIES, SUBJECTS, Summary
 from samefold.messages import counted, listing, quoted
 from samefold.models.description import settings_in_words
 
@@ -29,6 +29,8 @@ def data_sentence(summary: Summary) -> str:
         f"{roles.count(role):,} {role}" for role in ("numeric", "categorical") if role in roles
     ]
     groups = f" in {counted(summary.groups, 'group')}" if summary.groups else ""
+    if summary.groups_are_copies:
+        groups = f" ({summary.groups:,} without copies)"
     return (
         f"{counted(summary.rows, 'row')}{groups}, {listing(kinds) or 'no'} "
         f"feature{'s' * (len(roles) != 1)}, and the classes {_by_class(summary, summary.counts)}"
@@ -48,9 +50,7 @@ def data_in_words(summary: Summary, spec: DatasetSpec) -> Iterator[str]:
     if summary.left_out:
         reasons = listing(f"{count:,} ({reason})" for reason, count in summary.left_out.items())
         yield f"Of {counted(summary.rows_read, 'row')} read, we left out {reasons}."
-    if spec.group:
-        part = f"the match of {spec.group.pattern} in " if spec.group.pattern else "the value of "
-        yield f"A row's group was {part}the column {quoted(spec.group.column)}."
+    yield from _groups(summary, spec)
     yield from _columns(summary, spec)
 
 
@@ -66,6 +66,19 @@ def splits_in_words(summary: Summary) -> Iterator[str]:
         yield f"The test set held {tested}, and the training set {untested:,}."
     else:
         yield f"The test sets together held {tested}, and {untested:,} were never tested."
+
+
+def _groups(summary: Summary, spec: DatasetSpec) -> Iterator[str]:
+    found = summary.precaution(SUBJECTS)
+    if group := found or spec.group:
+        part = f"the match of {group.pattern} in " if group.pattern else "the value of "
+        why = ", in which samefold found subjects with several rows" * bool(found)
+        yield f"A row's group was {part}the column {quoted(group.column)}{why}."
+    if summary.precaution(COPIES):
+        fate = "were kept in one fold" if summary.groups_are_copies else "joined their groups"
+        yield f"Rows that were equal in every feature were taken for copies, and {fate}."
+    if summary.groups_are_copies:
+        yield "In what follows, a group is a row with its copies."
 
 
 def _columns(summary: Summary, spec: DatasetSpec) -> Iterator[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from samefold.config import Resampling
+from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import positive_class
 from samefold.datasets.splits import make_folds
 from samefold.evaluation.cross_validation import fit_and_test, skip_reason
@@ -13,11 +14,16 @@ from samefold.evaluation.metrics import overall_value
 from samefold.studies.context import Findings, TaskContext
 
 USUAL_FOLDS = 10
+# Fewer copies change a score too little to fit every model twice.
+LEAST_COPIED_SHARE = 0.05
 
 
 def split_by_row(context: TaskContext) -> Findings:
     settings, recipe = context.task.settings, context.recipe
-    dataset = replace(context.load()[0], groups=None)
+    dataset = context.load()[0]
+    if not _is_worth_the_fits(dataset):
+        return Findings()
+    dataset = replace(dataset, groups=None)
     if reason := skip_reason(recipe, dataset, context.time_limit):
         return Findings(failure=reason)
     resampling = Resampling.model_validate(settings["resampling"] | {"repeats": 1})
@@ -37,3 +43,10 @@ def split_by_row(context: TaskContext) -> Findings:
         facts={"value": value, "folds": len(folds)},
         metrics={settings["metric"]: [value]},
     )
+
+
+def _is_worth_the_fits(dataset: Dataset) -> bool:
+    if dataset.groups is None:
+        return False
+    repeating = 1 - (dataset.groups.max() + 1) / len(dataset.groups)
+    return bool(dataset.names("group") or repeating >= LEAST_COPIED_SHARE)

@@ -1,4 +1,7 @@
-"""One task per grouped data set and model. Snakemake imports this, so it stays light."""
+"""One task per table and model, as only reading finds the groups.
+
+Snakemake imports this, so it stays light.
+"""
 
 from collections.abc import Iterator
 
@@ -13,12 +16,12 @@ BLOCKS = "samefold.studies.ungrouped.table:blocks"
 def tasks(config: Config, _: None) -> Iterator[Task]:
     for dataset in config.datasets:
         resampling = config.resampling_of(dataset)
-        if dataset.group is None or resampling.method == "predefined":
+        if dataset.generator or dataset.group is False or resampling.method == "predefined":
             continue
         settings = {"resampling": resampling.model_dump(), **scoring(config, dataset)}
         for model in learners(config):
             recipe = Recipe.of(config, dataset, model)
-            yield Task(SCORE, dataset.name, recipe, settings)
+            yield Task(SCORE, dataset.name, recipe, settings, needs_groups=True)
 
 
 STUDY = Study("Split by row", tasks, is_optional=False, beside_ranking=BLOCKS)

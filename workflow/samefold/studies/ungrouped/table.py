@@ -23,17 +23,20 @@ def blocks(result: DatasetResult, styles: Styles, found: Mapping[str, Findings])
         return []
     pick = max if metric.higher_is_better else min
     winner = pick(pairs, key=lambda name: pairs[name][1])
+    ignored, kept, new = "the groups", "Groups kept apart", "groups"
+    if result.summary.groups_are_copies:
+        ignored, kept, new = "the copies", "Copies in one fold", "rows"
     text = (
         f"Split by row, in {counted(found[winner].facts['folds'], 'fold')}, {styles[winner].title} "
-        f"would have won with a {metric.title} of {score(pairs[winner][1])}. With the groups kept "
-        f"apart it has {score(pairs[winner][0])}, and that is what to expect on new groups."
+        f"would have won with a {metric.title} of {score(pairs[winner][1])}. With the "
+        f"{kept.lower()} it has {score(pairs[winner][0])}, which is its score on new {new}."
     )
     rows: Rows = [
         [model_cell(name, styles), score(grouped), score(by_row), score(by_row - grouped)]
         for name, (grouped, by_row) in pairs.items()
     ]
     return [
-        Heading("What ignoring the groups would have claimed"),
+        Heading(f"What ignoring {ignored} would have claimed"),
         Paragraph(text),
-        Table(["Model", "Groups kept apart", "Split by row", "Difference"], rows),
+        Table(["Model", kept, "Split by row", "Difference"], rows),
     ]

@@ -1,0 +1,165 @@
+"""Between reading and splitting: act on the traps that would make every score too good."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from samefold.arrays import Ints
+from samefold.checks.duplicates import LARGEST_SET, find_copies, first_pair
+from samefold.checks.follow_up import FollowUp, follow_up_times
+from samefold.checks.subjects import Subjects, find_subjects
+from samefold.checks.ungrouped import evidence_of, group_setting
+from samefold.config import DatasetSpec, Resampling
+from samefold.datasets.dataset import Dataset, Precaution
+from samefold.datasets.labels import matches
+from samefold.datasets.reading.design import FoundGroup
+from samefold.datasets.reading.settings import setting
+from samefold.datasets.splits import divided_groups, make_folds
+from samefold.datasets.summary import COPIES, FOLLOW_UP, SUBJECTS
+from samefold.messages import UserError, counted, quoted
+
+# A time-ordered fold does not train on the groups that it tests. It must keep this much.
+LEAST_PAST = 0.25
+
+
+def with_precautions(
+    read: Callable[[DatasetSpec], Dataset], spec: DatasetSpec, resampling: Resampling
+) -> Dataset:
+    """Read the table, and again with other settings if a column must have another role."""
+    data = read(spec)
+    asked = (*spec.features, *spec.numeric, *spec.categorical, *spec.scores)
+    kept = {match for name in asked for match in matches(name, list(data.features.columns))}
+    times = [time for time in follow_up_times(data) if time.column not in kept]
+    if len(times) == data.features.shape[1]:
+        times = []
+    left_out = [time.column for time in times]
+    data = replace(data, features=data.features.drop(columns=left_out))
+    may_group = spec.group is not False
+    found = _subjects(data, spec, resampling, kept) if may_group else None
+    subjects = found if found and found.is_certain and _fit(found.codes, data, resampling) else None
+
+    changes: dict[str, object] = {"drop": (*spec.drop, *left_out)} if times else {}
+    if subjects and _can_be_the_group(subjects, data, kept):
+        changes["group"] = FoundGroup(
+            column=subjects.source.column, pattern=subjects.source.pattern
+        )
+        # A group that was named and joined no rows must not turn into a feature.
+        changes["drop"] = (*spec.drop, *left_out, *data.names("group"))
+    if changes:
+        del data  # A large table is not held twice.
+        data = read(spec.model_copy(update=changes))
+    for time in times:
+        data = _without_follow_up(data, time, spec)
+    if subjects:
+        data = _by_subject(data, subjects, has_column="group" in changes)
+    if not may_group:
+        return data
+    data = replace(data, is_screened=found is subjects)
+    return _with_copies_together(data, resampling)
+
+
+def _subjects(
+    data: Dataset, spec: DatasetSpec, resampling: Resampling, kept: Collection[str]
+) -> Subjects | None:
+    blocks = matches(resampling.column, list(data.unused.columns)) if resampling.column else []
+    subjects = find_subjects(replace(data, unused=data.unused.drop(columns=blocks)))
+    if subjects is None or subjects.is_certain:
+        return subjects
+    column = subjects.source.column
+    if column in kept or column not in data.features:
+        return subjects  # The settings have answered.
+    is_a = "numeric" if column in data.names("numeric") else "categorical"
+    raise UserError(
+        f"Is {quoted(column)} a subject or a leak? {evidence_of(subjects)} "
+        "The scores depend on the answer:\n"
+        f"  If its values are subjects, such as patients: {group_setting(subjects)}\n"
+        "  If it is derived from the target, or not yet known when the prediction is needed: "
+        f"{setting('drop', [*spec.drop, column])}\n"
+        f"  If it is an ordinary feature: {setting(is_a, [*getattr(spec, is_a), column])}"
+    )
+
+
+def _can_be_the_group(subjects: Subjects, data: Dataset, kept: Collection[str]) -> bool:
+    """A group's column is no feature, so one that must stay a feature only joins the rows."""
+    column = subjects.source.column
+    return subjects.is_name and column not in kept and list(data.features) != [column]
+
+
+def _fit(groups: Ints, data: Dataset, resampling: Resampling) -> bool:
+    """Whether folds that the user has laid down can keep these groups on one side."""
+    if resampling.method == "predefined" and data.blocks is not None:
+        return not divided_groups(data.blocks, groups)
+    if resampling.method != "time":
+        return True
+    by_row = make_folds(data.target, resampling, 0, blocks=data.blocks)
+    pairs = zip(by_row, replace(by_row, groups=groups), strict=True)
+    return all(len(grouped.train) >= LEAST_PAST * len(whole.train) for whole, grouped in pairs)
+
+
+def _without_follow_up(data: Dataset, time: FollowUp, spec: DatasetSpec) -> Dataset:
+    keep = f"{setting('numeric', [*spec.numeric, time.column])} keeps it"
+    message = f"{quoted(time.column)} was left out, as it {time.evidence}. {keep}."
+    data = _noted(data, time.column, f"a follow-up time, known only with the outcome; {keep}")
+    return _recorded(data, Precaution(FOLLOW_UP, time.column, message))
+
+
+def _by_subject(data: Dataset, subjects: Subjects, has_column: bool) -> Dataset:
+    column, pattern = subjects.source.column, subjects.source.pattern
+    groups = data.groups
+    if groups is None or not has_column:
+        groups = np.unique(subjects.codes, return_inverse=True)[1]
+    count = counted(int(groups.max()) + 1, "subject")
+    note = f"{count} that samefold found" if has_column else f"also tells {count} apart"
+    if unknown := int((subjects.source.codes < 0).sum()):
+        count += f" ({counted(unknown, 'row')} without a value count as one each)"
+    message = (
+        f"{'A part of ' if pattern else ''}{quoted(column)} tells {count} apart. Each subject's "
+        f"rows stay in one fold, so the scores are for new subjects. {_undo()}"
+    )
+    data = _noted(replace(data, groups=groups), column, note)
+    return _recorded(data, Precaution(SUBJECTS, column, message, pattern))
+
+
+def _with_copies_together(data: Dataset, resampling: Resampling) -> Dataset:
+    if (copies := find_copies(data)) is None:
+        return data
+    groups = copies if data.groups is None else _joined(data.groups, copies)
+    sizes = np.bincount(groups)[groups]
+    before = 1 if data.groups is None else np.bincount(data.groups)[data.groups]
+    # Copies can chain whole hospitals together, and those folds would answer another question.
+    if sizes[sizes > before].max() > LARGEST_SET * len(sizes) or not _fit(groups, data, resampling):
+        return replace(data, is_screened=False)
+    first, second = data.rows[list(first_pair(copies, data.groups))] + 1
+    repeats = len(copies) - int(copies.max()) - 1
+    done = "Copies stay" if data.groups is None else "Groups that share a copy stay"
+    message = (
+        f"{repeats:,} of the {counted(len(copies), 'row')} are copies of another in every feature, "
+        f"as data row {second} is of {first}. {done} in one fold, so no model scores by "
+        f"remembering them. {_undo()}"
+    )
+    return _recorded(replace(data, groups=groups), Precaution(COPIES, None, message))
+
+
+def _joined(first: Ints, second: Ints) -> Ints:
+    """The smallest groups that divide neither of two groupings."""
+    offset = first.max() + 1
+    nodes = offset + second.max() + 1
+    links = coo_array((np.ones(len(first)), (first, offset + second)), shape=(nodes, nodes))
+    joined: Ints = connected_components(links, directed=False)[1][first].astype(np.int64)
+    return joined
+
+
+def _undo() -> str:
+    return f"{setting('group', False)} splits by row instead."
+
+
+def _noted(data: Dataset, name: str, note: str) -> Dataset:
+    columns = (replace(each, note=note) if each.name == name else each for each in data.columns)
+    return replace(data, columns=tuple(columns))
+
+
+def _recorded(data: Dataset, precaution: Precaution) -> Dataset:
+    return replace(data, precautions=(*data.precautions, precaution))

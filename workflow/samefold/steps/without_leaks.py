@@ -1,0 +1,103 @@
+"""Score the final model again on the same folds, without the columns that may be leaks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from samefold.checks import LEAK_CHECKS
+from samefold.config import DatasetSpec
+from samefold.datasets.dataset import Dataset
+from samefold.datasets.labels import matches
+from samefold.datasets.splits import Folds
+from samefold.evaluation.predictions import Predictions
+from samefold.evaluation.results import DatasetResult, Fit, WithoutLeaks
+from samefold.evaluation.scoring import score_model
+from samefold.models.columns import feature_names
+from samefold.models.recipe import Recipe
+from samefold.steps import store
+from samefold.steps.files import mark_failure, read_json, write_json
+from samefold.steps.time_limits import ending_after
+from samefold.steps.train import fit_fold
+
+
+@dataclass(frozen=True)
+class Retrial:
+    """A model and a data set, both without `columns`."""
+
+    columns: tuple[str, ...]
+    recipe: Recipe
+    data: Dataset
+
+    def scored(
+        self,
+        result: DatasetResult,
+        fitted: Sequence[tuple[Fit, Predictions | None]],
+        folds: Folds,
+        positive: str | None,
+    ) -> DatasetResult:
+        name, metric = self.recipe.model.name, result.verdict.metric
+        fits, parts = [fit for fit, _ in fitted], [part for _, part in fitted if part is not None]
+        model = score_model(name, fits, parts, self.data, folds, positive, self.recipe.seed).result
+        failure = next((fit.failure for fit in model.failures), None)
+        found = model.value(metric), model.intervals.get(metric), failure
+        return replace(result, without_leaks=WithoutLeaks(name, self.columns, *found))
+
+
+def rescore(
+    dataset: Path,
+    folds: Path,
+    judged: Path,
+    result: Path,
+    spec: DatasetSpec,
+    recipes: list[Recipe],
+    named: str | None,
+    time_limit: float,
+    crash: str | None = None,
+) -> None:
+    found = read_json(judged, DatasetResult)
+    if suspects(found) and (trial := retrial(found, store.read_dataset(dataset), recipes, named)):
+        made, limits = store.read_folds(folds), (time_limit, crash, ending_after)
+        fitted = [
+            fit_fold(trial.recipe, trial.data, made, at, True, *limits) for at in range(len(made))
+        ]
+        found = trial.scored(found, fitted, made, spec.positive)
+    mark_failure(result, bool(found.without_leaks and found.without_leaks.failure), time_limit)
+    write_json(result, found)
+
+
+def suspects(result: DatasetResult) -> list[str]:
+    warned = (row for row in result.checks if row.check in LEAK_CHECKS and row.status == "warning")
+    return list(dict.fromkeys(row.column for row in warned if row.column))
+
+
+def retrial(
+    result: DatasetResult, data: Dataset, recipes: Sequence[Recipe], named: str | None
+) -> Retrial | None:
+    """None unless the final model has learnt from a suspect, and from another column too."""
+    name = result.final_model(named)
+    if not any(model.name == name and model.is_complete for model in result.models):
+        return None
+    [recipe] = [recipe for recipe in recipes if recipe.model.name == name]
+    used = _used(recipe, feature_names(data))
+    columns = tuple(column for column in suspects(result) if column in used)
+    rest = _without(recipe, [column for column in used if column not in columns])
+    if not columns or rest is None:
+        return None
+    kept = tuple(column for column in data.columns if column.name not in columns)
+    features = data.features.drop(columns=list(columns))
+    return Retrial(columns, rest, replace(data, features=features, columns=kept))
+
+
+def _used(recipe: Recipe, columns: list[str]) -> list[str]:
+    if recipe.model.score or recipe.model.kind == "baseline":
+        return []
+    return [match for name in recipe.model.features for match in matches(name, columns)] or columns
+
+
+def _without(recipe: Recipe, others: list[str]) -> Recipe | None:
+    """The recipe on what it has of the other columns. None if it has none of them."""
+    own = tuple(match for name in recipe.model.features for match in matches(name, others))
+    members = tuple(filter(None, (_without(member, others) for member in recipe.members)))
+    if not others or (recipe.model.features and not own) or (recipe.members and not members):
+        return None
+    return recipe.with_model(features=own).model_copy(update={"members": members})
