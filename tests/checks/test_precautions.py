@@ -111,9 +111,9 @@ def test_rows_without_an_id_are_subjects_of_their_own():
 
 
 def test_few_subjects_get_a_fold_each():
-    frame = table_of(visits(0, subjects=6, name="patient_id"))
+    frame = table_of(visits(0, subjects=4, name="patient_id"))
     _, folds, _ = split(frame)
-    assert len(folds) == 6 and not divides(folds, frame["patient_id"])
+    assert len(folds) == 4 and not divides(folds, frame["patient_id"])
 
 
 def test_a_subject_that_is_the_class_is_a_leak():
@@ -180,7 +180,7 @@ def test_many_small_groups_are_dealt_evenly():
     random = np.random.default_rng(0)
     groups = np.r_[np.arange(20_000), random.integers(0, 20_000, 2000)]
     target = (random.random(20_000) < 0.05).astype(int)[groups]
-    first, second = make_folds(target, Resampling(repeats=2), 0, groups).assignment
+    first, second = make_folds(target, Resampling(folds=10, repeats=2), 0, groups).assignment
     counts = pd.crosstab(first, target)
     assert (counts.max() - counts.min() <= 3).all()
     assert (pd.Series(first).groupby(groups).nunique() == 1).all()

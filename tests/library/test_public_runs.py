@@ -18,8 +18,8 @@ def test_every_table_runs_to_a_report(name, tmp_path):
     assert results.tables["failures"].empty
     actual = results.tables["predictions"].query("model == 'baseline'")["actual"]
     assert actual.value_counts().tolist() == counts
-    warnings = results.tables["checks"].query("status == 'warning' and check == 'ungrouped'")
-    assert warnings["column"].tolist() == ["name"] * (name == "parkinsons.data")
+    found = results.tables["checks"].query("status == 'handled' and check == 'ungrouped'")
+    assert found["column"].tolist() == ["name"] * (name == "parkinsons.data")
     page = results.report(tmp_path / "report.html").read_text()
     assert ("&gt;50K." in page) == (name == "adult.test")
 

@@ -17,7 +17,8 @@ SUBJECT_NAME = re.compile(
     r"|speaker|animal|mouse|user|customer|client)( ?(id|no|nr|nbr|num|number|code|name|#))?"
     r"|(record|study|case|pat|pt|sub) ?id|id|pid|mrn|usubjid"
 )
-LEAST_NAMED_SUBJECTS = 5
+# A `person` of 1 to 4 may be the size of a household, but a `person_id` is not.
+LEAST_NAMED_SUBJECTS, LEAST_IDENTIFIED_SUBJECTS = 5, 3
 LEAST_SUBJECTS = 10
 # A finer version of the target can have a dozen values.
 MANY_SUBJECTS = 20
@@ -93,9 +94,9 @@ def _repeat(codes: Ints, least_values: int) -> bool:
 
 
 def _as_subjects(candidate: Candidate, dataset: Dataset, is_original: Bools) -> Subjects | None:
-    is_named = _is_named_like_a_subject(candidate) and _repeat(
-        candidate.codes, LEAST_NAMED_SUBJECTS
-    )
+    is_spelled_out = len(words_of(candidate.column)) > 1
+    least = LEAST_IDENTIFIED_SUBJECTS if is_spelled_out else LEAST_NAMED_SUBJECTS
+    is_named = _is_named_like_a_subject(candidate) and _repeat(candidate.codes, least)
     is_feature = candidate.column in dataset.features
     codes = candidate.codes
     if is_feature and not is_named:
