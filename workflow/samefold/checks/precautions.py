@@ -114,10 +114,10 @@ def _by_subject(data: Dataset, subjects: Subjects, has_column: bool) -> Dataset:
     count = counted(int(groups.max()) + 1, "subject")
     note = f"{count} that samefold found" if has_column else f"also tells {count} apart"
     if unknown := int((subjects.source.codes < 0).sum()):
-        count += f" ({counted(unknown, 'row')} without a value count as one each)"
+        count += f" (one for each of {counted(unknown, 'row')} without a value)"
     message = (
-        f"{'A part of ' if pattern else ''}{quoted(column)} tells {count} apart. Each subject's "
-        f"rows stay in one fold, so the scores are for new subjects. {_undo()}"
+        f"The rows come from {count}, as {'a part of ' if pattern else ''}{quoted(column)} shows. "
+        f"Each subject's rows stay in one fold, so the scores are for new subjects. {_undo()}"
     )
     data = _noted(replace(data, groups=groups), column, note)
     return _recorded(data, Precaution(SUBJECTS, column, message, pattern))
