@@ -50,6 +50,7 @@ def test_every_table_the_summary_and_the_model_are_the_commands(project):
     assert stored.report(project / "copy.html").read_text().startswith(project.page())
 
 
+@pytest.mark.filterwarnings("ignore:.* training never saw 'unseen'")
 def test_the_releases_results_load_whole(tmp_path):
     results = samefold.load_results(unpack("folder", tmp_path))
     assert set(results.tables) == {path.stem for path in tmp_path.glob("reports/tables/*.parquet")}

@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from example_tables import BOOSTERS, UNWEIGHTED, clouds, dataset_of, recipe_of, untidy
-from samefold.config import Config, FileLayout, Tuning
+from samefold.config import Config, Tuning
 from samefold.datasets.generators import generate
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.archive import types_in
@@ -129,9 +129,7 @@ def test_a_second_fit_that_never_had_the_test_rows_is_identical(recipe, fitted):
 
 
 def test_the_saved_file_gives_the_same_answers(kind, fitted, tmp_path):
-    save_model(
-        fitted, fitted.recipe, DATA, FileLayout(), "untidy", file := tmp_path / "model.skops"
-    )
+    save_model(fitted, fitted.recipe, DATA, "untidy", file := tmp_path / "model.skops")
     trust = () if kind in KINDS else types_in(file)
     given, response = load_model(file, trust).predict(NEW), fitted.respond(NEW)
     assert given.pop("predicted").to_list() == [DATA.classes[code] for code in response.predicted]

@@ -8,7 +8,6 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 import samefold
 from example_tables import dataset_of, recipe_of
-from samefold.config import FileLayout
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.saved_model import load_model, save_model
 
@@ -52,7 +51,7 @@ def test_three_classes_gaps_and_unseen_levels_survive_saving(rare_rows, is_encod
     data = dataset_of(features, np.arange(600) % 3, ("a", "b", "c"))
     fitted = fit_classifier(recipe := recipe_of("lightgbm"), data, data.rows)
     assert ("many_levels" in fitted.pipeline_["prepare"].named_transformers_) == is_encoded
-    save_model(fitted, recipe, data, FileLayout(), "table", tmp_path / "model.skops")
+    save_model(fitted, recipe, data, "table", tmp_path / "model.skops")
     new = features.replace("district_1", "elsewhere")
     given = load_model(tmp_path / "model.skops").predict(new).drop(columns="predicted")
     assert np.array_equal(given, fitted.predict_proba(new))

@@ -24,6 +24,7 @@ def models(request, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", FILES)
+@pytest.mark.filterwarnings("ignore:.* training never saw 'unseen'")
 def test_a_model_predicts_the_same(models, name, monkeypatch):
     monkeypatch.syspath_prepend(INPUTS)
     trust = ["own_estimator.NearestMean"] if name == "custom" else []

@@ -47,6 +47,7 @@ def test_every_recorded_model_is_tested(recorded):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.filterwarnings("ignore:.* training never saw 'unseen'")
 def test_python_predicts_and_validates_the_same(recorded, name):
     then = recorded[name]
     now = answers_of(Path(f"{name}.skops"), Path(then["table"]), then["trust"])

@@ -10,7 +10,7 @@ from samefold.checks.shared_rows import overlap_of
 from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import matches
-from samefold.datasets.reading import Trained
+from samefold.datasets.schema import Schema
 from samefold.datasets.subgroups import subgroup_columns
 from samefold.evaluation.external.description import Description, Size
 from samefold.evaluation.external.profile import Profile, class_counts, group_count
@@ -27,7 +27,7 @@ from samefold.evaluation.subgroups import subgroups_of
 class Development:
     """What is known of the table that the models were fitted on."""
 
-    trained: Trained
+    trained: Schema
     positive: int | None
     profile: Profile | None
     table: Dataset | None

@@ -8,6 +8,7 @@ from samefold.checks import RESULT_CHECKS
 from samefold.checks.findings import Judged
 from samefold.config import Config, DatasetSpec
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.reading.advice import for_config, reworded
 from samefold.datasets.splits import Folds
 from samefold.datasets.subgroups import subgroup_columns
 from samefold.datasets.summary import summarise
@@ -55,7 +56,7 @@ def dataset_result(
     checks = (
         Check(name, *found) for name, check in RESULT_CHECKS.items() for found in check(judged)
     )
-    return replace(unchecked, checks=(*data_checks, *checks))
+    return replace(unchecked, checks=reworded((*data_checks, *checks), for_config(spec)))
 
 
 def _judged(config: Config, spec: DatasetSpec, result: DatasetResult) -> Judged:

@@ -77,12 +77,9 @@ def save_model(
     fitted: FittedClassifier,
     recipe: Recipe,
     dataset: Dataset,
-    layout: FileLayout | str,
-    dataset_name: Any,
-    path: Any = None,
+    dataset_name: str,
+    path: Path,
 ) -> None:
-    if path is None:
-        dataset_name, path = layout, dataset_name
     write_contents(contents_of(fitted, recipe, dataset, dataset_name), path)
 
 

@@ -13,7 +13,8 @@ from samefold.checks.dataset_result import dataset_result
 from samefold.checks.precautions import with_precautions
 from samefold.config import Config
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.reading import Trained, read_dataset
+from samefold.datasets.reading import read_dataset, schema_of
+from samefold.datasets.reading.advice import for_python, reworded
 from samefold.datasets.reading.frames import class_labels, read_frame
 from samefold.datasets.splits import Folds
 from samefold.evaluation.results import DatasetResult, FinalModel, ScoredModel
@@ -55,7 +56,7 @@ def run_comparison(
         folds = checked_folds(data, spec, resampling, config.seed)
         check_columns(config, spec, data)
         cohorts = [
-            external.cohort_of(entry, own, Trained.of(data, spec))
+            external.cohort_of(entry, own, schema_of(data))
             for entry, own in zip(spec.external, cohort_frames, strict=True)
         ]
         scored = _cross_validate(config, data, folds, workers)
@@ -72,6 +73,7 @@ def run_comparison(
     rows, carried = {spec.name: data.rows}, {spec.name: data.carried}
     tables = published_tables([result], rows, lambda _, name: predictions[name], carried)
     tables |= {name: [table] for name, table in studies.study_tables(findings).items()}
+    result = reworded(result, for_python(has_cohorts=True))  # The tables stay the command's.
     contents = Contents(config, "", library_versions(), [result], [record], [], findings, True)
     return Results(
         summary=plain_summary([result], config, in_python=True),

@@ -1,18 +1,9 @@
 """Read a user's table. Every source becomes a grid of cells, whose columns then get their roles."""
 
-from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading.cohorts import read_cohort
 from samefold.datasets.reading.learning import schema_of
 from samefold.datasets.reading.new_rows import NewRows, read_as_trained, read_new_rows
 from samefold.datasets.reading.training_rows import read_dataset
-from samefold.datasets.schema import Schema
-
-
-class Trained(Schema):
-    @staticmethod
-    def of(dataset: Dataset, spec: object) -> Schema:
-        return schema_of(dataset)
-
 
 __all__ = [
     "NewRows",
