@@ -98,10 +98,21 @@ def _equal_rows(overlap: Overlap, rows: int) -> Finding:
         f"({percent(overlap.equal_rows / rows)}), the development table has a row with the same "
         "features and class"
     )
-    if overlap.are_copies:
-        advice = "Leave them out: with them the test is not external, and its scores are too good."
-        return "warning", None, f"{evidence}. {advice}"
-    return "passed", None, f"{evidence}: too few, or too coarse, to be told from coincidence."
+    are_named_apart = bool(overlap.names) and not any(names.shared for names in overlap.names)
+    if not overlap.are_copies:
+        why = "Different subjects can be equal in these features by chance"
+        return (
+            "passed",
+            None,
+            f"{evidence}. {why}{', and no subject is in both' * are_named_apart}.",
+        )
+    advice = "With subjects of the development table, the test is not external: leave them out."
+    if are_named_apart:
+        advice = (
+            "The tables name their subjects differently, so check whether some were renamed. "
+            "Such subjects would make its scores too good."
+        )
+    return "warning", None, f"{evidence}, which is more than chance explains. {advice}"
 
 
 def _completeness(about: Description) -> Iterator[Finding]:
