@@ -94,7 +94,7 @@ def reworded(value: T, wording: Wording) -> T:
 
     def walk(item: Any, is_text: bool) -> Any:
         if isinstance(item, str):
-            return wording(item) if is_text and wording(item) != item else item
+            return text if is_text and (text := wording(item)) != item else item
         if type(item) in (tuple, list):
             parts = [walk(part, is_text) for part in item]
             is_same = all(new is old for new, old in zip(parts, item, strict=True))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -40,8 +41,6 @@ def with_gaps_found(cells: Cells, gaps: Gaps, decimal: str | None, levels: Itera
     markers |= {code for code, level in labels.items() if level in missing}
     text = as_strings(stored)
     absent = as_mask(pc.is_in(text, pa.array(markers, pa.large_string())))
-    if not is_text(stored):
-        absent = absent | as_mask(stored.is_null(nan_is_null=True))
     for marker in missing:
         if marker in YAML_BOOLEANS:
             absent = absent | fits(text, "|".join(YAML_BOOLEANS[marker]))
@@ -51,11 +50,13 @@ def with_gaps_found(cells: Cells, gaps: Gaps, decimal: str | None, levels: Itera
     written = (marker.replace(decimal or ".", ".") for marker in missing)
     numbers = [float(marker) for marker in written if re.fullmatch(PLAIN_NUMBER, marker)]
     cells = replace(cells, present=~absent, gap_ranges=(*gaps.ranges, *((n, n) for n in numbers)))
-    if gaps.ranges or not is_text(stored):
-        # Codes of categories and classes are never read as numbers.
-        is_code = fits(text, r"-?\d+(?:[.,]00?)?") if is_text(stored) else ~absent
-        codes = pc.replace_substring(pc.if_else(is_code, text, None), ",", ".").cast(pa.float64())
-        return replace(cells, present=~(absent | cells.are_gaps(codes.to_numpy(False))))
+    # Here too, as the codes of categories and classes are never read as numbers.
+    if (codes := cells.numbers) is not None:
+        return replace(cells, present=~(absent | np.isnan(codes) | cells.are_gaps(codes)))
+    if gaps.ranges:
+        whole = pc.if_else(fits(text, r"-?\d+(?:[.,]00?)?"), text, None)
+        codes = np.asarray(pc.replace_substring(whole, ",", ".").cast(pa.float64()))
+        return replace(cells, present=~(absent | cells.are_gaps(codes)))
     return cells
 
 

@@ -82,7 +82,7 @@ def read_features(
     cells = {name: columns[own] for name, own in found.items()}
     numeric = [as_figures(cells[name], schema.columns[name]) for name in schema.names("numeric")]
     # A file with another separator was written by another program, or in another country.
-    is_alike = table.separator in (None, schema.separator)
+    is_alike = table.separator in (None, schema.separator) or len(columns) == 1
     marks = {found[name]: schema.columns[name].decimal for name in schema.names("numeric")}
     numbers, number_notes = read_columns(
         numeric, table.layout.decimal, table.separator, marks, is_alike

@@ -187,7 +187,10 @@ def _with_gaps(
     read = {}
     for name, cells in columns.items():
         column = known.get(name) or ColumnSchema("dropped")
-        gaps = before.then(column.gaps).then(everywhere).then(named.get(name, Gaps()))
+        # Another file may give one of training's missing codes to a real category.
+        labels = cells.declared.levels.items() if column.levels else ()
+        real = Gaps(not_missing=tuple(code for code, label in labels if label in column.levels))
+        gaps = before.then(column.gaps).then(real).then(everywhere).then(named.get(name, Gaps()))
         cells = replace(cells, has_fixed_role=trained is not None, takes_settings=own is not None)
         levels = (*cells.declared.levels, *column.levels)
         read[name] = with_gaps_found(cells, gaps, layout.decimal, levels)

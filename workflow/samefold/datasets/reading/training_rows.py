@@ -132,14 +132,14 @@ def _schema(
     everywhere, named = table_gaps(spec), column_gaps(spec, list(cells))
     learnt = {}
     for column in columns:
-        name, gaps = column.name, named.get(column.name, Gaps())
+        name = column.name
+        gaps = learnt_gaps(cells[name], everywhere, named.get(name, Gaps()))
         learnt[name] = ColumnSchema(column.role, gaps)
         # The labels of an identifier or a group would name people.
         if column.role in (*FEATURE_ROLES, "target"):
             labels = cells[name].declared.levels.items()
-            learnt[name] = ColumnSchema(
-                column.role,
-                learnt_gaps(cells[name], everywhere, gaps),
+            learnt[name] = replace(
+                learnt[name],
                 codes={code: label for code, label in labels if code != label},
                 decimal=numbers[name].decimal if name in numbers else None,
                 unit=numbers[name].unit if name in numbers else None,
