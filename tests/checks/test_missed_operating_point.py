@@ -42,13 +42,17 @@ def test_in_the_folds(drift, status, tmp_path):
 
 
 @pytest.mark.parametrize(("shift", "status"), [(-1.5, "warning"), (1, "passed")])
-def test_in_a_cohort(shift, status):
+def test_in_a_cohort_and_for_the_saved_model(shift, status, tmp_path):
     cohort = patients(400, 1, shift)
     results = compared(patients(600, 0), external=cohort)
     reached = sensitivity(results.model.predict(cohort), cohort["y"])
     found = check(results, "external_operating_point")
     assert found.status == status and f"it is {reached:.3f}" in found.message
     assert (found.message in results.summary) == (status == "warning")
+    results.model.save(tmp_path / "model.skops")
+    validated = samefold.validate(tmp_path / "model.skops", cohort)
+    assert found.message.endswith(message := check(validated, "external_operating_point").message)
+    assert (message in validated.summary) == (status == "warning")
 
 
 def test_a_fixed_threshold_demands_no_rate():

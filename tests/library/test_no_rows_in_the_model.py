@@ -24,6 +24,7 @@ from samefold.config.efforts import EFFORTS
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.models.catalogue import KINDS, kind_of
 from samefold.models.recipe import members_of
+from samefold.models.stored_rows import NOTE
 
 X, Y = make_circles(300, noise=0.15, factor=0.5, random_state=0)
 STUMPS = {"name": "stumps", "kind": "decision_tree", "params": {"max_depth": 2}}
@@ -106,6 +107,9 @@ def test_one_that_is_named_or_has_no_rival_is_kept_and_said_to_hold_rows(models,
     assert KINDS[results.model.name_].stores_rows
     for text in (results.summary, results._repr_html_(), first_screen(results, tmp_path)):
         assert SHARE in text and "That costs" not in text
+    results.model.save(tmp_path / "model.skops")
+    assert "stores_rows=True" in repr(samefold.load_model(tmp_path / "model.skops"))
+    assert NOTE in samefold.validate(tmp_path / "model.skops", X, Y).summary
 
 
 def test_an_ensemble_stores_what_its_members_do():

@@ -7,7 +7,7 @@ more fields, and trees and forests have more attributes. skops stores all of the
 import inspect
 import json
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.tree._tree import NODE_DTYPE
 
 from samefold.export.migration import migrated
+from samefold.models.stored_rows import parts_in
 
 INDEX = "schema.json"
 # In an MLflow model, the package's copy has a name of its own.
@@ -63,8 +64,9 @@ def load_archive(path: Path, trusted: Sequence[str]) -> dict[str, Any]:
         # The saved model says so once, not once for each of its parts.
         warnings.simplefilter("ignore", InconsistentVersionWarning)
         contents = skops.io.load(buffer, trusted=list(map(_in_this_package, trusted)))
-    for estimator in _estimators_in(contents, set()):
-        _add_missing_attributes(estimator)
+    for part in list(parts_in(contents)):
+        if isinstance(part, BaseEstimator) and type(part).__module__.startswith("sklearn."):
+            _add_missing_attributes(part)
     return migrated(contents)
 
 
@@ -99,24 +101,6 @@ def _translate_tree(tree: dict[str, Any], files: dict[str, bytes]) -> None:
     elif (read(arguments.pop()) != NOT_CATEGORICAL).any():
         raise ValueError("its trees split on categories, which the installed version cannot do")
     state["nodes"] = written(new)
-
-
-def _estimators_in(item: Any, seen: set[int]) -> Iterator[Any]:
-    """scikit-learn's estimators, however deep they lie in containers and in other objects."""
-    if id(item) in seen or isinstance(item, type):
-        return
-    seen.add(id(item))
-    parts: Iterable[Any]
-    if isinstance(item, list | tuple):
-        parts = item
-    elif isinstance(item, np.ndarray):
-        parts = item.flat if item.dtype == object else ()
-    else:
-        parts = (item if isinstance(item, dict) else getattr(item, "__dict__", {})).values()
-    for part in parts:
-        yield from _estimators_in(part, seen)
-    if isinstance(item, BaseEstimator) and type(item).__module__.startswith("sklearn."):
-        yield item
 
 
 def _add_missing_attributes(estimator: Any) -> None:

@@ -57,6 +57,8 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     chosen_: dict[str, Any]
     """The parameters that tuning chose."""
     notes_: tuple[str, ...]
+    stores_rows_: bool
+    """Whether it holds training rows, as k-NN and an SVM do, and so does its file."""
     pipeline_: Any
     """The preprocessing and the estimator, which knows the classes by their indices."""
     feature_names_in_: NDArray[Any]
@@ -83,6 +85,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         final.threshold_, final.chosen_ = contents["threshold"], contents["chosen"]
         final.notes_, final.pipeline_ = tuple(contents["notes"]), contents["pipeline"]
         final.threshold_source_ = contents.get("threshold_source")
+        final.stores_rows_ = contents["stores_rows"]
         final.weights_ = weights_of(final._classifier)
         final.feature_names_in_ = np.array(contents["features"], dtype=object)
         final.n_features_in_ = len(contents["features"])
@@ -135,6 +138,8 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         shown = {"classes": self.classes_.tolist(), "features": self.n_features_in_}
         if self.threshold_ is not None:
             shown |= {"positive": self.positive_, "threshold": float(f"{self.threshold_:.3g}")}
+        if self.stores_rows_:
+            shown["stores_rows"] = True
         details = ", ".join(f"{name}={value!r}" for name, value in shown.items())
         return f"FinalClassifier({self.name_!r}, {details})"
 

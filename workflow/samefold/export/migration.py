@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from samefold.models.stored_rows import NOTE, stores_rows
+
 # Format 3 has all of these in its `schema`.
 REPLACED = (
     *("roles", "levels", "with_gaps", "gaps", "layout"),
@@ -36,4 +38,6 @@ def migrated(contents: Mapping[str, Any]) -> dict[str, Any]:
         "is_partial": "units" not in contents,
     }
     kept = {key: value for key, value in contents.items() if key not in REPLACED}
-    return kept | {"schema": json.dumps(schema)}
+    has_rows = stores_rows(contents["pipeline"])
+    notes = [*contents["notes"], *[NOTE] * has_rows]
+    return kept | {"schema": json.dumps(schema), "stores_rows": has_rows, "notes": notes}

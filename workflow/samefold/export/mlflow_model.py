@@ -28,6 +28,7 @@ OWN_IMPORT = re.compile(r"^from samefold(\.[\w.]+) import", re.MULTILINE)
 OWN_MODULE = re.compile(r"^from (samefold[\w.]*) import (\w+)", re.MULTILINE)
 # What the copied modules import to read rows, beyond the model's own libraries.
 FOR_READING = ("pyarrow", "pydantic", "PyYAML")
+METADATA = ("classes", "positive", "threshold", "stores_rows", "notes")
 
 
 def write_mlflow_model(model_file: Path, directory: Path) -> None:
@@ -51,7 +52,7 @@ def write_mlflow_model(model_file: Path, directory: Path) -> None:
         "MLmodel": {
             "flavors": {"python_function": flavor},
             "signature": _signature(predictor),
-            "metadata": {key: contents[key] for key in ("classes", "positive", "threshold")},
+            "metadata": {key: contents[key] for key in METADATA},
             "mlflow_version": version("mlflow"),
             "model_size_bytes": model_file.stat().st_size,
             "model_uuid": uuid4().hex,

@@ -16,6 +16,7 @@ from samefold.export.predictor import Predictor
 from samefold.export.probe import make_probe
 from samefold.models.prediction import FittedClassifier
 from samefold.models.recipe import Recipe
+from samefold.models.stored_rows import NOTE
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ def contents_of(
     schema = schema_of(dataset)
     if fitted.columns_ is not None:  # New rows need only the columns that the model takes.
         dataset = replace(dataset, features=dataset.features[fitted.columns_])
-    features = dataset.features
+    features, point = dataset.features, recipe.operating_point
+    stores_rows = getattr(fitted, "stores_rows_", False)
     contents = {
         "name": recipe.model.name,
         "dataset": dataset_name,
@@ -66,7 +68,9 @@ def contents_of(
         "features": list(features.columns),
         "schema": schema.with_features(features.columns).to_json(),
         "chosen": fitted.chosen_,
-        "notes": list(fitted.notes_),
+        "notes": [*fitted.notes_, *[NOTE] * stores_rows],
+        "stores_rows": stores_rows,
+        "operating_point": point and point.model_dump(exclude_none=True),
         "versions": installed_versions(),
         "development": asdict(profile_of(dataset)),
     }

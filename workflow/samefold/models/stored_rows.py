@@ -20,7 +20,7 @@ NOTE = (
 def stores_rows(model: Any, given: Any = None) -> bool:
     """`given` is what it was fitted on, by which a class of the user's own is found out too."""
     for part in parts_in(model):
-        if not vars_of(part).keys().isdisjoint(ATTRIBUTES):
+        if not _attributes_of(part).keys().isdisjoint(ATTRIBUTES):
             return True
         if given is not None and _holds_a_row(part, given):
             return True
@@ -40,12 +40,12 @@ def parts_in(item: Any, seen: set[int] | None = None) -> Iterator[Any]:
     elif isinstance(item, np.ndarray):
         parts = item.flat if item.dtype == object else ()
     else:
-        parts = (item if isinstance(item, dict) else vars_of(item)).values()
+        parts = (item if isinstance(item, dict) else _attributes_of(item)).values()
     for part in parts:
         yield from parts_in(part, seen)
 
 
-def vars_of(item: Any) -> dict[str, Any]:
+def _attributes_of(item: Any) -> dict[str, Any]:
     return {} if isinstance(item, pd.DataFrame | pd.Series) else getattr(item, "__dict__", {})
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from samefold.checks.cohort_result import Development, cohort_result
 from samefold.checks.external import cohort_checks
-from samefold.config import Config, DatasetSpec, ModelSpec
+from samefold.config import Config, DatasetSpec, ModelSpec, OperatingPoint
 from samefold.datasets.labels import find_columns
 from samefold.drawing.numbers import sentences
 from samefold.evaluation.external.scoring import predict_cohort
@@ -52,7 +52,10 @@ def validate(
     known = as_set_for(known, entry)
     result = cohort_result(entry.name, source_of(entry), cohort, tested, known, spec, metric)
     title = titles_of([ModelSpec(name=name, kind=name)])[name] if name in KINDS else name
-    checks = reading_checks(cohort) + cohort_checks(result, name, {name: title}, metric, MARGIN)
+    demand = contents.get("operating_point")
+    point = OperatingPoint.model_validate(demand) if demand else None
+    judged = cohort_checks(result, name, {name: title}, metric, MARGIN, point=point)
+    checks = reading_checks(cohort) + judged
     notes = [note] if (note := sentences(remark, _unknown(known, how_to_name_it))) else []
     if known.trained.group and known.trained.is_partial and not (origin or entry.group):
         notes.append(
@@ -67,8 +70,8 @@ def _unknown(known: Development, option: str) -> str | None:
         return None
     if known.profile:
         return (
-            "A saved model holds no record of single rows, so rows and subjects that are in both "
-            f"tables were not looked for. Name the development table with {option} to find them."
+            "Without the development table, rows and subjects that are in both tables were not "
+            f"looked for. Name it with {option} to find them."
         )
     return (
         "The model's file is older than the summary of the development table that such files now "
