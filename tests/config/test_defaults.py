@@ -76,6 +76,13 @@ def test_the_effort_chooses_the_models_unless_they_are_listed():
     assert kinds(load_config({"effort": "quick", "models": ["knn"]})) == {"knn"}
 
 
+def test_with_class_weights_every_model_of_an_effort_is_calibrated():
+    def uncalibrated(**settings):
+        return {model.name for model in Config(**settings).models if model.calibrate is False}
+
+    assert "random_forest" in uncalibrated() and not uncalibrated(class_weights="balanced")
+
+
 def test_an_effort_given_to_snakemake_replaces_the_files_models():
     settings = with_typed_overrides({"models": ["knn"], "effort": "quick"}, {"effort": "quick"})
     assert load_config(settings).models == Config(effort="quick").models

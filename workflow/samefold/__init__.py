@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from samefold.api import Results, UserError, compare, load_model, load_results, validate
 
-__version__ = "0.2.0"
+__version__ = "0.3.0.dev0"
 __all__ = ["Results", "UserError", "compare", "load_model", "load_results", "validate"]
 
 

@@ -44,9 +44,9 @@ class Settings:
         if None in (settings.get("effort"), settings.get("models")):
             return False
         with suppress(ValueError):  # The run says what is wrong.
-            return (
-                Config.model_validate(settings).models != Config(effort=settings["effort"]).models
-            )
+            configs = map(Config.model_validate, (settings, settings | {"models": None}))
+            listed, by_effort = (config.models for config in configs)
+            return listed != by_effort
         return False
 
     def files(self, folder: Path) -> list[Path]:

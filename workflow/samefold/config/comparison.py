@@ -17,7 +17,7 @@ from samefold.config.datasets import (
     Resampling,
     require_one_threshold,
 )
-from samefold.config.efforts import EFFORTS, Effort
+from samefold.config.efforts import EFFORTS, Effort, models_of
 from samefold.config.fields import Name, Section, Text, Texts
 from samefold.config.migration import CONFIG_VERSION, migrated
 from samefold.config.models import ModelSpec, Tuning
@@ -120,7 +120,8 @@ class Config(_WithStudies):
             if value is not None or key not in ("effort", "models")
         }
         if (effort := str(settings.get("effort", "standard"))) in EFFORTS:
-            settings.setdefault("models", EFFORTS[effort])
+            is_weighted = settings.get("class_weights") == "balanced"
+            settings.setdefault("models", models_of(effort, is_weighted))
         return settings
 
     @field_validator("version")

@@ -77,3 +77,11 @@ EFFORTS: dict[str, tuple[Any, ...]] = {
         {"kind": "ensemble", "members": [*MEMBERS, *MORE_MEMBERS]},
     ),
 }
+
+
+def models_of(effort: str, is_weighted: bool) -> list[Any]:
+    """Class weights distort every kind's probabilities, so then none is spared its calibration."""
+    return [
+        entry | {"calibrate": None} if is_weighted and isinstance(entry, dict) else entry
+        for entry in EFFORTS[effort]
+    ]
