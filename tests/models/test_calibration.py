@@ -11,7 +11,8 @@ from sklearn.svm import SVC, LinearSVC
 from example_tables import clouds, dataset_of, recipes_of
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.models.calibration import calibrated, fit_calibration
-from samefold.models.inner_folds import Training, enough_splits, inner_splits
+from samefold.models.inner_folds import enough_splits, inner_splits
+from samefold.models.training import Training
 
 DATA, NEW = clouds(800, share=0.2), clouds(3000, share=0.2, seed=1)
 # Bayes' rule for two unit Gaussians.
@@ -66,7 +67,10 @@ def test_an_svm_does_not_give_up_on_a_rare_class():
 
 def test_an_svm_gets_the_probabilities_of_scikit_learn():
     model = fitted({"kind": "svm_linear", "params": {"class_weight": None}}, metric="accuracy")
-    splits = [(each.train, each.test) for each in inner_splits(model.recipe, DATA.target)]
+    splits = [
+        (each.train, each.test)
+        for each in inner_splits(model.recipe, Training(DATA.features, DATA.target))
+    ]
     svm = make_pipeline(StandardScaler(), SVC(kernel="linear"))
     truth = CalibratedClassifierCV(svm, cv=splits, ensemble=False).fit(DATA.features, DATA.target)
     given = model.predict_proba(NEW.features)

@@ -3,11 +3,12 @@ import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 
-from example_tables import UNWEIGHTED, clouds, recipe_of, untidy
+from example_tables import UNWEIGHTED, clouds, recipe_of, recipes_of, untidy
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.models.catalogue import KINDS
-from samefold.models.class_weights import CANNOT_WEIGH, OWN_WEIGHTS
+from samefold.models.class_weights import CANNOT_WEIGH, ONLY_THRESHOLD, OWN_WEIGHTS
 
 DATA = clouds(400, share=0.1)
 NEW = clouds(1000, share=1, seed=1)
@@ -63,6 +64,35 @@ def test_weights_without_effect_are_noted(model, params, note):
     weighted, notes = scores(model, params)
     assert notes == (note,)
     assert np.array_equal(weighted, scores(model, params, is_weighted=False)[0])
+
+
+@pytest.mark.parametrize(
+    ("model", "settings", "notes"),
+    [
+        ({"kind": "knn"}, {}, (ONLY_THRESHOLD,)),
+        ({"kind": "knn", "calibrate": False}, {}, (ONLY_THRESHOLD,)),
+        ({"estimator": KNeighborsClassifier(), "calibrate": False}, {}, (CANNOT_WEIGH,)),
+        ({"kind": "knn", "calibrate": False}, {"costs": {"false_negative": 4}}, (CANNOT_WEIGH,)),
+        ({"kind": "ensemble", "members": ["knn"]}, {}, (f"Its member 'knn': {CANNOT_WEIGH}",)),
+    ],
+)
+def test_a_note_on_weights_says_what_they_did_to_that_fit(model, settings, notes):
+    data = clouds(400, share=0.35)
+    weighted, plain = (
+        fit_classifier(recipe, data, data.rows)
+        for weights in ("balanced", "none")
+        for recipe in list(recipes_of(model, class_weights=weights, **settings).values())[:1]
+    )
+    assert weighted.notes_ == notes
+    is_moved = (weighted.predict(data.features) != plain.predict(data.features)).any()
+    assert is_moved == (notes != (CANNOT_WEIGH,))
+
+
+def test_an_ensemble_says_nothing_of_its_members_unused_thresholds():
+    settings = {"operating_point": {"ppv": 0.999}}
+    recipe, _ = recipes_of({"kind": "ensemble", "members": ["knn"]}, **settings).values()
+    [note] = fit_classifier(recipe, DATA, DATA.rows).notes_
+    assert "member" not in note
 
 
 def test_own_weights_name_classes_by_their_labels():

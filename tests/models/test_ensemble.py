@@ -71,9 +71,9 @@ def test_the_test_rows_labels_change_nothing(method):
 def test_inner_folds_respect_groups_and_time(is_timed, settings, monkeypatch):
     monkeypatch.setattr(Spy, "seen", [])
     rows = np.arange(80)
-    data = dataset_of(rows[:, None] * 1.0, rows % 2, groups=rows // 4)
+    data = dataset_of(rows[:, None] * 1.0, rows % 2, ("0", "1"), groups=rows // 4)
     models = {"name": "spy", "estimator": SPY, "scale": False, **(settings or {})}, "ensemble"
-    recipes = recipes_of(*models, version=1, resampling={"method": "time"} if is_timed else {})
+    recipes = recipes_of(*models, resampling={"method": "time"} if is_timed else {})
     fit_classifier(recipes["spy" if settings == {"calibrate": True} else "ensemble"], data, rows)
     inner = [fit for fit in Spy.seen if len(fit["test"])]
     assert len(inner) >= 2

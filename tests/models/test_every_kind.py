@@ -197,7 +197,11 @@ def test_a_fit_is_silent_writes_nothing_and_has_one_thread(kind, tmp_path, monke
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_plain_scikit_learn_agrees(kind):
     data, new = clouds(80), clouds(50, seed=1).features
-    truth = make_pipeline(*PLAIN[kind]).fit(data.features, data.target)
+    seen = data.features.copy()
+    if kind == "gradient_boosting":  # It would keep single values, so it sees the means of five.
+        for name, column in data.features.items():
+            seen[name] = column.groupby((column.rank() - 1) // 5).transform("mean")
+    truth = make_pipeline(*PLAIN[kind]).fit(seen, data.target)
     response = fit_classifier(recipe_of(kind, seed=SEED), data, data.rows).respond(new)
     assert np.array_equal(response.predicted, truth.predict(new))
     if response.are_probabilities:

@@ -51,10 +51,9 @@ def test_the_seed_fixes_an_estimator_that_takes_none():
 
 
 def test_an_answer_that_is_no_class_is_a_failure():
-    data = clouds(50)
-    fitted = fit_classifier(recipe_of(f"{__name__}.Guesser", {"choices": 9}), data, data.rows)
+    data, recipe = clouds(50), recipe_of(f"{__name__}.Guesser", {"choices": 9})
     with pytest.raises(ValueError, match="did not return one of the training classes"):
-        fitted.respond(data.features)
+        fit_classifier(recipe, data, data.rows).respond(data.features)
 
 
 def test_a_fit_that_stops_early_is_reported():

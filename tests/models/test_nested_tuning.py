@@ -16,6 +16,7 @@ from samefold.models.catalogue import KINDS
 from samefold.models.inner_folds import inner_splits
 from samefold.models.preflight import check_recipe
 from samefold.models.search import NOT_TUNED, SOME_FAILED, candidates_of
+from samefold.models.training import Training
 
 FIVE = {"tuning": {"folds": 5}}
 
@@ -34,7 +35,10 @@ def test_the_choice_is_that_of_a_grid_search(metric, scoring):
     # Folds of equal size make a pooled metric equal to scikit-learn's mean over folds.
     data, neighbours = clouds(150, seed=3), [1, 3, 7, 15, 41, 115]
     recipe = recipe_of("knn", tune={"n_neighbors": neighbours}, metric=metric, seed=4, **FIVE)
-    splits = [(split.train, split.test) for split in inner_splits(recipe, data.target)]
+    splits = [
+        (split.train, split.test)
+        for split in inner_splits(recipe, Training(data.features, data.target))
+    ]
     pipeline = make_pipeline(StandardScaler(), KNeighborsClassifier())
     grid = {"kneighborsclassifier__n_neighbors": neighbours}
     truth = GridSearchCV(pipeline, grid, scoring=scoring, cv=splits).fit(data.features, data.target)
@@ -95,7 +99,7 @@ def test_inner_folds_in_time_train_on_the_past(blocks, groups):
 
 def test_inner_folds_are_stratified_and_shrink_to_the_rare_class():
     data = dataset_of(np.arange(23.0), [0] * 20 + [1] * 3)
-    splits = inner_splits(recipe_of("knn", **FIVE), data.target)
+    splits = inner_splits(recipe_of("knn", **FIVE), Training(data.features, data.target))
     assert [data.target[split.test].sum() for split in splits] == [1, 1, 1]
 
 

@@ -19,7 +19,6 @@ from samefold.evaluation.cross_validation import fit_and_test, fit_classifier
 from samefold.export.classifier import final_classifier, load_classifier
 from samefold.messages import UserError
 from samefold.models import existing_score
-from samefold.models.catalogue import complexity_of
 from samefold.models.columns import check_columns
 from samefold.models.recipe import member_problems
 from samefold.models.selection import association, strongest_columns
@@ -112,17 +111,6 @@ def test_a_score_is_read_in_every_data_set_and_is_no_member():
     assert Config.model_validate(config.model_dump()) == config
     [problem] = member_problems(config, config.models[2])
     assert "'risk' cannot be a member" in problem
-
-
-def test_a_score_is_simplest_and_then_the_fewest_columns_of_a_kind():
-    order = [
-        {"score": "risk"},
-        LOGISTIC | {"features": ["a", "b", "c"], "select": 1},
-        LOGISTIC | {"features": ["a", "b"]},
-        LOGISTIC,
-        {"kind": "svm_linear", "select": 1},
-    ]
-    assert all(np.diff([complexity_of(ModelSpec.model_validate(each)) for each in order]) > 0)
 
 
 def test_probabilities_stay_as_they_are_even_if_they_are_off(table):

@@ -1,8 +1,10 @@
 """How probabilities become labels."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from scipy.stats import norm
+from scipy.stats import mannwhitneyu, norm
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score, log_loss, roc_auc_score
 
@@ -10,6 +12,7 @@ import samefold
 from example_tables import clouds, dataset_of, recipes_of
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.saved_model import save_model
+from samefold.models.rare_classes import evidence_for
 from samefold.models.threshold import NO_PROBABILITIES, WEIGHTED
 
 DATA = clouds(400, share=0.1)
@@ -103,3 +106,58 @@ def test_of_several_classes_the_rare_one_is_found_also_by_the_saved_model(tmp_pa
     save_model(model, model.recipe, data, "table", tmp_path / "model.skops")
     saved = samefold.load_model(tmp_path / "model.skops")
     assert np.array_equal(saved.predict(data.features), labels)
+
+
+def with_unsure(rows, unsure, seed, shift=0.0):
+    """The others are `no` or `yes` by two columns. Only the third, by `shift`, tells `unsure`."""
+    random = np.random.default_rng(seed)
+    values = random.normal(size=(rows, 3))
+    target = (random.logistic(size=rows) < values[:, 0] + values[:, 1]) * 1
+    target[:unsure] = 2
+    values[:unsure, 2] += shift
+    return dataset_of(values, target, ("no", "yes", "unsure"))
+
+
+@pytest.mark.parametrize("rows", [1, 12])
+@pytest.mark.parametrize(
+    "model",
+    ["logistic_regression", "knn", "decision_tree", {"kind": "knn", "calibrate": False}],
+    ids=str,
+)
+def test_a_tiny_class_that_nothing_tells_apart_is_hardly_ever_predicted(model, rows):
+    new = with_unsure(2000, 0, seed=9).features
+    for seed in range(3):
+        labels = fitted(model, with_unsure(1000, rows, seed)).predict(new)
+        assert np.mean(labels == "unsure") < 0.01
+
+
+def test_nor_is_it_with_two_classes():
+    data = dataset_of(clouds(1000).features, (np.random.default_rng(1).permutation(1000) < 12) * 1)
+    assert np.mean(fitted(data=data).predict(DATA.features) == "yes") < 0.01
+
+
+def test_a_tiny_class_with_a_clear_signal_is_found():
+    model, new = fitted(data=with_unsure(1000, 12, 0, shift=2.5)), with_unsure(1000, 500, 9, 2.5)
+    is_called = model.predict(new.features) == "unsure"
+    assert is_called[:500].mean() > 0.7 and is_called[500:].mean() < 0.15
+
+
+def test_many_rows_of_two_patients_are_a_tiny_class():
+    data, groups = with_unsure(100, 2, seed=0), np.repeat(np.arange(100), 30)
+    copies = dataset_of(data.features.to_numpy()[groups], data.target[groups], data.classes)
+    new = with_unsure(2000, 0, seed=9).features
+    apart, grouped = (fitted(data=replace(copies, groups=each)) for each in (None, groups))
+    assert np.mean(grouped.predict(new) == "unsure") < np.mean(apart.predict(new) == "unsure") / 3
+
+
+def test_weak_evidence_moves_the_threshold_part_of_the_way():
+    data = clouds(300, share=0.06, gap=0.4)
+    model = fitted(data=data)
+    assert model.threshold_source_ == "evidence" and data.target.mean() < model.threshold_ < 0.5
+
+
+def test_the_evidence_in_one_fold_is_that_of_the_mann_whitney_test():
+    risk, y = DATA.features["0"].round().to_numpy(), DATA.target
+    test = mannwhitneyu(risk[y == 1], risk[y == 0], alternative="greater", use_continuity=False)
+    deviates = evidence_for(y, np.column_stack([-risk, risk]), np.zeros_like(y), None)
+    assert deviates == pytest.approx([norm.isf(test.pvalue)] * 2)

@@ -28,6 +28,7 @@ from samefold.models import prediction, preprocessing
 from samefold.models.classifier import Classifier
 from samefold.models.preprocessing import Memory
 from samefold.models.recipe import Recipe
+from samefold.models.training import Training
 from samefold.steps import store, train
 
 
@@ -76,7 +77,7 @@ def test_probabilities_that_round_to_a_tie_leave_the_class_to_the_estimator():
 def test_the_short_way_through_the_preprocessing_gives_the_same_array(scaling, order):
     data = clouds(30)
     X = pd.DataFrame(data.features.to_numpy().copy(order), columns=list("abc"), copy=False)
-    transformer = preprocessing.fit_preprocessing(scaling, 0, X, data.target)[2]
+    transformer = preprocessing.fit_preprocessing(scaling, 0, Training(X, data.target))[2]
     for rows in (X, X.iloc[[3, 1, 2]], X[["c", "a", "b"]], X.mask(X > 1)):
         short, whole = preprocessing.preprocessed(transformer, rows)[0], transformer.transform(rows)
         # The layout decides the last digits of an estimator's sums.

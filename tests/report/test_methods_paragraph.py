@@ -192,7 +192,7 @@ def test_every_setting_of_a_fit_is_among_those_tried():
         ("holdout", ["test set held 30 rows", "the training set 90"]),
         ("predefined", ["test set held 40 rows, of the classes 'ill' (10) and 'well' (30)"]),
         ("pattern", ["24 groups", r"p(\d+) in the column 'visit'"]),
-        ("useless weights", ["class weights had no effect"]),
+        ("useless weights", ["did not change its training"]),
         ("estimator", ["no value for m", "unranked"]),
         ("failing", ["m failed in 2 of 2 folds"]),
         ("score", ["3 numeric and 1 categorical features", "existing score in 'risk'"]),

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
@@ -13,6 +12,7 @@ from samefold.arrays import Ints
 from samefold.config.models import printable
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import positive_class
+from samefold.datasets.own_labels import own_labels
 from samefold.datasets.splits import Split
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.counts import training_scores
@@ -29,6 +29,7 @@ from samefold.models.prediction import Response, compact
 from samefold.models.preprocessing import Memory, scaling_of
 from samefold.models.recipe import Recipe
 from samefold.models.search import Scorer
+from samefold.models.training import Training
 from samefold.models.weighted_mean import weights_of
 
 # A larger table would push all other folds out of the memory before a second model met its own.
@@ -51,19 +52,21 @@ def fit_classifier(
     if recipe.members:  # By the whole table, so that all folds and the final model agree.
         recipe = recipe.model_copy(update={"too_slow": slow_members(recipe, *data.features.shape)})
     scoring = search_scoring(recipe.metric) if recipe.is_tuned else ()
-    times = rows if data.blocks is None else data.blocks[rows]
-    return Classifier(recipe, data.classes, scoring, memory).fit(
-        _training_rows(recipe, data.features, rows),
-        np.array(data.classes, dtype=object)[data.target[rows]],
-        groups=None if data.groups is None else data.groups[rows],
-        times=times if recipe.is_time_ordered else None,
-    )
+    X, y, groups, times = training_rows(recipe, data, rows)
+    classifier = Classifier(recipe, data.classes, scoring, memory, own_labels(data), data.dtypes)
+    return classifier.fit(X, np.array(data.classes, dtype=object)[y], groups, times)
 
 
-def _training_rows(recipe: Recipe, features: pd.DataFrame, rows: Ints) -> pd.DataFrame:
+def training_rows(recipe: Recipe, data: Dataset, rows: Ints) -> Training:
     """Compact where no estimator sees the frame, as each inner fold copies the rows again."""
     takes_text = any(scaling_of(each.model) is None for each in recipe.members or [recipe])
-    return (features if takes_text else compact(features)).iloc[rows]
+    times = rows if data.blocks is None else data.blocks[rows]
+    return Training(
+        (data.features if takes_text else compact(data.features)).iloc[rows],
+        data.target[rows],
+        None if data.groups is None else data.groups[rows],
+        times if recipe.is_time_ordered else None,
+    )
 
 
 def fit_and_test(
@@ -96,10 +99,11 @@ def fit_and_test(
 
 def decisions_of(classifier: Classifier) -> dict[str, Any]:
     """The fields that a `Fit` and a `FinalModel` share, beside the parameters and the threshold."""
+    own = "own" if classifier.recipe.keeps_labels else None
     return {
         "weights": weights_of(classifier),
         "calibration": "logistic" if classifier.is_calibrated_ else None,
-        "threshold_source": classifier.threshold_source_,
+        "threshold_source": classifier.threshold_source_ or own,
         "selected": tuple(classifier.columns_ or ()) if classifier.recipe.model.select else (),
         "stores_rows": classifier.stores_rows_,
     }

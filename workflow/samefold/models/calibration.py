@@ -4,7 +4,7 @@ A calibration is plain data and this file is copied into MLflow models. scikit-l
 calibrators changed their input in 1.10, so a saved one would not survive an upgrade.
 """
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 from scipy.optimize import minimize
@@ -26,6 +26,8 @@ class Calibration(TypedDict):
     intercepts: Floats
     floor: Floats
     """A probability below it is raised. It is 0 for a class that the training rows lack."""
+    keeps_labels: NotRequired[bool]
+    """Whether a row keeps the estimator's own label, whichever class is then the likeliest."""
 
 
 def calibrated(scores: Floats, are_probabilities: bool, calibration: Calibration) -> Floats:
@@ -46,17 +48,25 @@ def unfitted_calibration(counts: Ints, are_probabilities: bool) -> Calibration:
 
 
 def fit_calibration(
-    scores: Floats, are_probabilities: bool, y: Ints, counts: Ints, only_if_better: bool
+    scores: Floats,
+    are_probabilities: bool,
+    y: Ints,
+    counts: Ints,
+    only_if_better: bool,
+    rows_per_unit: float = 1,
 ) -> Calibration:
-    """A logistic regression of `y` on out-of-fold `scores`, with slopes that all classes share."""
+    """A logistic regression of `y` on out-of-fold `scores`, with slopes that all classes share.
+
+    `rows_per_unit` rows are worth one independent row.
+    """
     plain = unfitted_calibration(counts, are_probabilities)
     scale = 1.0 if are_probabilities else float(np.nanstd(scores)) or 1.0
     is_possible = ~np.isnan(scores) & (counts > 0)
     evidence = np.nan_to_num(_evidence(scores / scale, are_probabilities))
-    targets = _platt_targets(y, is_possible)
+    targets = _platt_targets(y, is_possible, rows_per_unit)
     terms, classes = evidence.shape[2], len(counts)
     start = np.r_[1.0, np.zeros(terms - 1 + classes)]
-    prior = np.r_[np.full(terms, SLOPE_PRIOR), np.full(classes, INTERCEPT_PRIOR)]
+    prior = rows_per_unit * np.r_[np.full(terms, SLOPE_PRIOR), np.full(classes, INTERCEPT_PRIOR)]
 
     def loss(values: Floats) -> tuple[float, Floats]:
         logits = np.where(is_possible, evidence @ values[:terms] + values[terms:], -1e9)
@@ -74,7 +84,8 @@ def fit_calibration(
             for each in (plain, fitted)
         )
         # Akaike's criterion: each free parameter gains about 1 by chance.
-        return fitted if after - before > terms + np.count_nonzero(counts) - 1 else plain
+        by_chance = rows_per_unit * (terms + np.count_nonzero(counts) - 1)
+        return fitted if after - before > by_chance else plain
     return fitted
 
 
@@ -87,9 +98,9 @@ def _evidence(scores: Floats, are_probabilities: bool) -> Floats:
     return np.stack([np.log(scores.clip(0) + RARELY), scores, -np.log1p(surprise)], axis=-1)
 
 
-def _platt_targets(y: Ints, is_possible: Bools) -> Floats:
+def _platt_targets(y: Ints, is_possible: Bools, rows_per_unit: float) -> Floats:
     """Short of 0 and 1, so that classes that lie apart do not drive the slopes to infinity."""
     is_own = y[:, None] == np.arange(is_possible.shape[1])
-    doubt = 1 / (np.bincount(y)[y, None] + 2)
+    doubt = 1 / (np.bincount(y)[y, None] / rows_per_unit + 2)
     others = is_possible & ~is_own
     return np.asarray(np.where(is_own, 1 - doubt, doubt * others / others.sum(1, keepdims=True)))

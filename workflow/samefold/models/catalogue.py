@@ -69,6 +69,8 @@ class Kind:
     """What the fitted model holds, beyond the estimators and arrays that skops trusts."""
     stores_rows: bool = False
     """Whether it always does. Any fit is also searched for them."""
+    keeps: Literal["quantiles", "ranges", "class means"] | None = None
+    """What it keeps of each column that would be single rows' values after a plain fit."""
     words: str | None = None
     """What the methods paragraph calls it, if not its title."""
 
@@ -132,6 +134,7 @@ LIGHTGBM = Kind(
     cost=Cost(4.0, 100_000, 1.0, 0.8, members=500),
     one_pass=lambda model: not callable(model.objective),
     keeps_ties=lambda model: True,
+    keeps="ranges",
     trusted_types=(
         "collections.OrderedDict",
         "lightgbm.basic.Booster",
@@ -246,6 +249,7 @@ KINDS = {
         scaling="gaps",
         aliases={"n_estimators": "max_iter"},
         search_space={"learning_rate": [0.03, 0.1, 0.3], "max_depth": [2, 4, None]},
+        keeps="quantiles",
         trusted_types=("sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",),
         defaults={
             "max_iter": ByRows(60, 0.3, 60, 300),
@@ -290,6 +294,7 @@ KINDS = {
         family="bayes",
         complexity=4,
         search_space={"var_smoothing": [1e-9, 1e-6, 1e-3, 0.01, 0.1, 1]},
+        keeps="class means",
     ),
     "multinomial_nb": Kind(
         "Multinomial naive Bayes",
@@ -299,6 +304,7 @@ KINDS = {
         # It models counts, so each measurement becomes a count of one in the bin that it falls in.
         scaling="bins",
         search_space={"alpha": [10, 3, 1, 0.3, 0.1, 0.01]},
+        keeps="class means",
     ),
     "svm_linear": _svm(
         "Linear SVM",
@@ -355,8 +361,14 @@ KINDS = {
 EXISTING_SCORE = Kind(
     "Existing score", "samefold.models.existing_score.ExistingScore", complexity=0
 )
-# The preprocessing holds the first two.
-TRUSTED_TYPES = frozenset({"numpy.asarray", "numpy.dtype", EXISTING_SCORE.estimator}).union(
+OF_PREPROCESSING = (
+    *("numpy.asarray", "numpy.dtype"),
+    "samefold.models.own_types.OwnTypes",
+    "samefold.models.single_rows.median",
+    "samefold.models.splines.Quantiles",
+    "samefold.models.target_encoding.TargetEncoding",
+)
+TRUSTED_TYPES = frozenset({*OF_PREPROCESSING, EXISTING_SCORE.estimator}).union(
     *(kind.trusted_types for kind in KINDS.values())
 )
 

@@ -7,10 +7,13 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import has_fit_parameter
 
-from samefold.arrays import Ints
 from samefold.models.libraries import libraries_of
 
-CANNOT_WEIGH = "Class weights had no effect: this model takes neither weights nor priors."
+CANNOT_WEIGH = "Class weights did not change its training: it takes neither weights nor priors."
+ONLY_THRESHOLD = (
+    "Class weights moved the boundary between its classes, and did not change its training: it "
+    "takes neither weights nor priors."
+)
 OWN_WEIGHTS = "Balanced class weights were not applied: the model's own `{}` was."
 OF_SCIKIT_LEARN = ("class_weight", "priors", "class_prior")
 OF_CATBOOST = ("class_weights", "auto_class_weights")
@@ -31,12 +34,15 @@ def own_weights(model: Any, classes: int) -> tuple[str, Any] | None:
     return None
 
 
-def weigh(model: Any, y: Ints, is_balanced: bool) -> tuple[dict[str, Any], tuple[str, ...]]:
+def can_weigh(model: Any) -> bool:
+    last, _ = _last_step(model)
+    has_parameter = {"class_weight", "priors"} & last.get_params(deep=False).keys()
+    return bool(has_parameter or has_fit_parameter(last, "sample_weight"))
+
+
+def weigh(model: Any, y: Any, is_balanced: bool) -> tuple[dict[str, Any], tuple[str, ...]]:
     """Use whichever means the estimator has. Returns the arguments for `fit`, and the notes."""
     last, prefix = _last_step(model)
-    if isinstance(weights := getattr(last, "class_weight", None), dict):
-        # scikit-learn refuses a weight for a class that these rows lack.
-        last.set_params(class_weight={key: weights[key] for key in weights if key in y})
     if not is_balanced:
         return {}, ()
     params, present = last.get_params(deep=False), len(np.unique(y))

@@ -1,8 +1,7 @@
 """The one way to fit: a recipe as a scikit-learn classifier."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from time import perf_counter
 from typing import Any, Self
 
@@ -19,16 +18,11 @@ from samefold.config.models import class_path
 from samefold.datasets.labels import positive_class
 from samefold.models.calibration import unfitted_calibration
 from samefold.models.catalogue import KINDS
-from samefold.models.class_weights import weigh
+from samefold.models.class_weights import CANNOT_WEIGH, ONLY_THRESHOLD
 from samefold.models.ensemble import fit_ensemble
-from samefold.models.estimators import (
-    build_estimator,
-    has_converged,
-    reproducibly,
-)
-from samefold.models.existing_score import ExistingScore
-from samefold.models.inner_folds import Training
-from samefold.models.libraries import Renumbered
+from samefold.models.estimators import build_estimator
+from samefold.models.fitting import fit_estimator
+from samefold.models.own_types import OwnTypes
 from samefold.models.prediction import (
     FittedClassifier,
     as_array,
@@ -46,6 +40,7 @@ from samefold.models.recipe import Recipe
 from samefold.models.search import Choice, Scorer, search
 from samefold.models.selection import strongest_columns
 from samefold.models.stored_rows import stores_rows
+from samefold.models.training import Training
 
 ONE_CLASS = "A training fold held only one class, so the model always predicted it there."
 
@@ -55,6 +50,7 @@ class Classifier(FittedClassifier):
 
     `classes` are all labels in their order, of which the training rows may lack some. Tuning
     optimises the first of `scoring` that is defined. Fits with one `memory` share preprocessing.
+    A user's estimator sees the classes as `labels`, and the columns with `dtypes`.
     """
 
     fit_seconds_: float
@@ -71,22 +67,27 @@ class Classifier(FittedClassifier):
         classes: Sequence[Any] | None = None,
         scoring: Sequence[Scorer] = (),
         memory: Memory | None = None,
+        labels: Sequence[Any] | None = None,
+        dtypes: Mapping[Any, Any] | None = None,
     ) -> None:
         self.recipe = recipe
         self.classes = classes
         self.scoring = scoring
         self.memory = memory
+        self.labels = labels
+        self.dtypes = dtypes
 
     def fit(self, X: Any, y: Any, groups: Any = None, times: Any = None) -> Self:
-        """Inner folds keep each of `groups` together, and train on earlier `times` only."""
+        """Every inner split keeps each of `groups` together, and trains on earlier `times` only."""
         recipe = self.recipe
         self.classes_ = as_array(np.unique(y) if self.classes is None else self.classes)
         index_of = {label: index for index, label in enumerate(self.classes_.tolist())}
         y = np.array([index_of.get(label, -1) for label in np.asarray(y).tolist()])
         if y.min() < 0:
             raise ValueError("y holds a label that is not among `classes`.")
-        labels = self._labels()
-        self.positive_ = positive_class(labels, y, recipe.positive) if len(labels) == 2 else None
+        names = list(map(str, self.classes_.tolist()))
+        self.positive_ = positive_class(names, y, recipe.positive) if len(names) == 2 else None
+        times = np.arange(len(y)) if times is None and recipe.is_time_ordered else times
         rows = Training(pd.DataFrame(X), y, _ranks(groups), _ranks(times))
         if np.ptp(y) == 0 and recipe.model.kind != "baseline" and not recipe.model.score:
             return self._fit_one_class(rows)
@@ -99,62 +100,58 @@ class Classifier(FittedClassifier):
 
     def fit_chosen(self, rows: Training, choice: Choice) -> Self:
         """The second half of `fit`: preprocessing and estimator, on all training rows."""
-        recipe, y = self.recipe, rows.y
-        spec = recipe.with_params(choice.params).model if choice.params else recipe.model
-        # Building first keeps the import of the estimator's module out of the time.
-        build = partial(build_estimator, spec, recipe.seed, self._labels(), len(y))
-        model = build()
-        matrix, preparing, transformer = self._prepare(rows)
-        arguments = categorical_arguments(spec, transformer)
-        with reproducibly(recipe.seed) as caught:
-            start = perf_counter()
-            try:
-                notes = _fit_estimator(model, matrix, y, recipe.is_weighted, arguments)
-            except ValueError:
-                if len(np.unique(y)) > y.max():
-                    raise
-                # XGBoost, for one, refuses classes with a gap in their numbers.
-                model = Renumbered(build())
-                notes = _fit_estimator(model, matrix, y, recipe.is_weighted, arguments)
-            seconds = choice.seconds + preparing + perf_counter() - start
-        self.stores_rows_ = stores_rows(model, matrix)
-        if isinstance(model, ExistingScore):
-            notes += model.notes()
+        recipe = self.recipe.with_params(choice.params) if choice.params else self.recipe
+        matrix, preparing, transformer = self.prepare(rows)
+        classes = self.classes_.tolist()
+        labels, arguments = self.labels or classes, categorical_arguments(recipe.model, transformer)
+        fitted = fit_estimator(recipe, matrix, rows, classes, labels, arguments)
+        self.stores_rows_ = stores_rows(fitted.model, matrix)
+        is_moved = choice.decision.source == "prevalence"
+        notes = (ONLY_THRESHOLD if is_moved and x == CANNOT_WEIGH else x for x in fitted.notes)
+        seconds = choice.seconds + preparing + fitted.seconds
         choice = replace(choice, notes=(*choice.notes, *notes), seconds=seconds)
-        return self._keep(transformer, model, choice, has_converged(caught))
+        self._keep(transformer, fitted.model, choice, fitted.has_converged)
+        if recipe.model.estimator is not None:
+            self.pipeline_.labels_ = fitted.labels
+        return self
 
-    def member(self, recipe: Recipe) -> Self:
+    def alike(self, recipe: Recipe, memory: Memory | None) -> Self:
         """An unfitted classifier that knows this one's classes."""
-        recipe = recipe.model_copy(update={"positive": self.recipe.positive})
-        member = type(self)(recipe, self.classes, self.scoring, self.memory)
-        member.classes_, member.positive_ = self.classes_, self.positive_
-        return member
+        classes = self.classes_.tolist()
+        other = type(self)(recipe, classes, self.scoring, memory, self.labels, self.dtypes)
+        other.classes_, other.positive_ = self.classes_, self.positive_
+        return other
 
     def _fit_one_class(self, rows: Training) -> Self:
-        model = OnlyClass(build_estimator(self.recipe.model, self.recipe.seed, self._labels()))
-        matrix, seconds, transformer = self._prepare(rows)
+        model = OnlyClass(build_estimator(self.recipe.model, self.recipe.seed))
+        matrix, seconds, transformer = self.prepare(rows)
         choice = Choice(notes=(ONE_CLASS,), seconds=seconds)
         if self.recipe.may_calibrate and score_method(model) == "decision_function":
             counts = np.bincount(rows.y, minlength=len(self.classes_))
             choice = replace(choice, calibration=unfitted_calibration(counts, False))
         return self._keep(transformer, model.fit(matrix, rows.y), choice, True)
 
-    def _prepare(self, rows: Training) -> tuple[Any, ...]:
+    def prepare(self, rows: Training) -> tuple[Any, ...]:
+        """The rows as the estimator is fitted on them, the seconds, and the fitted transformer."""
         spec, start = self.recipe.model, perf_counter()
         self.columns_ = list(spec.features) or None
         if spec.select:
             X = own_columns(rows.X, self.columns_)
-            self.columns_ = strongest_columns(X, rows.y, spec.select)
+            self.columns_ = strongest_columns(X, rows.y, spec.select, rows.groups)
         X, selecting = own_columns(rows.X, self.columns_), perf_counter() - start
         # The baseline looks at no column, and encoding them all can take gigabytes.
         scaling = None if spec.kind == "baseline" else scaling_of(spec)
-        settings = scaling, self.recipe.seed, X, rows.y
+        if scaling is None and spec.estimator is not None and self.dtypes:
+            own = OwnTypes.of({name: self.dtypes[name] for name in X if name in self.dtypes})
+            return own.transform(X), perf_counter() - start, own
+        settings = scaling, self.recipe.seed, rows._replace(X=X)
         matrix, seconds, transformer = self._shared(fit_preprocessing, *settings)
         return matrix, selecting + seconds, transformer
 
     def _keep(self, transformer: Any, model: Any, choice: Choice, has_converged: bool) -> Self:
         self.pipeline_ = Pipeline([("prepare", transformer), ("model", model)])
-        self.chosen_, self.notes_, self.has_converged_ = choice.params, choice.notes, has_converged
+        self.chosen_, self.has_converged_ = choice.params, has_converged
+        self.notes_ = (*choice.notes, *choice.decision.notes)
         self.calibration_, self.is_calibrated_ = choice.calibration, choice.is_calibrated
         self.threshold_, self.priors_ = choice.decision.threshold, choice.decision.priors
         self.threshold_source_, self.fit_seconds_ = choice.decision.source, choice.seconds
@@ -163,9 +160,6 @@ class Classifier(FittedClassifier):
         self._is_one_pass = any(kind.one_pass(model) for kind in kinds)
         self._keeps_ties = any(kind.keeps_ties(model) for kind in kinds)
         return self
-
-    def _labels(self) -> list[str]:
-        return [str(label) for label in self.classes_.tolist()]
 
     def preprocess(self, X: Any) -> tuple[Any, float]:
         if not hasattr(self, "pipeline_"):
@@ -189,20 +183,6 @@ class Classifier(FittedClassifier):
 
 def _ranks(values: Any) -> Ints | None:
     return None if values is None else np.unique(values, return_inverse=True)[1]
-
-
-def _fit_estimator(
-    model: Any, matrix: Any, y: Ints, is_weighted: bool, arguments: dict[str, Any]
-) -> tuple[str, ...]:
-    """Returns the notes on the class weights."""
-    if getattr(model, "early_stopping", None) == "auto" and 1 in np.bincount(y):
-        # On a large table, boosting holds out a share of each class, which one row cannot give.
-        model.set_params(early_stopping=False)
-    weights, notes = weigh(
-        model.estimator if isinstance(model, Renumbered) else model, y, is_weighted
-    )
-    model.fit(matrix, y, **weights, **arguments)
-    return notes
 
 
 class OnlyClass(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -13,8 +13,10 @@ from samefold.models.recipe import Recipe
 
 THRESHOLD_SOURCES = {
     "prevalence": "the classes' shares of the training rows",
+    "evidence": "those shares, as far as inner folds show that the model recognises each class",
     "fixed": "the threshold or the costs in the config",
     "rate": "the rate that `operating_point` demands",
+    "own": "the user's estimator itself",
     "weights": "the model's own class weights",
 }
 

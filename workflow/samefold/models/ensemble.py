@@ -8,9 +8,11 @@ import numpy as np
 
 from samefold.arrays import Floats, Ints
 from samefold.messages import UserError, quoted, reason_for
-from samefold.models.inner_folds import HeldOut, Training
+from samefold.models.inner_folds import HeldOut
 from samefold.models.prediction import Response
 from samefold.models.search import Choice, search, settle
+from samefold.models.threshold import Decision
+from samefold.models.training import Training
 from samefold.models.weighted_mean import WeightedMean
 
 STEPS = 25
@@ -31,7 +33,9 @@ def fit_ensemble(ensemble: Any, rows: Training) -> tuple[WeightedMean, Choice, b
         if (name := each.model.name) in left_out:
             continue
         try:
-            member = ensemble.member(each)
+            member = ensemble.alike(
+                each.model_copy(update={"positive": recipe.positive}), ensemble.memory
+            )
             if hasattr(member, "predict_proba"):
                 choices[name] = search(member, rows, recipe.member_time_limit or np.inf)
                 members[name] = member
@@ -48,7 +52,9 @@ def fit_ensemble(ensemble: Any, rows: Training) -> tuple[WeightedMean, Choice, b
         weights, held = _weigh(choices, rows.y)
         for name in [name for name in weights if name not in fitted]:
             try:
-                fitted[name] = members[name].fit_chosen(rows, replace(choices[name], seconds=0))
+                # The ensemble takes a member's probabilities, and decides by itself.
+                choice = replace(choices[name], decision=Decision(), seconds=0)
+                fitted[name] = members[name].fit_chosen(rows, choice)
             except (Exception, SystemExit) as error:
                 left_out[name] = _failed(error)
                 del choices[name]
@@ -58,7 +64,7 @@ def fit_ensemble(ensemble: Any, rows: Training) -> tuple[WeightedMean, Choice, b
         reasons = " ".join(f"{quoted(name)}: {reason}" for name, reason in left_out.items())
         raise UserError(f"None of its members can be used. {reasons}")
 
-    choice = settle(ensemble, {}, rows.y, held)
+    choice = settle(ensemble, {}, rows, held)
     notes = (
         *(LEFT_OUT.format(quoted(name), reason) for name, reason in left_out.items()),
         *(f"Its member {quoted(name)}: {note}" for name in weights for note in fitted[name].notes_),

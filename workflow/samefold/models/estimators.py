@@ -4,7 +4,7 @@ import inspect
 import random
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pkgutil import resolve_name
 from typing import Any
 
@@ -24,9 +24,12 @@ from samefold.models.libraries import (
     takes_any_keyword,
     tame,
 )
+from samefold.models.openmp import missing_openmp
 
 # Binning a column with few distinct values is harmless, and no fault of the model.
 BINNING_WARNINGS = "Number of distinct clusters|Bins whose width|Feature .* is constant"
+# The parameters of scikit-learn, imbalanced-learn and CatBoost that have a value for each class.
+BY_CLASS = ("class_weight", "class_weights", "sampling_strategy")
 _states: list[tuple[Any, Any]] = []
 
 
@@ -55,9 +58,17 @@ def has_converged(caught: list[warnings.WarningMessage]) -> bool:
 
 
 def build_estimator(
-    spec: ModelSpec, seed: int, classes: Sequence[str] = (), rows: int = 1000
+    spec: ModelSpec,
+    seed: int,
+    classes: Sequence[str] = (),
+    rows: int = 1000,
+    labels: Sequence[Any] = (),
 ) -> Any:
-    """A new estimator for so many `rows`. It will see the indices of `classes`, not the labels."""
+    """A new estimator for so many `rows`, which will see `classes` as `labels` or as indices.
+
+    The label of a class that its training rows lack is None.
+    """
+    labels = labels or range(len(classes))
     path = kind_of(spec).estimator
     if spec.estimator is None or isinstance(spec.estimator, str):
         params = {
@@ -78,8 +89,11 @@ def build_estimator(
         name = key.split("__")[-1]
         if name == "random_state" and value is None:
             changes[key] = seed
-        elif name == "class_weight" and isinstance(value, dict) and classes:
-            changes[key] = _by_index(value, classes, is_nested=name != key)
+        elif name in BY_CLASS and isinstance(value, dict) and classes:
+            changes[key] = _by_label(key, value, classes, labels)
+        elif name == "pos_label" and value is not None and classes:
+            with suppress(UserError):  # It may be an index.
+                changes[key] = labels[find_class(str(value), classes, name)]
     estimator = estimator.set_params(**changes)
     for part in parts_of(estimator):
         tame(part, seed)
@@ -95,14 +109,19 @@ def parts_of(estimator: Any) -> list[Any]:
     return [estimator, *filter(is_estimator, estimator.get_params().values())]
 
 
-def _by_index(weights: dict[Any, float], classes: Sequence[str], is_nested: bool) -> Any:
+def _by_label(
+    key: str, given: dict[Any, Any], classes: Sequence[str], labels: Sequence[Any]
+) -> Any:
+    name = key.split("__")[-1]
     try:
-        return {find_class(str(key), classes, "class_weight"): weights[key] for key in weights}
+        found = {labels[find_class(str(each), classes, name)]: given[each] for each in given}
     except UserError:
         # The members of an ensemble know the classes by index in scikit-learn too.
-        if is_nested and set(weights) <= set(range(len(classes))):
-            return weights
+        if key != "class_weight" and set(given) <= set(range(len(classes))):
+            return given
         raise
+    # scikit-learn refuses a weight for a class that the training rows lack.
+    return {label: value for label, value in found.items() if label is not None}
 
 
 def _construct(path: str, params: dict[str, Any]) -> Any:
@@ -110,6 +129,8 @@ def _construct(path: str, params: dict[str, Any]) -> Any:
         factory = resolve_name(path)
         parameters = inspect.signature(factory).parameters
     except Exception as error:  # Importing runs the user's code, which may raise anything.
+        if advice := missing_openmp(error):
+            raise UserError(f"{path.partition('.')[0]} cannot be imported: {advice}") from None
         raise UserError(
             f"estimator: cannot import {quoted(path)} ({error}). "
             "Check the spelling, and that its package is installed."

@@ -5,12 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
-from scipy.stats import mannwhitneyu
+from scipy.stats import mannwhitneyu, norm, rankdata
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 
 from samefold.arrays import Floats, Ints
 from samefold.messages import UserError
+from samefold.models.design_effect import design_effect
 
 # The one-sided p-value under which the training rows show that a probability is the other class's.
 REVERSED_BELOW = 0.025
@@ -59,7 +60,7 @@ class ExistingScore(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.as_probabilities = as_probabilities
         self.may_reverse = may_reverse
 
-    def fit(self, X: Any, y: Ints) -> Self:
+    def fit(self, X: Any, y: Ints, groups: Ints | None = None) -> Self:
         values = np.asarray(X, dtype=float)
         self.classes_ = np.arange(self.classes)
         self.shares_ = np.bincount(y, minlength=self.classes) / len(y)
@@ -73,7 +74,11 @@ class ExistingScore(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             test = mannwhitneyu(values[is_own, 0], values[~is_own, 0], alternative="less")
             # Points have no presumed direction, and a weak score would pass a test in some folds.
             level = REVERSED_BELOW if self.as_probabilities else 0.5
-            self.is_reversed_ = bool(self.may_reverse and test.pvalue < level)
+            groups = None if groups is None else groups[is_given]
+            spread = np.sqrt(design_effect(groups, rankdata(values[:, 0]), is_own))
+            self.is_reversed_ = bool(
+                self.may_reverse and norm.ppf(test.pvalue) / spread < norm.ppf(level)
+            )
             y = (is_own != self.is_reversed_).astype(np.int64)
         if not self.as_probabilities:
             spread = values.std(axis=0)

@@ -4,31 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from samefold.arrays import Bools, Floats, Ints
-from samefold.config import Resampling
 from samefold.config.models import printable
-from samefold.datasets.splits import Split, make_folds
+from samefold.datasets.splits import Split
 from samefold.messages import UserError, past_time_limit
+from samefold.models.design_effect import design_effect
 from samefold.models.estimators import reproducibly
 from samefold.models.feasibility import ENOUGH_ROWS
 from samefold.models.prediction import Response
 from samefold.models.preprocessing import Memory
 from samefold.models.recipe import Recipe
+from samefold.models.training import Training
 
 ENOUGH_OF_A_CLASS = 100
-
-
-class Training(NamedTuple):
-    X: pd.DataFrame
-    y: Ints
-    """Indices into the classes."""
-    groups: Ints | None
-    times: Ints | None
 
 
 @dataclass(frozen=True)
@@ -101,16 +93,18 @@ def _responses(
     labels, start = classifier.classes_[rows.y], perf_counter()
     for split in splits:
         train, test = rows.X.iloc[split.train], rows.X.iloc[split.test]
+        design = rows.groups_of(split.train), rows.times_of(split.train)
         # Candidates share the preprocessing with each other, and a single one with other models.
         shared = classifier.memory if len(recipes) == 1 else None
         memory = replace(shared or Memory(most_cells=inf), order="C")
         for index, recipe in enumerate(recipes):
             if index in errors:
                 continue
-            model = type(classifier)(recipe, classifier.classes_, memory=memory)
+            model = classifier.alike(recipe, memory)
             try:
                 with reproducibly(recipe.seed):
-                    response = model.fit(train, labels[split.train]).respond(test, needs_scores)
+                    model.fit(train, labels[split.train], *design)
+                    response = model.respond(test, needs_scores)
                 parts[index].append(
                     replace(response, seconds=response.seconds + model.fit_seconds_)
                 )
@@ -135,49 +129,16 @@ def _joined(parts: list[Response]) -> Response:
 
 def enough_splits(recipe: Recipe, rows: Training) -> list[Split]:
     """A calibration or an ensemble has few parameters, so a large table's last folds will do."""
-    splits = inner_splits(recipe, rows.y, rows.groups, rows.times)
+    splits, per_unit = inner_splits(recipe, rows), design_effect(rows.groups, rows.y)
     for first in range(len(splits) - 1, 0, -1):
         tested = np.concatenate([rows.y[split.test] for split in splits[first:]])
         counts = np.bincount(tested, minlength=rows.y.max() + 1)[np.unique(rows.y)]
-        if len(tested) >= ENOUGH_ROWS and counts.min() >= ENOUGH_OF_A_CLASS:
+        if len(tested) >= ENOUGH_ROWS and counts.min() >= ENOUGH_OF_A_CLASS * per_unit:
             return splits[first:]
     return splits
 
 
-def inner_splits(
-    recipe: Recipe, y: Ints, groups: Ints | None = None, times: Ints | None = None
-) -> list[Split]:
-    """A tiny table has none."""
-    if times is None and recipe.is_time_ordered:
-        times = np.arange(len(y))
-    splits = _by_class(recipe, y, groups) if times is None else _by_time(recipe, y, groups, times)
+def inner_splits(recipe: Recipe, rows: Training) -> list[Split]:
+    splits = rows.splits(recipe.tuning.folds, recipe.seed)
     # One class teaches nothing about parameters or thresholds.
-    return [split for split in splits if len(np.unique(y[split.train])) > 1]
-
-
-def _by_class(recipe: Recipe, y: Ints, groups: Ints | None) -> list[Split]:
-    if groups is not None and len(np.unique(groups)) < 2:
-        return []
-    once_per_unit = y if groups is None else np.unique([y, groups], axis=1)[0]
-    # No more folds than can each hold two classes, which a curve needs.
-    second_largest = np.sort(np.bincount(once_per_unit, minlength=2))[-2]
-    count = int(np.clip(second_largest, 2, recipe.tuning.folds))
-    return list(make_folds(y, Resampling(folds=count), recipe.seed, groups))
-
-
-def _by_time(recipe: Recipe, y: Ints, groups: Ints | None, times: Ints) -> list[Split]:
-    count = min(recipe.tuning.folds, len(np.unique(times)) - 1)
-    if count < 1:
-        return []
-    if count == 1:
-        past, future = (np.flatnonzero(times == time) for time in np.unique(times))
-        splits = [Split(0, 0, past, future)]
-    else:
-        splits = list(make_folds(y, Resampling(method="time", folds=count), 0, blocks=times))
-    if groups is None:
-        return splits
-    # Unlike an outer fold, an inner one that is left without a past is simply not used.
-    return [
-        replace(split, train=split.train[~np.isin(groups[split.train], groups[split.test])])
-        for split in splits
-    ]
+    return [split for split in splits if np.ptp(rows.y[split.train])]

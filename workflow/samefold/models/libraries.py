@@ -5,13 +5,10 @@ import re
 import warnings
 from functools import cache
 from importlib import import_module
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.metaestimators import available_if
 
-from samefold.arrays import Floats, Ints
 from samefold.messages import quoted, suggestion
 
 THREADS = ("n_jobs", "nthread", "num_threads", "thread_count")
@@ -129,26 +126,3 @@ def _unused_by_xgboost(estimator: Any) -> list[str]:
     said = " ".join(str(warning.message) for warning in caught)
     lists = re.findall(r"Parameters: \{(.*?)\} are not used", said, re.DOTALL)
     return re.findall(r'"(.*?)"', " ".join(lists))
-
-
-class Renumbered(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """For an estimator that needs the classes 0 to k-1, on training rows that lack one."""
-
-    def __init__(self, estimator: Any) -> None:
-        self.estimator = estimator
-
-    def fit(self, X: Any, y: Ints, **arguments: Any) -> Self:
-        self.classes_, consecutive = np.unique(y, return_inverse=True)
-        self.estimator.fit(X, consecutive, **arguments)
-        return self
-
-    def predict(self, X: Any) -> Ints:
-        return np.asarray(self.classes_[np.ravel(self.estimator.predict(X)).astype(int)])
-
-    @available_if(lambda self: hasattr(self.estimator, "predict_proba"))  # type: ignore[untyped-decorator]
-    def predict_proba(self, X: Any) -> Floats:
-        return np.asarray(self.estimator.predict_proba(X))
-
-    @available_if(lambda self: hasattr(self.estimator, "decision_function"))  # type: ignore[untyped-decorator]
-    def decision_function(self, X: Any) -> Floats:
-        return np.asarray(self.estimator.decision_function(X))

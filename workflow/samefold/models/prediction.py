@@ -21,6 +21,7 @@ from sklearn.utils.metaestimators import available_if
 
 from samefold.arrays import Floats, Ints
 from samefold.models.calibration import Calibration, calibrated
+from samefold.models.own_types import OwnTypes
 
 MANY_ROWS = 10_000
 
@@ -44,13 +45,16 @@ def _gives_probabilities(classifier: "FittedClassifier") -> bool:
 
 
 def _gives_decision_scores(classifier: "FittedClassifier") -> bool:
-    """Not once they are calibrated, as they would then disagree with the labels."""
-    return hasattr(classifier._estimator(), "decision_function") and not classifier._recalibrates()
+    """Not where the labels come from calibrated ones, as the two would disagree."""
+    keeps_labels = classifier.calibration_ and classifier.calibration_.get("keeps_labels")
+    is_own = not classifier._recalibrates() or (keeps_labels and classifier.threshold_ is None)
+    return bool(is_own) and hasattr(classifier._estimator(), "decision_function")
 
 
 class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     pipeline_: Pipeline
-    """Its steps are "prepare" and "model". The model knows the classes by their indices."""
+    """Its steps are "prepare" and "model". The model knows the classes by their indices, or else
+    by the pipeline's `labels_`."""
     classes_: NDArray[Any]
     threshold_: float | None
     """A row is called positive when its score for the positive class is at least this."""
@@ -108,17 +112,17 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # An estimator may write into its input, which a second pass needs as it was.
         rows = deepcopy(matrix) if method and not self._is_one_pass else matrix
         start = perf_counter()
-        raw = _ask(model, method, rows) if method and self._is_one_pass else None
+        raw = ask(model, method, rows) if method and self._is_one_pass else None
         if raw is not None and (self._keeps_ties or not _has_ties(raw)):
             answers = model.classes_[raw.argmax(axis=1) if are_probabilities else (raw >= 0) * 1]
         else:
             start = perf_counter()
-            answers = _ask(model, "predict", rows)
+            answers = ask(model, "predict", rows)
         seconds += perf_counter() - start
-        predicted = class_indices(answers, matrix.shape[0], len(self.classes_))
+        predicted = class_indices(answers, matrix.shape[0], self._models_labels())
         if method is None:
             return Response(predicted, None, are_probabilities, seconds)
-        scores = self._by_class(_ask(model, method, matrix) if raw is None else raw, method)
+        scores = self._by_class(ask(model, method, matrix) if raw is None else raw, method)
         response = Response(predicted, scores, are_probabilities, seconds)
         return adjusted(response, self.calibration_, self.positive_, self.threshold_, self.priors_)
 
@@ -142,16 +146,20 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _estimator(self) -> Any:
         return self.pipeline_["model"]
 
+    def _models_labels(self) -> Sequence[Any]:
+        return getattr(self.pipeline_, "labels_", range(len(self.classes_)))
+
     def _recalibrates(self) -> bool:
         return self.calibration_ is not None and self.calibration_["slopes"] is not None
 
     def _scores(self, X: Any, method: str) -> Floats:
         matrix, _ = self.preprocess(X)
-        return self._by_class(_ask(self._estimator(), method, matrix), method)
+        return self._by_class(ask(self._estimator(), method, matrix), method)
 
     def _by_class(self, raw: Any, method: str) -> Floats:
         """Spread the estimator's columns over all classes: its training rows may lack some."""
-        known = np.asarray(self._estimator().classes_, dtype=np.int64)
+        learnt = self._estimator().classes_
+        known = class_indices(learnt, len(learnt), self._models_labels())
         given = np.asarray(raw, dtype=float)
         if given.ndim == 1:
             given = np.column_stack([-given, given])
@@ -175,7 +183,8 @@ def adjusted(
         return response
     if calibration is not None:
         scores = calibrated(scores, response.are_probabilities, calibration)
-        predicted = response.predicted if calibration["slopes"] is None else scores.argmax(axis=1)
+        keeps_labels = calibration["slopes"] is None or calibration.get("keeps_labels")
+        predicted = response.predicted if keeps_labels else scores.argmax(axis=1)
         response = Response(predicted, scores, True, response.seconds)
     if threshold is not None and positive is not None:
         return replace(response, predicted=classify(scores, positive, threshold))
@@ -190,7 +199,7 @@ def _has_ties(probabilities: Floats) -> bool:
     return bool(np.count_nonzero(is_top) != len(probabilities))
 
 
-def _ask(model: Any, method: str, rows: Any) -> Any:
+def ask(model: Any, method: str, rows: Any) -> Any:
     """CatBoost predicts on all cores, whatever it was fitted with, unless each call says no."""
     function = getattr(model, method)
     code = getattr(inspect.unwrap(function), "__code__", None)
@@ -216,11 +225,11 @@ def transform(transformer: Any, X: Any) -> tuple[Any, float]:
         return through(transformer, "transform", pd.DataFrame(X)), perf_counter() - start
 
 
-def through(transformer: Any, method: str, X: pd.DataFrame, *others: Any) -> Any:
+def through(transformer: Any, method: str, X: pd.DataFrame, *others: Any, **named: Any) -> Any:
     """Call a transformer's method, sparing memory on a large table. The result is the same."""
-    if isinstance(transformer, FunctionTransformer):
+    if isinstance(transformer, FunctionTransformer | OwnTypes):
         return getattr(transformer, method)(X, *others)
-    matrix = getattr(transformer, method)(compact(X), *others)
+    matrix = getattr(transformer, method)(compact(X), *others, **named)
     return matrix.astype(float) if matrix.dtype == np.uint8 else matrix
 
 
@@ -245,8 +254,9 @@ def classify(scores: Floats, positive: int, threshold: float) -> Ints:
     return np.where(scores[:, positive] >= threshold, positive, 1 - positive)
 
 
-def class_indices(answers: Any, rows: int, classes: int) -> Ints:
-    predicted = np.asarray(answers).ravel()
-    if len(predicted) != rows or not np.isin(predicted, np.arange(classes)).all():
+def class_indices(answers: Any, rows: int, labels: Sequence[Any]) -> Ints:
+    index_of = {label: index for index, label in enumerate(labels) if label is not None}
+    predicted = [index_of.get(answer, -1) for answer in np.ravel(answers).tolist()]
+    if len(predicted) != rows or -1 in predicted:
         raise ValueError("predict did not return one of the training classes for each row")
-    return predicted.astype(np.int64)
+    return np.array(predicted, dtype=np.int64)

@@ -20,12 +20,9 @@ from sklearn.preprocessing import (
     KBinsDiscretizer,
     OneHotEncoder,
     OrdinalEncoder,
-    QuantileTransformer,
     StandardScaler,
-    TargetEncoder,
 )
 
-from samefold.arrays import Ints
 from samefold.config import ModelSpec
 from samefold.datasets.dataset import MOST_LEVELS
 from samefold.messages import UserError
@@ -33,15 +30,17 @@ from samefold.models.catalogue import FOR_TREES, Scaling, kind_of
 from samefold.models.estimators import build_estimator, is_estimator, reproducibly
 from samefold.models.libraries import remember_signatures
 from samefold.models.prediction import through, transform
-from samefold.models.splines import QuantileSplines
+from samefold.models.single_rows import LEAST_ROWS, median
+from samefold.models.splines import Quantiles, QuantileSplines
+from samefold.models.target_encoding import TargetEncoding
+from samefold.models.training import Training
 
 BINS = 8
 # The cost of principal components is cubic in the columns.
 MOST_ROTATED_COLUMNS = 1000
 # The share of rows beyond the commonest levels from which target encoding beats a column each.
 LONG_TAIL = 0.25
-# A level's own rate counts for half once it has this many rows.
-TARGET_SMOOTHING = 10.0
+ENCODING_FOLDS = 5
 BYTES_FROM_ROWS = 100_000
 # 200 MB, of which an estimator may make several copies.
 MOST_ONE_HOT_CELLS = 25_000_000
@@ -119,6 +118,8 @@ def _takes_frame(spec: ModelSpec) -> bool:
         estimator = build_estimator(spec, seed=0)
     except UserError:
         return False  # Its fits fail with that error, and the report must still be written.
+    if any(map(_names_categories, _first_steps(estimator))):
+        return True
     if isinstance(spec.estimator, str):
         # Configs rely on the encoded matrix, unless they could never have worked with it.
         return any(map(_selects_by_name, _first_steps(estimator)))
@@ -142,6 +143,13 @@ def _selects_by_name(step: Any) -> bool:
     )
 
 
+def _names_categories(step: Any) -> bool:
+    """As boosting can be told which of the table's columns are categorical."""
+    params = step.get_params(deep=False)
+    given = (params.get(key) for key in ("cat_features", "categorical_features"))
+    return any(np.ndim(columns) and np.size(columns) for columns in given)
+
+
 def _prepares_columns(part: Any) -> bool:
     """Whether it selects, fills or encodes columns, or is the user's own code and so may."""
     if not (is_estimator(part) and hasattr(part, "transform")) or hasattr(part, "predict"):
@@ -155,16 +163,44 @@ def _prepares_columns(part: Any) -> bool:
     )
 
 
-def fit_preprocessing(
-    scaling: Scaling | None, seed: int, X: pd.DataFrame, y: Ints
-) -> tuple[Any, float, Any]:
+def fit_preprocessing(scaling: Scaling | None, seed: int, rows: Training) -> tuple[Any, float, Any]:
     """The transformed rows, the seconds that they took, and the fitted transformer."""
+    X, y = rows.X if scaling is None else _without_lone_values(rows.X), rows.y
     transformer = build_preprocessing(scaling, X, seed, int(y.max()) + 1)
+    columns = transformer[0] if isinstance(transformer, Pipeline) else transformer
+    is_supervised = any(name == "many_levels" for name, *_ in getattr(columns, "transformers", ()))
     remember_signatures(*STEPS)
-    settings = config_context(transform_output="default", skip_parameter_validation=True)
+    settings = config_context(
+        transform_output="default",
+        skip_parameter_validation=True,
+        enable_metadata_routing=is_supervised,
+    )
     with reproducibly(seed), settings:
-        start = perf_counter()
-        return through(transformer, "fit_transform", X, y), perf_counter() - start, transformer
+        start, given = perf_counter(), {}
+        if is_supervised:
+            given = {"groups": rows.groups, "splits": rows.splits(ENCODING_FOLDS, seed)}
+        matrix = through(transformer, "fit_transform", X, y, **given)
+        seconds = perf_counter() - start
+    if scaling == "bins":
+        _open_outer_bins(transformer)
+    return matrix, seconds, transformer
+
+
+def _without_lone_values(X: pd.DataFrame) -> pd.DataFrame:
+    """Any summary of a numeric column with one or two values would give them away."""
+    is_lone = X.notna().to_numpy().sum(axis=0) < min(LEAST_ROWS, len(X))
+    if len(lone := X.columns[is_lone & (X.dtypes == "float64")]):
+        X = X.copy(deep=False)
+        X[lone] = np.nan
+    return X
+
+
+def _open_outer_bins(columns: ColumnTransformer) -> None:
+    """The outer edges are a column's lowest and highest value, and no row is binned by them."""
+    for _, steps, names in columns.transformers_:
+        if names and isinstance(steps, Pipeline):
+            for edges in steps["bin"].bin_edges_:
+                edges[[0, -1]] = -inf, inf
 
 
 def preprocessed(transformer: Any, X: Any) -> tuple[Any, float]:
@@ -200,7 +236,7 @@ def build_preprocessing(
     few = [name for name in categorical if name not in many]
     # A column that is empty in one training fold must keep its place.
     imputer = SimpleImputer(
-        strategy="median", keep_empty_features=True, add_indicator=scaling in ("splines", "rotated")
+        strategy=median, keep_empty_features=True, add_indicator=scaling in ("splines", "rotated")
     )
     # scikit-learn's boosting takes gaps, but fails on a column of nothing else.
     keeps_gaps = scaling == "native" or (scaling == "gaps" and X[numeric].notna().any().all())
@@ -229,8 +265,7 @@ def build_preprocessing(
         )
     parts = [("numeric", Pipeline(steps), numeric), ("categorical", encoder, few)]
     if many:
-        # It encodes each training row from other rows' labels, in folds that `reproducibly` seeds.
-        rates = [("encode", TargetEncoder(smooth=TARGET_SMOOTHING))]
+        rates = [("encode", TargetEncoding())]
         parts.append(("many_levels", Pipeline(rates + _scaling_steps(scaling, len(X), seed)), many))
     columns = ColumnTransformer(parts, sparse_threshold=float(is_sparse))
     if scaling != "rotated" or len(numeric) + X[few].nunique().sum() > MOST_ROTATED_COLUMNS:
@@ -277,5 +312,5 @@ def _scaling_steps(scaling: Scaling, rows: int, seed: int) -> list[tuple[str, An
         bins = max(2, min(BINS, rows))
         return [("bin", KBinsDiscretizer(bins, strategy="kmeans", random_state=seed))]
     if scaling == "quantiles":
-        return [("rank", QuantileTransformer(n_quantiles=min(rows, 100), random_state=seed))]
+        return [("rank", Quantiles())]
     return [("splines", QuantileSplines())] if scaling == "splines" else []

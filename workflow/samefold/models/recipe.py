@@ -24,7 +24,7 @@ class Recipe(Section):
     positive: str | None = None
     tuning: Tuning = Tuning()
     is_time_ordered: bool = False
-    """Whether inner folds must train on the past. Without times, position orders the rows."""
+    """Whether all inner splits train on the past. Without times, position orders the rows."""
     members: tuple["Recipe", ...] = ()
     """An ensemble's."""
     member_time_limit: float | None = None
@@ -45,12 +45,16 @@ class Recipe(Section):
             operating_point=config.operating_point_of(dataset),
             # Finding more of a rare class costs accuracy. A score has no fit that could be weighed.
             finds_rare_classes=config.metric != "accuracy" or bool(is_weighted and model.score),
+            is_time_ordered=config.resampling_of(dataset).method == "time",
             members=tuple(
                 _member(config, dataset, each, model) for each in members_of(config, model)
             ),
             member_time_limit=config.time_limit if model.kind == "ensemble" else None,
         )
+        if recipe.keeps_labels:
+            recipe = recipe.model_copy(update={"finds_rare_classes": False})
         has_inner_folds = recipe.is_tuned or recipe.operating_point or recipe.may_calibrate
+        has_inner_folds = has_inner_folds or recipe.finds_rare_classes
         if not (has_inner_folds or recipe.members or model.score or kind_of(model).own_search):
             return recipe
         searching = {
@@ -58,7 +62,6 @@ class Recipe(Section):
             # A fit is told the positive class in any case. Here it only repeats the fit.
             "positive": dataset.positive,
             "tuning": config.tuning,
-            "is_time_ordered": config.resampling_of(dataset).method == "time",
         }
         return recipe.model_copy(update=searching)
 
@@ -72,6 +75,11 @@ class Recipe(Section):
         if self.model.calibrate is not None or self.model.score:
             return bool(self.model.calibrate)
         return self.model.kind != "baseline"
+
+    @property
+    def keeps_labels(self) -> bool:
+        """A user's estimator may have a threshold or a rebalancing of its own, so it decides."""
+        return self.model.estimator is not None and not (self.model.calibrate or self.is_weighted)
 
     def seconds_allowed(self, time_limit: float) -> float:
         """An ensemble fits many models, and each of them has the whole limit."""

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from samefold.arrays import Floats, Ints
+from samefold.models.design_effect import design_effect
 
 METHOD = (
     "the strongest association with the class, each tested alone (numeric ones by the "
@@ -12,9 +13,11 @@ METHOD = (
 )
 
 
-def strongest_columns(X: pd.DataFrame, y: Ints, count: int) -> list[str]:
+def strongest_columns(
+    X: pd.DataFrame, y: Ints, count: int, groups: Ints | None = None
+) -> list[str]:
     """In the table's order. Ties go to the earlier column."""
-    statistics, degrees = association(X, y)
+    statistics, degrees = association(X, y, groups)
     # Wilson and Hilferty's normal deviate orders them as p-values do, which underflow to 0.
     spread = 2 / (9 * np.maximum(degrees, 1))
     deviates = (np.cbrt(statistics / np.maximum(degrees, 1)) - 1 + spread) / np.sqrt(spread)
@@ -22,20 +25,27 @@ def strongest_columns(X: pd.DataFrame, y: Ints, count: int) -> list[str]:
     return list(X.columns[np.sort(order[:count])])
 
 
-def association(X: pd.DataFrame, y: Ints) -> tuple[Floats, Floats]:
-    """Each column's chi-squared statistic and its degrees of freedom, 0 for a constant one."""
+def association(X: pd.DataFrame, y: Ints, groups: Ints | None = None) -> tuple[Floats, Floats]:
+    """Each column's chi-squared statistic and its degrees of freedom, 0 for a constant one.
+
+    With groups, the statistic is divided by its design effect (Rao and Scott, 1981).
+    """
     is_numeric = X.dtypes.map(pd.api.types.is_numeric_dtype).to_numpy(dtype=bool)
     found = np.zeros((2, X.shape[1]))
-    found[:, is_numeric] = _kruskal_wallis(X.loc[:, is_numeric], y)
+    ranks = X.loc[:, is_numeric].rank()
+    found[:, is_numeric] = _kruskal_wallis(ranks, y)
+    found[0, is_numeric] /= design_effect(groups, ranks.to_numpy(dtype=float), y)
     for place in np.flatnonzero(~is_numeric).tolist():
-        found[:, place] = _pearson(X.iloc[:, place], y)
+        # A missing value is a category, as it is for the models.
+        codes = pd.factorize(X.iloc[:, place], use_na_sentinel=False)[0]
+        found[:, place] = _pearson(codes, y)
+        found[0, place] /= design_effect(groups, codes, y)
     return found[0], found[1]
 
 
-def _kruskal_wallis(X: pd.DataFrame, y: Ints) -> tuple[Floats, Floats]:
+def _kruskal_wallis(ranks: pd.DataFrame, y: Ints) -> tuple[Floats, Floats]:
     """The share of the ranks' variance that lies between the classes, which allows for ties."""
-    ranks = X.rank()
-    ranks -= ranks.mean()
+    ranks = ranks - ranks.mean()
     by_class, total = ranks.groupby(y), (ranks**2).sum().to_numpy()
     sizes = by_class.count().to_numpy()
     between = (by_class.sum().to_numpy() ** 2 / np.maximum(sizes, 1)).sum(axis=0)
@@ -43,9 +53,8 @@ def _kruskal_wallis(X: pd.DataFrame, y: Ints) -> tuple[Floats, Floats]:
     return statistics, np.where(total > 0, (sizes > 0).sum(axis=0) - 1, 0)
 
 
-def _pearson(column: "pd.Series[str]", y: Ints) -> tuple[float, int]:
-    """A gap is a level, as it is for the models."""
-    levels, classes = pd.factorize(column, use_na_sentinel=False)[0], pd.factorize(y)[0]
+def _pearson(levels: Ints, y: Ints) -> tuple[float, int]:
+    classes = pd.factorize(y)[0]
     width = int(classes.max()) + 1
     cells = np.bincount(levels * width + classes, minlength=(levels.max() + 1) * width)
     seen = cells.reshape(-1, width)

@@ -3,14 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.stats import rankdata
 from sklearn.metrics import confusion_matrix_at_thresholds
 
-from samefold.arrays import Floats, Ints
+from samefold.arrays import Bools, Floats, Ints
 from samefold.config import OperatingPoint
 from samefold.models.calibration import Calibration, calibrated
-from samefold.models.catalogue import RARE_BEYOND
+from samefold.models.design_effect import design_effect
+from samefold.models.inner_folds import HeldOut
 from samefold.models.prediction import Response
+from samefold.models.rare_classes import credited_rows, evidence_for, has_rare_class
 from samefold.models.recipe import Recipe
+from samefold.models.training import Training
 
 NO_PROBABILITIES = (
     "The threshold was not applied: this model gives no probabilities. If it gives decision "
@@ -50,13 +54,15 @@ class Decision:
 def decide(
     recipe: Recipe,
     positive: int | None,
+    rows: Training,
     counts: Ints,
-    tested: tuple[Ints, Response] | None,
+    held: HeldOut | None,
     has_probabilities: bool,
+    takes_weights: bool,
     fitted: Calibration | None,
     own_boundary: float | None,
 ) -> Decision:
-    """`counts` are the training rows of each class, and `tested` their inner out-of-fold answers.
+    """`counts` are the training rows of each class, and `held` their inner out-of-fold answers.
 
     An estimator with class weights of its own has an `own_boundary`: the score at which all
     classes tie. A `fitted` calibration has taken any weights out of the probabilities.
@@ -66,22 +72,31 @@ def decide(
         if point.threshold is not None and not has_probabilities:
             return Decision(notes=(NO_PROBABILITIES,))
         if point.threshold is not None:
-            return Decision(
-                point.threshold, None, "fixed", (WEIGHTED,) * (is_weighted and not fitted)
-            )
-        threshold, notes = (
-            choose_threshold(*tested, positive, point) if tested else (None, (TOO_FEW_ROWS,))
-        )
+            is_shifted = is_weighted and takes_weights and not fitted
+            return Decision(point.threshold, None, "fixed", (WEIGHTED,) * is_shifted)
+        if held is None:
+            return Decision(notes=(TOO_FEW_ROWS,))
+        y, groups = rows.y[held.rows], rows.groups_of(held.rows)
+        threshold, notes = choose_threshold(y, held.response, positive, point, groups)
         return Decision(threshold, None, None if threshold is None else "rate", notes)
-    if not has_probabilities or (is_weighted and not fitted):
+    # A user's estimator may shift its probabilities by means of its own.
+    may_be_shifted = is_weighted and not fitted and (takes_weights or not recipe.model.kind)
+    if recipe.keeps_labels or not has_probabilities or may_be_shifted:
         return Decision()
     if fitted and own_boundary is not None:
         tie = np.full((1, len(counts)), own_boundary)
         return _by_priors(calibrated(tie, own_boundary > 0, fitted)[0], positive, "weights")
-    is_rare = counts.max() > RARE_BEYOND * counts[counts > 0].min()
-    if is_weighted or (recipe.finds_rare_classes and is_rare):
+    if is_weighted:
         return _by_priors(counts / counts.sum(), positive, "prevalence")
-    return Decision()
+    if not (recipe.finds_rare_classes and has_rare_class(counts) and held):
+        return Decision()
+    tested = rows.y[held.rows], np.asarray(held.response.scores), held.folds
+    evidence = evidence_for(*tested, rows.groups_of(held.rows))
+    credited = credited_rows(counts, evidence, design_effect(rows.groups, rows.y))
+    if (credited[counts > 0] == counts.max()).all():
+        return Decision()
+    source = "prevalence" if (credited == counts).all() else "evidence"
+    return _by_priors(credited / credited.sum(), positive, source)
 
 
 def _by_priors(priors: Floats, positive: int | None, source: str) -> Decision:
@@ -91,7 +106,7 @@ def _by_priors(priors: Floats, positive: int | None, source: str) -> Decision:
 
 
 def choose_threshold(
-    y: Ints, response: Response, positive: int, point: OperatingPoint
+    y: Ints, response: Response, positive: int, point: OperatingPoint, groups: Ints | None = None
 ) -> tuple[float | None, tuple[str, ...]]:
     """Of the thresholds that meet the demand, the one that costs the opposite rate least."""
     if response.scores is None:
@@ -112,9 +127,10 @@ def choose_threshold(
         "npv": (tn, fn, tn),
     }[rate]
     reached = np.where(hits + misses > 0, hits / np.maximum(hits + misses, 1), -1)
-    # A threshold flatters the rows it was chosen on. Counting the next row as a miss, as
-    # conformal prediction does, makes the rate hold on average for new rows.
-    meets = hits / (hits + misses + 1) >= least
+    # A threshold flatters the rows it was chosen on. Counting the next row, or the next group's,
+    # as missed, as conformal prediction does, makes the rate hold on average for new rows.
+    next_rows = _rows_per_unit(y == positive, response.scores[:, positive], rate, groups)
+    meets = hits / (hits + misses + next_rows) >= least
     notes: tuple[str, ...] = ()
     if not meets.any():
         meets = reached == reached.max()
@@ -123,6 +139,14 @@ def choose_threshold(
     if best in (0, len(scores)) and OUT_OF_REACH not in notes:
         notes = (ONE_ANSWER,)
     return _between(scores, best, response.are_probabilities), notes
+
+
+def _rows_per_unit(is_positive: Bools, scores: Floats, rate: str, groups: Ints | None) -> float:
+    """How many of the rows that the rate counts are hit or missed together."""
+    if groups is None or rate in ("ppv", "npv"):
+        return float(design_effect(groups, is_positive))
+    is_counted = is_positive == (rate == "sensitivity")
+    return float(design_effect(groups[is_counted], rankdata(scores[is_counted])))
 
 
 def _between(scores: Floats, called: int, are_probabilities: bool) -> float:

@@ -45,13 +45,20 @@ def thresholds_of(fits: Sequence[Fit | FinalModel]) -> str:
 
 def _rule(result: DatasetResult, source: str | None, fits: Sequence[Fit | FinalModel]) -> str:
     summary, costs, point = result.summary, result.costs, result.operating_point
-    if summary.positive is None or source is None:
+    if summary.positive is None or source in (None, "own"):
         rule = "a row gets the class with the highest score"
         if source == "prevalence":
             return (
                 "a row gets the class with the highest probability relative to its prevalence in "
                 "the training rows, in place of one threshold"
             )
+        if source == "evidence":
+            return (
+                "a row gets the class with the highest probability, with a rare class favoured as "
+                "far as the training rows show that the model recognises it"
+            )
+        if source == "own":
+            return "a row gets the class that the estimator itself predicts"
         if source is not None:
             return "a row gets the class with the highest probability times its class weight"
         return rule + ", which for a probability is a threshold of 0.5" * (
@@ -68,6 +75,8 @@ def _rule(result: DatasetResult, source: str | None, fits: Sequence[Fit | FinalM
         )
     origin = {
         "prevalence": "that class's prevalence in the training rows",
+        "evidence": "which favours the rare class as far as the training rows show that the model "
+        "recognises it",
         "weights": "which follows from the estimator's own class weights",
     }.get(source, "which `operating_point` sets")
     if source == "fixed" and costs:

@@ -1,6 +1,7 @@
 """Read a data frame as the same table would be read from Parquet. Its index is ignored."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,21 @@ from samefold.datasets.reading.training_rows import read_source
 
 
 def read_frame(frame: pd.DataFrame, spec: DatasetSpec, resampling: Resampling) -> Dataset:
-    return read_source(frame, spec, resampling)
+    dataset = read_source(frame, spec, resampling)
+    return replace(dataset, labels=class_labels(frame, dataset), dtypes=_dtypes(frame, dataset))
+
+
+def _dtypes(frame: pd.DataFrame, dataset: Dataset) -> dict[str, Any]:
+    """Without text that was read as numbers and cannot be written again, such as `5 kg`."""
+    frame, dtypes = frame.set_axis(column_names(frame.columns), axis=1), {}
+    for name, dtype in frame.dtypes[dataset.features.columns].items():
+        read = dataset.features[name]
+        if read.dtype == "float64" and pd.api.types.is_string_dtype(dtype):
+            given = frame[name].iloc[dataset.rows[read.notna()]]
+            if given.tolist() != [f"{number:.15g}" for number in read.dropna()]:
+                continue
+        dtypes[str(name)] = dtype
+    return dtypes
 
 
 def class_labels(frame: pd.DataFrame, dataset: Dataset) -> tuple[Any, ...]:

@@ -9,8 +9,10 @@ from samefold.messages import listing, quoted
 from samefold.models import selection
 from samefold.models.catalogue import ByRows, grid_of, params_of
 from samefold.models.description import model_in_words, settings_in_words
+from samefold.models.early_stopping import stops_early
 from samefold.models.ensemble import STEPS
 from samefold.models.recipe import Recipe
+from samefold.models.search import calibrates
 from samefold.report.methods.naming import Recipes, named
 from samefold.report.methods.preprocessing import preprocessing_in_words
 
@@ -37,7 +39,8 @@ def models_in_words(compared: Recipes, summary: Summary) -> Iterator[str]:
     if selecting := named(recipes, lambda each: each.model.select and not each.members):
         yield (
             f"For {selecting}, features were selected again in every training fold and inner "
-            f"fold, by {selection.METHOD}."
+            f"fold, by {selection.METHOD}"
+            f"{', with each statistic divided by its design effect' * bool(summary.groups)}."
         )
     yield from preprocessing_in_words(recipes, summary)
     if weighted := named(recipes, lambda each: each.is_weighted):
@@ -45,6 +48,7 @@ def models_in_words(compared: Recipes, summary: Summary) -> Iterator[str]:
     yield from _searches(recipes)
     yield from _calibration(recipes)
     yield from _inner_folds(recipes, summary)
+    yield from _early_stopping(recipes, summary)
 
 
 def _params(recipe: Recipe) -> list[object]:
@@ -109,7 +113,7 @@ def _calibration(recipes: Recipes) -> Iterator[str]:
 def _inner_folds(recipes: Recipes, summary: Summary) -> Iterator[str]:
     for recipe in recipes.values():
         point = recipe.operating_point if summary.positive is not None else None
-        needs = recipe.members, recipe.may_calibrate, grid_of(recipe.model)
+        needs = recipe.members, calibrates(recipe), grid_of(recipe.model)
         if any(needs) or (point and point.threshold is None):
             kind = "time-ordered" if recipe.is_time_ordered else "stratified"
             yield (
@@ -117,3 +121,21 @@ def _inner_folds(recipes: Recipes, summary: Summary) -> Iterator[str]:
                 f"{', with no group on both sides' * bool(summary.groups)}."
             )
             return
+
+
+def _early_stopping(recipes: Recipes, summary: Summary) -> Iterator[str]:
+    def counts_rounds(recipe: Recipe) -> bool:
+        settings = params_of(recipe.model)
+        return bool(
+            recipe.model.kind == "gradient_boosting"
+            and (summary.groups or recipe.is_time_ordered)
+            and stops_early(settings.get("early_stopping", "auto"), summary.rows)
+            and settings.get("validation_fraction", True)
+        )
+
+    if models := named(recipes, counts_rounds):
+        held_out = "the latest rows" if summary.resampling.method == "time" else "whole groups"
+        yield (
+            f"Wherever {models} stopped early, {held_out} were held out to find the number of "
+            "rounds, and it was then fitted on all training rows."
+        )

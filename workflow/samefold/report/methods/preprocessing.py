@@ -36,6 +36,13 @@ def preprocessing_in_words(recipes: Recipes, summary: Summary) -> Iterator[str]:
         yield f"The features were passed to {own} without any preprocessing of samefold's."
 
 
+def _encoded_from(summary: Summary) -> str:
+    others = "other groups" if summary.groups else "other rows"
+    if summary.resampling.method == "time":
+        others = "earlier rows" + " of other groups" * bool(summary.groups)
+    return f"each training row from {others}"
+
+
 def _steps(recipes: Recipes, summary: Summary) -> Iterator[tuple[str, str]]:
     """Each step's words, and the models that took it."""
     features = {column.name: column for column in features_of(summary)}
@@ -65,7 +72,7 @@ def _steps(recipes: Recipes, summary: Summary) -> Iterator[tuple[str, str]]:
     filled = having("numeric", lambda _, scaling: scaling not in WITH_GAPS, gaps=True)
     yield "missing numbers were replaced by the median for {}", filled
     yield "they were also flagged for {}", having("numeric", among("splines", "rotated"), gaps=True)
-    yield "missing numbers were left as gaps for {}", having("numeric", among(*WITH_GAPS), True)
+    yield "missing numbers were left missing for {}", having("numeric", among(*WITH_GAPS), True)
     for scaling, words in NUMBERS.items():
         yield f"numeric features were {words} for {{}}", having("numeric", among(scaling))
     gaps = any(column.missing for column in features.values() if column.role == "categorical")
@@ -80,7 +87,7 @@ def _steps(recipes: Recipes, summary: Summary) -> Iterator[tuple[str, str]]:
     )
     yield (
         f"any with over {LONG_TAIL:.0%} of the rows in further levels were instead target encoded, "
-        "with cross-fitting, for {}",
+        f"{_encoded_from(summary)}, for {{}}",
         having("categorical", lambda *_: True),
     )
     yield (

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from samefold.evaluation.results import DatasetResult, Fit
 from samefold.messages import counted, listing
 from samefold.models.catalogue import RARE_BEYOND
+from samefold.models.rare_classes import EVEN_ODDS_ROWS
 
 
 def labels_in_words(result: DatasetResult, titles: Mapping[str, str]) -> Iterator[str]:
@@ -37,6 +38,15 @@ def _rule(result: DatasetResult, source: str) -> str:
             f"{costs.false_positive:g}"
         )
         return f"a row was called positive from a probability of {point.threshold:g}{origin or ''}"
+    if source == "own":
+        return "a row got the class that the estimator itself predicted"
+    if source == "evidence":
+        return (
+            "a rare class's probability was multiplied by less than the ratio of the commonest "
+            f"class's rows to its own, namely by (m/{EVEN_ODDS_ROWS})² exp(z²/2) and at least 1, "
+            "for its m independent rows and the normal deviate z of its AUC on inner folds, and a "
+            "row got the class with the highest product"
+        )
     if source == "weights":
         return "the boundary of the model's own class weights was kept after calibration"
     return (

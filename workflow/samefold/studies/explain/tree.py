@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from samefold.arrays import Floats, Ints
-from samefold.models.prediction import classify
+from samefold.models.prediction import Response, adjusted
 from samefold.studies.context import Findings, TaskContext
 from samefold.studies.explain.whole_fit import Input, WholeFit
 
@@ -57,11 +57,10 @@ def tree(context: TaskContext) -> Findings:
 
 
 def _votes(fit: WholeFit) -> Ints:
-    """The class that each node would predict, with the model's weights and operating point."""
+    """The class that each node would predict, with the model's calibration and threshold."""
     shares, classifier = fit.model.tree_.value[:, 0], fit.classifier
-    if classifier.threshold_ is not None and classifier.positive_ is not None:
-        return classify(shares, classifier.positive_, classifier.threshold_)
-    return np.asarray(fit.model.classes_[shares.argmax(axis=1)])
+    rule = classifier.calibration_, classifier.positive_, classifier.threshold_, classifier.priors_
+    return adjusted(Response(shares.argmax(axis=1), shares, True, 0), *rule).predicted
 
 
 def _children(

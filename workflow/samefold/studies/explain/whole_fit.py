@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from samefold.arrays import Floats
-from samefold.evaluation.cross_validation import fit_classifier, skip_reason
+from samefold.evaluation.cross_validation import fit_classifier, skip_reason, training_rows
 from samefold.messages import UserError
 from samefold.models.preprocessing import scaling_of
 from samefold.studies.context import TaskContext
@@ -42,7 +42,8 @@ class WholeFit:
         self.whole, self.target, self.groups = whole, part.target, part.groups
         part = with_features(part, self.classifier.columns_ or list(part.features.columns))
         prepare, self.model = (self.classifier.pipeline_[step] for step in ("prepare", "model"))
-        self.prepared: Floats = prepare.transform(part.features)
+        # As in the fit: transformed again, a target-encoded column would hold each row's class.
+        self.prepared: Floats = self.classifier.prepare(training_rows(recipe, whole, rows))[0]
         self.inputs = _inputs(prepare)
         numeric = part.features[part.names("numeric")]
         self.facts = {

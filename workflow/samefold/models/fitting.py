@@ -1,0 +1,127 @@
+"""Fit the estimator itself on preprocessed rows: with which labels, weights and rows."""
+
+import re
+from collections.abc import Sequence
+from copy import deepcopy
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from samefold.arrays import Ints
+from samefold.messages import UserError
+from samefold.models.catalogue import kind_of
+from samefold.models.class_weights import weigh
+from samefold.models.early_stopping import fix_rounds
+from samefold.models.estimators import build_estimator, has_converged, parts_of, reproducibly
+from samefold.models.existing_score import ExistingScore
+from samefold.models.libraries import libraries_of
+from samefold.models.prediction import as_array, ask, class_indices
+from samefold.models.recipe import Recipe
+from samefold.models.single_rows import LEAST_ROWS, pooled
+from samefold.models.training import Training
+
+TRIED_ROWS = 10
+LEFT_OUT = (
+    f"A class of fewer than {LEAST_ROWS} training rows was not learnt, as the model would have "
+    "kept their values."
+)
+
+
+class Fitted(NamedTuple):
+    model: Any
+    labels: list[Any]
+    """What the model calls each class. None for one that the training rows lack."""
+    notes: tuple[str, ...]
+    seconds: float
+    has_converged: bool
+
+
+def fit_estimator(
+    recipe: Recipe,
+    matrix: Any,
+    rows: Training,
+    classes: Sequence[Any],
+    labels: Sequence[Any],
+    arguments: dict[str, Any],
+) -> Fitted:
+    """A user's estimator gets the `labels`, or else 0 to k-1, and a built-in kind the indices."""
+    present, names = np.unique(rows.y).tolist(), list(map(str, classes))
+
+    def fit(given: Sequence[Any], matrix: Any) -> Fitted:
+        known = dict(zip(present, given, strict=True))
+        called = [known.get(index) for index in range(len(classes))]
+        return _fit(recipe, matrix, rows, names, called, arguments)
+
+    if recipe.model.estimator is None:
+        return fit(present, matrix)
+    own, numbers = [labels[index] for index in present], list(range(len(present)))
+    if repr(own) == repr(numbers):
+        return fit(numbers, matrix)
+    errors = []
+    for given in (own, numbers):
+        try:
+            fitted = fit(given, deepcopy(matrix))  # An estimator may write into its input.
+            _require_labels(fitted, matrix, rows.y, recipe.seed)
+        except UserError:
+            raise
+        except Exception as error:  # XGBoost refuses labels, and the user's code may in any way.
+            errors.append(error)
+        else:
+            return fitted
+    # XGBoost's first error is about the labels, whatever else is wrong.
+    parts = parts_of(build_estimator(recipe.model, recipe.seed))
+    raise errors[any("xgboost" in libraries_of(part) for part in parts)]
+
+
+def _fit(
+    recipe: Recipe,
+    matrix: Any,
+    rows: Training,
+    classes: list[str],
+    labels: list[Any],
+    arguments: dict[str, Any],
+) -> Fitted:
+    # Building first keeps the import of the estimator's module out of the time.
+    model = build_estimator(recipe.model, recipe.seed, classes, len(rows.y), labels)
+    keeps, notes = kind_of(recipe.model).keeps, list[str]()
+    y = as_array([label for label in labels if label is not None])
+    y, counts = y[np.unique(rows.y, return_inverse=True)[1]], np.bincount(rows.y)
+    with reproducibly(recipe.seed) as caught:
+        start = perf_counter()
+        if keeps == "quantiles":
+            matrix = pooled(matrix, beyond=model.max_bins)
+        elif keeps == "class means" and counts[rows.y].min() < LEAST_ROWS <= counts.max():
+            is_learnt = counts[rows.y] >= LEAST_ROWS
+            matrix, y, notes = matrix[is_learnt], y[is_learnt], [LEFT_OUT]
+        weights, about_weights = weigh(model, y, recipe.is_weighted)
+        if recipe.model.kind:
+            notes += fix_rounds(model, matrix, rows, recipe.seed)
+        if getattr(model, "early_stopping", None) == "auto" and 1 in counts:
+            # On a large table, boosting holds out a share of each class, which one row cannot give.
+            model.set_params(early_stopping=False)
+        if isinstance(model, ExistingScore):
+            notes += model.fit(matrix, y, rows.groups).notes()
+        else:
+            model.fit(matrix, y, **weights, **arguments)
+        if keeps == "ranges":
+            _forget_ranges(model.booster_)
+        seconds = perf_counter() - start
+    return Fitted(model, labels, (*about_weights, *notes), seconds, has_converged(caught))
+
+
+def _forget_ranges(booster: Any) -> None:
+    """LightGBM records each column's lowest and highest value, and does not use them."""
+    head, rest = booster.model_to_string().split("\ntree_sizes=", 1)
+    head, ranges = head.rsplit("\nfeature_infos=", 1)
+    ranges = re.sub(r"\[\S+\]", "none", ranges)
+    booster.model_from_string(f"{head}\nfeature_infos={ranges}\ntree_sizes={rest}")
+
+
+def _require_labels(fitted: Fitted, matrix: Any, y: Ints, seed: int) -> None:
+    """An estimator that counts on 0 to k-1 may fit with other labels, and answer in numbers."""
+    tried = np.concatenate([np.flatnonzero(y == code)[:TRIED_ROWS] for code in np.unique(y)])
+    with reproducibly(seed):
+        answers = ask(fitted.model, "predict", getattr(matrix, "iloc", matrix)[tried])
+    for given in (answers, getattr(fitted.model, "classes_", answers)):
+        class_indices(given, len(given), fitted.labels)
