@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 from example_tables import QUICK, dataset_of, recipes_of
-from samefold.config import FileLayout
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.saved_model import save_model
 from samefold.models.catalogue import KINDS
@@ -73,7 +72,7 @@ def found_in(file, values):
 def saved(model, folder):
     recipe, _ = recipes_of(model).values()
     fitted = fit_classifier(recipe, DATA, DATA.rows)
-    save_model(fitted, recipe, DATA, FileLayout(), "table", folder / "model.skops")
+    save_model(fitted, recipe, DATA, "table", folder / "model.skops")
     return fitted, folder / "model.skops"
 
 
