@@ -103,13 +103,15 @@ def test_one_absurd_date_is_a_missing_value(tmp_path, write, display, count, exp
     assert "Column 'x': 1 date outside the years 1 to 9999" in dataset.notes[-1]
 
 
-def test_a_file_s_own_labels_go_before_training_s_missing_codes(tmp_path):
+@pytest.mark.parametrize("code", [9, {"lo": 8, "hi": np.inf}])
+def test_a_file_s_own_labels_go_before_training_s_missing_codes(tmp_path, code):
     frame = pd.DataFrame({"x": [1.0, 2.0, 9.0] * 4, "outcome": OUTCOME})
-    labels, declared = {"x": {1: "east", 2: "west"}}, {"x": [9]}
+    labels, declared = {"x": {1: "east", 2: "west"}}, {"x": [code]}
     pyreadstat.write_sav(
         frame, tmp_path / "t", variable_value_labels=labels, missing_ranges=declared
     )
-    schema = read(tmp_path, (tmp_path / "t").read_bytes()).schema
+    schema = Schema.from_json(read(tmp_path, (tmp_path / "t").read_bytes()).schema.to_json())
+    assert read_as_trained(frame, schema).features["x"].isna().sum() == 4
     labels = {"x": {1: "west", 9: "east"}}
     pyreadstat.write_sav(frame[frame["x"] != 2], tmp_path / "t", variable_value_labels=labels)
     assert read_as_trained(tmp_path / "t", schema).features["x"][:2].tolist() == ["west", "east"]

@@ -74,6 +74,8 @@ class Cells:
     """The name in the file, which may be empty or shared with another column."""
     gap_ranges: tuple[tuple[float, float], ...] = ()
     """Numbers that mean 'missing', however they are written."""
+    no_gaps: tuple[float, ...] = ()
+    """Numbers within those ranges that are values all the same."""
     is_in_frame: bool = False
     has_fixed_role: bool = False
     """New rows take their roles from training, so no message may advise another."""
@@ -181,7 +183,7 @@ class Cells:
         found = np.zeros(len(numbers), dtype=np.bool_)
         for low, high in self.gap_ranges:
             found |= (low <= numbers) & (numbers <= high)
-        return found
+        return found & ~np.isin(numbers, self.no_gaps)
 
     def place(self, among: Bools) -> str:
         """Where the first such cell is."""

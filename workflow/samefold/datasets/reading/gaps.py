@@ -47,9 +47,9 @@ def with_gaps_found(cells: Cells, gaps: Gaps, decimal: str | None, levels: Itera
         elif re.fullmatch(r"-?\d+", marker):
             # -999,000 must wait until the decimal mark is known.
             absent = absent | fits(text, f"{marker}[.,]00?")
-    written = (marker.replace(decimal or ".", ".") for marker in missing)
-    numbers = [float(marker) for marker in written if re.fullmatch(PLAIN_NUMBER, marker)]
-    cells = replace(cells, present=~absent, gap_ranges=(*gaps.ranges, *((n, n) for n in numbers)))
+    points = [(number, number) for number in _numbers(missing, decimal)]
+    spared = _numbers(gaps.not_missing, decimal)
+    cells = replace(cells, present=~absent, gap_ranges=(*gaps.ranges, *points), no_gaps=spared)
     # Here too, as the codes of categories and classes are never read as numbers.
     if (codes := cells.numbers) is not None:
         return replace(cells, present=~(absent | np.isnan(codes) | cells.are_gaps(codes)))
@@ -58,6 +58,11 @@ def with_gaps_found(cells: Cells, gaps: Gaps, decimal: str | None, levels: Itera
         codes = np.asarray(pc.replace_substring(whole, ",", ".").cast(pa.float64()))
         return replace(cells, present=~(absent | cells.are_gaps(codes)))
     return cells
+
+
+def _numbers(markers: Iterable[str], decimal: str | None) -> tuple[float, ...]:
+    written = (marker.replace(decimal or ".", ".") for marker in markers)
+    return tuple(float(marker) for marker in written if re.fullmatch(PLAIN_NUMBER, marker))
 
 
 def learnt_gaps(cells: Cells, everywhere: Gaps, own: Gaps) -> Gaps:
