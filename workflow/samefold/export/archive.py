@@ -43,6 +43,13 @@ def types_in(path: Path) -> list[str]:
     return list(skops.io.get_untrusted_types(file=path))
 
 
+def is_numpy_function(name: str) -> bool:
+    """skops trusts these only by the installed NumPy's name for them, which has changed."""
+    module, _, function = name.rpartition(".")
+    is_numpys = module in ("numpy", "numpy._core._multiarray_umath")
+    return is_numpys and isinstance(vars(np).get(function), np.ufunc)
+
+
 def load_archive(path: Path, trusted: Sequence[str]) -> dict[str, Any]:
     import skops.io
 

@@ -1,6 +1,5 @@
 """The final model as a scikit-learn classifier of the user's own columns and labels."""
 
-import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -17,6 +16,7 @@ from sklearn.utils.metaestimators import available_if
 from samefold.arrays import Floats
 from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.own_labels import as_pandas_reads
 from samefold.export.model_file import read_contents, write_contents
 from samefold.export.own_models import remember
 from samefold.export.predictor import BadRows, Predictor
@@ -25,15 +25,6 @@ from samefold.messages import UserError, counted, listing, quoted
 from samefold.models.prediction import FittedClassifier
 from samefold.models.recipe import Recipe
 from samefold.models.weighted_mean import weights_of
-
-TRUTHS = {"True": True, "TRUE": True, "true": True, "False": False, "FALSE": False, "false": False}
-# Leading zeros make a code, not a number.
-WHOLE = r"[+-]?(0|[1-9][0-9]{0,17})"
-READINGS: dict[str, Callable[[str], Any]] = {
-    "|".join(TRUTHS): TRUTHS.get,
-    WHOLE: int,
-    rf"{WHOLE}(\.[0-9]+)?": float,
-}
 
 
 def _has(method: str) -> Callable[["FinalClassifier"], bool]:
@@ -75,7 +66,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def from_contents(cls, contents: Mapping[str, Any]) -> Self:
-        final, labels = cls(), contents.get("labels") or _as_pandas_reads(contents["classes"])
+        final, labels = cls(), contents.get("labels") or as_pandas_reads(contents["classes"])
         final._contents, final._predictor = contents, Predictor(contents)
         final._classifier = final._predictor.classifier
         final._labels, final._order = pd.Series(labels).to_numpy(), _sorted_order(labels)
@@ -196,15 +187,6 @@ def load_classifier(path: str | Path, trust: Sequence[str] = ()) -> FinalClassif
     if doubt:
         warnings.warn(doubt, stacklevel=2)
     return FinalClassifier.from_contents(contents)
-
-
-def _as_pandas_reads(classes: Sequence[str]) -> list[Any]:
-    """Truth values or numbers, where all labels are such and stay apart. Otherwise text."""
-    for pattern, read in READINGS.items():
-        if all(re.fullmatch(pattern, label) for label in classes):
-            values = list(map(read, classes))
-            return values if len(set(values)) == len(classes) else list(classes)
-    return list(classes)
 
 
 def _sorted_order(labels: Sequence[Any]) -> list[int]:

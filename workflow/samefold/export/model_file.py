@@ -14,11 +14,12 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from zlib import error as BadCompression
 
 from samefold import __version__
-from samefold.export.archive import INDEX, load_archive, types_in
+from samefold.export.archive import INDEX, is_numpy_function, load_archive, types_in
 from samefold.export.own_models import remembered_types
 from samefold.export.probe import answers_as_saved
 from samefold.messages import UserError, listing, quoted, reason_for
 from samefold.models.catalogue import TRUSTED_TYPES
+from samefold.models.openmp import missing_openmp
 
 FORMAT_KEY = "samefold_format"
 FORMAT_VERSION = 3
@@ -75,7 +76,7 @@ def read_contents(path: Path, trust: Sequence[str] = ()) -> tuple[dict[str, Any]
     try:
         types = types_in(path)
         trusted = {*TRUSTED_TYPES, *trust, *remembered_types(path)}
-        if foreign := [name for name in types if name not in trusted]:
+        if foreign := [name for name in types if not (name in trusted or is_numpy_function(name))]:
             raise UntrustedTypes(path, foreign, trust)
         contents = load_archive(path, types)
         is_same = answers_as_saved(contents)
@@ -117,6 +118,8 @@ def _saved_versions(path: Path) -> dict[str, str]:
 def _cause(error: Exception, remedy: str | None) -> str:
     if isinstance(error, BadZipFile | BadCompression):
         return f"({error}). It is damaged."
+    if advice := missing_openmp(error):
+        return f"here, as {advice}"
     module = (error.name or "") if isinstance(error, ModuleNotFoundError) else ""
     if module and module.partition(".")[0] not in ("numpy", "pandas", "scipy", "sklearn"):
         return f"without the module {quoted(module)}. Install it, or put it on Python's path."

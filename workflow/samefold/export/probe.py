@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from samefold.export.predictor import Predictor
+from samefold.models.single_rows import LEAST_ROWS
 
 ROWS = 50
 # The extremes are single rows' values, and outliers would leave most of the range empty.
@@ -20,7 +21,7 @@ def make_probe(contents: Mapping[str, Any], features: pd.DataFrame) -> dict[str,
     columns = [
         random.integers(len(levels[name]) + 1, size=ROWS)  # The last index is a gap.
         if name in levels
-        else np.interp(random.random(ROWS), (0, 1), features[name].quantile(RANGE))
+        else np.interp(random.random(ROWS), (0, 1), _range(features[name]))
         for name in contents["features"]
     ]
     cells = np.column_stack(columns).astype(float)
@@ -40,6 +41,11 @@ def answers_as_saved(contents: Mapping[str, Any]) -> bool | None:
     return given.shape == probe["answers"].shape and np.allclose(
         given, probe["answers"], rtol=1e-5, atol=1e-6, equal_nan=True
     )
+
+
+def _range(column: "pd.Series[float]") -> Any:
+    """That of one or two values would give them away."""
+    return column.quantile(RANGE) if column.count() >= LEAST_ROWS else (0, 1)
 
 
 def _levels(contents: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
