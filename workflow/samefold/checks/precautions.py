@@ -15,6 +15,7 @@ from samefold.checks.ungrouped import evidence_of, group_setting
 from samefold.config import DatasetSpec, Resampling
 from samefold.datasets.dataset import Dataset, Precaution
 from samefold.datasets.labels import matches
+from samefold.datasets.reading.advice import for_config
 from samefold.datasets.reading.design import FoundGroup
 from samefold.datasets.reading.settings import setting
 from samefold.datasets.splits import divided_groups, make_folds
@@ -72,14 +73,15 @@ def _subjects(
     if column in kept or column not in data.features:
         return subjects  # The settings have answered.
     is_a = "numeric" if column in data.names("numeric") else "categorical"
-    raise UserError(
+    question = (
         f"Is {quoted(column)} a subject or a leak? {evidence_of(subjects)} "
         "The scores depend on the answer:\n"
         f"  If its values are subjects, such as patients: {group_setting(subjects)}\n"
         "  If it is derived from the target, or not yet known when the prediction is needed: "
-        f"{setting('drop', [*spec.drop, column])}\n"
-        f"  If it is an ordinary feature: {setting(is_a, [*getattr(spec, is_a), column])}"
+        f"{setting('drop', [column])}\n"
+        f"  If it is an ordinary feature: {setting(is_a, [column])}"
     )
+    raise UserError(for_config(spec)(question))
 
 
 def _can_be_the_group(subjects: Subjects, data: Dataset, kept: Collection[str]) -> bool:
@@ -100,7 +102,7 @@ def _fit(groups: Ints, data: Dataset, resampling: Resampling) -> bool:
 
 
 def _without_follow_up(data: Dataset, time: FollowUp, spec: DatasetSpec) -> Dataset:
-    keep = f"{setting('numeric', [*spec.numeric, time.column])} keeps it"
+    keep = for_config(spec)(f"{setting('numeric', [time.column])} keeps it")
     message = f"{quoted(time.column)} was left out, as it {time.evidence}. {keep}."
     data = _noted(data, time.column, f"a follow-up time, known only with the outcome; {keep}")
     return _recorded(data, Precaution(FOLLOW_UP, time.column, message))

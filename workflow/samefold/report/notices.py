@@ -13,6 +13,7 @@ from samefold.report import advice
 GRAVEST = (
     *("target_leak", "follow_up", "ungrouped", "duplicates"),
     *("external_overlap", "missing_class", "failures", "no_signal"),
+    *("external_reading", "external_missing_class"),
     *("operating_point", "external_operating_point"),
 )
 TITLES = {
@@ -23,6 +24,8 @@ TITLES = {
     "failures": "Failed fits",
     "skipped": "Skipped model",
     "external_overlap": "Rows in both tables",
+    "external_reading": "Values unlike those of training",
+    "external_missing_class": "Rows without a class",
     "external_shift": "Columns that moved",
 }
 
