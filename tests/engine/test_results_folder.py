@@ -25,8 +25,8 @@ class Killed(BaseException):
 
 
 def files_of(stage, comparison):
-    own = ("index.html", "config.yaml", f"figures/{comparison}.svg", f"models/{comparison}.skops")
-    return TABLES if stage == "tables" else own
+    own = ("index.html", f"figures/{comparison}.svg", f"models/{comparison}.skops")
+    return TABLES if stage == "tables" else (*own, "config.yaml", "summary.txt")
 
 
 def run(folder, comparison, stages=("tables", "report"), outcome=0, moves=None):
@@ -229,3 +229,10 @@ def test_a_first_comparison_leaves_those_folders_alone(tmp_path):
     use_the_model(tmp_path)
     assert run(tmp_path, "a") == []
     assert contents(tmp_path).items() >= OUTPUTS.items()
+
+
+def test_the_tables_alone_restore_a_deleted_summary(tmp_path):
+    run(tmp_path, "a")
+    (tmp_path / "summary.txt").unlink()
+    run(tmp_path, "a", stages=["tables"])
+    assert (tmp_path / "summary.txt").exists()

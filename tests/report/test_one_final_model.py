@@ -1,12 +1,15 @@
-"""With `final_model`, every part and study opens on that model."""
+"""With `final_model`, every part opens on that model, and its numbers are the same in each."""
 
 import html
 import re
 
+import numpy as np
 import pytest
 
 import samefold
 from projects import patients
+
+BY_DAY = {"method": "time", "column": "day", "folds": 2}
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +38,42 @@ def test_every_switch_opens_on_it(page):
     assert re.findall(r'value="([^"]*)" checked', page) == ["weak"] * 5
 
 
+def test_the_first_screen_gives_its_own_score(page):
+    own = re.search(r"names it\. Its AUC to expect on new rows is (0\.\d+)", page)[1]
+    assert float(own) < 0.65  # Age is noise.
+
+
 def test_the_curves_and_the_studies_speak_of_it(page):
     assert set(re.findall(r"The thick line is ([^.]*)\.", page)) == {"weak"}
     assert "This goes by weak, the final model." in page
+
+
+def drifting():
+    """The class grows more common, so the past of no fold has the whole table's prevalence."""
+    table = patients(200)[["marker", "age", "outcome"]].assign(day=np.arange(200))
+    return table[(table["outcome"] == "well") | (table["day"] % 4 == 0) | (table["day"] > 140)]
+
+
+def test_under_time_order_the_printed_threshold_is_the_saved_one(project):
+    drifting().to_csv(project / "t.csv", index=False)
+    settings = {"models": ["logistic_regression"], "resampling": BY_DAY}
+    project.configure(datasets=[{"path": "t.csv", "target": "outcome"}], **settings)
+    printed = project.snakemake()
+    saved = samefold.load_results(project / "reports").model.threshold_
+    results = samefold.compare(drifting(), target="outcome", cores=1, progress=False, **settings)
+    for text in (printed, results.summary, results._repr_html_()):
+        assert re.findall(r"threshold of ([\d.]+)(?: to [\d.]+)?,", text) == [f"{saved:.3g}"]
+    assert "The final model sets its own threshold on all rows." in project.page()
+
+
+def test_a_model_has_one_score_to_expect(tmp_path):
+    table = patients(120).assign(patient=np.arange(120) // 2)
+    table["marker"] += np.random.default_rng(1).normal(0, 2, 120)
+    given = {"models": ["logistic_regression", "gaussian_nb"], "group": "patient", "cores": 1}
+    results = samefold.compare(table, target="outcome", progress=False, **given)
+    page = results.report(tmp_path / "page.html").read_text(encoding="utf-8")
+    measured, expected = re.search(
+        r"measures (0\.\d+)\. Its AUC to expect.*? (0\.\d+)", page
+    ).groups()
+    scores = results.tables["verdict"][["value", "expected_value"]].map("{:.3f}".format)
+    assert measured != expected and [measured, expected] in scores.to_numpy().tolist()

@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
+from insight_runs import result_with
 
 from samefold.config import Config
 from samefold.datasets.dataset import Dataset
@@ -64,10 +65,11 @@ def run(study, dataset=None, only=lambda task: True, verdict=None, **settings):
     config = config_of(study, **settings)
     data = dataset or generate(config.datasets[0], config.seed)
     folds = make_folds(data.target, config.resampling, config.seed, data.groups, data.blocks)
+    judged = verdict and result_with(verdict, config.datasets[0].name)
     findings = [
         (
             task,
-            resolve_name(task.function)(TaskContext(task, lambda: (data, folds), verdict=verdict)),
+            resolve_name(task.function)(TaskContext(task, lambda: (data, folds), result=judged)),
         )
         for task in planned_tasks(config)
         if only(task)

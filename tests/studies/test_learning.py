@@ -146,6 +146,13 @@ def test_among_many_models_a_slow_kind_gets_its_curve_by_leading():
     assert "Bagged trees, AdaBoost" in result.drawn()[0].partition("Not run")[2]
 
 
+def test_the_final_model_gets_its_curve_without_leading():
+    verdict = verdict_of({"knn": 0.9, "adaboost": 0.7}, recommended="knn")
+    settings = {"learning": {"sizes": 2, "folds": 2}, "verdict": verdict, "final_model": "adaboost"}
+    result = run("learning", clouds(60), only=lambda task: task.awaits_verdict, **settings)
+    assert set(result.table("learning")["model"]) == {"adaboost"}
+
+
 def test_on_a_users_table_and_when_named_a_slow_kind_need_not_lead():
     def planned(**settings):
         tasks = planned_tasks(config_of("learning", **settings))

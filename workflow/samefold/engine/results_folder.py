@@ -74,7 +74,7 @@ class ResultsFolder:
         return manifest.keys.get(stage) == key and all(
             written.seems_to_match(self.folder / name)
             for name, written in manifest.files.items()
-            if written.stage == stage
+            if written.stage == stage or name == paths.SUMMARY  # Both stages write it.
         )
 
     def require_room(self, names: Iterable[str] = FIXED_NAMES) -> None:
@@ -107,8 +107,11 @@ class ResultsFolder:
             manifest = Manifest(comparison=comparison)
         replaced = {stage} if manifest.outcome == outcome else {stage, *manifest.keys}
         kept = {name: file for name, file in manifest.files.items() if file.stage not in replaced}
-        if stage == "tables":  # The page's own config says more, as it covers the studies.
-            staged = {name: file for name, file in staged.items() if name not in kept}
+        if stage == "tables":  # The report's config and summary say more.
+            whole = {
+                name for name in staged.keys() & kept if kept[name].matches(self.folder / name)
+            }
+            staged = {name: file for name, file in staged.items() if name not in whole}
         leaving = {name: file for name, file in manifest.files.items() if name not in kept}
         if _loses_a_model(leaving, staged) and self._model_outputs():
             lines += self._archive(manifest, leaving)

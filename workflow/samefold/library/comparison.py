@@ -76,12 +76,12 @@ def run_comparison(
     result = reworded(result, for_python(has_cohorts=True))  # The tables stay the command's.
     contents = Contents(config, "", library_versions(), [result], [record], [], findings, True)
     return Results(
-        summary=plain_summary([result], config, in_python=True),
+        summary=plain_summary([result], config, in_python=True, finals=[record]),
         tables={name: as_stored(parts) for name, parts in tables.items()},
         models={spec.name: model or UserError(f"There is no final model. {record.failure}")},
         page=partial(_page, contents, predictions),
         manuscript=partial(_manuscript, contents),
-        html=notebook_summary([result], config),
+        html=notebook_summary([result], config, finals=[record]),
     )
 
 
@@ -152,9 +152,7 @@ def _run_studies(
     for runs_alone, pool in ((False, workers), (True, replace(workers, cores=1))):
         tasks = [task for task in planned if task.runs_alone == runs_alone]
         given = (
-            TaskContext(
-                task, lambda: (data, folds), time_limit=config.time_limit, verdict=result.verdict
-            )
+            TaskContext(task, lambda: (data, folds), time_limit=config.time_limit, result=result)
             for task in tasks
         )
         jobs = [(item.task.model, partial(studies.attempt_task, item)) for item in given]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from samefold.config.comparison import BEST
 from samefold.datasets.reading.settings import setting
-from samefold.drawing.numbers import capitalised, number, sentences, span
+from samefold.drawing.numbers import capitalised, number, score, sentences, span
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.results import DatasetResult, FinalModel, Fit, ModelResult
 from samefold.evaluation.thresholds import RATE_NAMES
@@ -31,7 +31,10 @@ def threshold_sentence(
             counts = Counter(name for name, _ in fits[source])
             rule = f"for {_in_folds(counts, result, titles)}, {rule}"
         parts.append(f"{capitalised(rule)}.")
-    return sentences(*parts)
+    is_learnt = any(
+        fit.threshold is not None for source in fits.keys() - {"fixed"} for _, fit in fits[source]
+    )
+    return sentences(*parts, is_learnt and "The final model sets its own threshold on all rows.")
 
 
 def final_threshold_sentence(result: DatasetResult, final: FinalModel) -> str:
@@ -161,6 +164,12 @@ def final_sentence(result: DatasetResult, named: str | None, titles: Mapping[str
             "ensemble that ties with the leader is the safer bet for new rows."
         )
     objection = None if model in verdict.storing else verdict.objections.get(model)
+    # The headline's score is the recommended model's.
+    if model != verdict.recommended and (own := verdict.expected.get(model)):
+        text += (
+            f" Its {METRICS[verdict.metric].title} to expect on new rows is {score(own.value)} "
+            f"(95% interval {span(own.low, own.high)})."
+        )
     return sentences(text, objection and f"It {objection}.")
 
 
@@ -189,13 +198,23 @@ def rows_sentence(result: DatasetResult, named: str | None, titles: Mapping[str,
 
 
 def summary_sentences(
-    result: DatasetResult, named: str | None, titles: Mapping[str, str]
+    result: DatasetResult,
+    named: str | None,
+    titles: Mapping[str, str],
+    finals: Sequence[FinalModel] = (),
 ) -> list[str]:
-    """What stands under the ranking in a terminal or a notebook."""
+    """What stands under the ranking in a terminal or a notebook.
+
+    Once the final model is fitted, the threshold is that model's, and not those of the folds.
+    """
+    threshold = threshold_sentence(result, titles)
+    for final in finals:
+        if final.dataset == result.summary.name and not final.failure:
+            threshold = final_threshold_sentence(result, final)
     found = (
         final_sentence(result, named, titles),
         rows_sentence(result, named, titles),
-        threshold_sentence(result, titles),
+        threshold,
         *ensemble_sentences(result, titles),
         calibration_sentence(result, titles, only=result.final_model(named)),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from samefold.config import Config
-from samefold.evaluation.results import DatasetResult, titles_of
+from samefold.evaluation.results import DatasetResult, FinalModel, titles_of
 from samefold.report import advice
 from samefold.report.answer import answer_to
 from samefold.report.decisions import summary_sentences
@@ -13,14 +13,18 @@ from samefold.report.plain import ranking_rows
 
 
 def notebook_summary(
-    results: Sequence[DatasetResult], config: Config, in_python: bool = True
+    results: Sequence[DatasetResult],
+    config: Config,
+    in_python: bool = True,
+    finals: Sequence[FinalModel] = (),
 ) -> str:
+    titles = titles_of(config.models)
     answers = [
         (
             answer_to(item, config, spec),
             notices([item], config, in_python),
             ranking_rows(item),
-            summary_sentences(item, config.final_model_of(spec), titles_of(config.models)),
+            summary_sentences(item, config.final_model_of(spec), titles, finals),
             advice.predict(spec.name, in_python),
         )
         for spec, item in zip(config.datasets, results, strict=True)

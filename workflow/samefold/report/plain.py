@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from samefold.config import Config
 from samefold.drawing.numbers import NONE, score, span
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.results import DatasetResult, titles_of
+from samefold.evaluation.results import DatasetResult, FinalModel, titles_of
 from samefold.naming import printable
 from samefold.report.answer import answer_to
 from samefold.report.decisions import summary_sentences
 from samefold.report.notices import notices
 
 
-def plain_summary(results: Sequence[DatasetResult], config: Config, in_python: bool = False) -> str:
+def plain_summary(
+    results: Sequence[DatasetResult],
+    config: Config,
+    in_python: bool = False,
+    finals: Sequence[FinalModel] = (),
+) -> str:
     lines = []
     titles = titles_of(config.models)
     for spec, result in zip(config.datasets, results, strict=True):
@@ -21,7 +26,7 @@ def plain_summary(results: Sequence[DatasetResult], config: Config, in_python: b
         table = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
         answer = answer_to(result, config, spec)
         lines += [f"{answer.dataset}: {answer.headline}", *answer.sentences(), "", *table, ""]
-        lines += [*summary_sentences(result, config.final_model_of(spec), titles), ""]
+        lines += [*summary_sentences(result, config.final_model_of(spec), titles, finals), ""]
     for notice in notices(results, config, in_python):
         lines += [f"Warning ({notice.dataset}, {notice.check}): {notice.message}", ""]
     return "\n".join(map(printable, lines))

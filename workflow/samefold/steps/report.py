@@ -11,6 +11,7 @@ from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.naming import file_stem
 from samefold.report.manuscript import render_manuscript
 from samefold.report.page import Contents, render_page
+from samefold.report.plain import plain_summary
 from samefold.steps import paths, store
 from samefold.steps.config_text import config_as_used
 from samefold.steps.files import read_json, write_text
@@ -50,6 +51,8 @@ def publish(
             saved = folder / paths.MODELS / f"{file_stem(final.dataset)}.skops"
             shutil.copyfile(path.parent / final.file, saved)
     write_text(folder / paths.CONFIG_USED, contents.config_text)
+    summary = plain_summary(contents.results, config, finals=contents.finals)
+    write_text(folder / paths.SUMMARY, summary)
     write_text(folder / paths.PAGE, render_page(contents))
     (folder / paths.MANUSCRIPT).write_bytes(render_manuscript(contents))
 

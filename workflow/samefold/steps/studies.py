@@ -43,8 +43,8 @@ def run_task(
     if crash is None:
         so_far.unlink(missing_ok=True)
     keep = partial(store.write_findings, so_far)
-    verdict = read_json(result, DatasetResult).verdict if result else None
-    context = TaskContext(task, load, keep, ending_after, time_limit, verdict, MEMORY)
+    judged = read_json(result, DatasetResult) if result else None
+    context = TaskContext(task, load, keep, ending_after, time_limit, judged, MEMORY)
     began = time()
     found, failure = attempt_task(context, crash)
     if failure and so_far.exists():

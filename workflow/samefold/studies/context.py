@@ -9,7 +9,7 @@ import pandas as pd
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
-from samefold.evaluation.inference.verdict import Verdict
+from samefold.evaluation.results import DatasetResult
 from samefold.models.preprocessing import Memory
 from samefold.models.recipe import Recipe
 from samefold.studies.task import Task
@@ -40,7 +40,7 @@ class TaskContext:
     """End the task if a block takes more seconds than this. The task's own clock waits."""
     time_limit: float = 600
     """Seconds for one fit, and for all of the task that is outside `within`."""
-    verdict: Verdict | None = None
+    result: DatasetResult | None = None
     """The comparison's, for a task that awaits it."""
     memory: Memory = field(default_factory=Memory)
     """Fits on the same rows share their preprocessing, which costs more than most of them."""

@@ -25,7 +25,7 @@ from samefold.datasets.reading.grid import (
     select,
 )
 from samefold.datasets.reading.settings import setting
-from samefold.messages import quoted
+from samefold.messages import excerpt, quoted
 
 # Letter case counts: Na is sodium.
 GAPS = frozenset(
@@ -193,7 +193,7 @@ class Cells:
     def first(self, among: Bools) -> str:
         """The first such cell and its place, for a message."""
         text = self.written[int(among.argmax())].as_py()
-        return f"{quoted(text) if text else 'no value'} in {self.place(among)}"
+        return f"{excerpt(text) if text else 'no value'} in {self.place(among)}"
 
     def cite(self, among: Bools) -> str:
         return f"Column {quoted(self.name)} has {self.first(among)}"

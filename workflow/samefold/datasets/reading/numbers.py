@@ -19,7 +19,7 @@ from samefold.datasets.reading.grid import Declared, Strings, fits, is_text
 from samefold.datasets.reading.levels import TRUTH_AS_NUMBER, TRUTH_WORDS
 from samefold.datasets.reading.notation import WITH_MARK, decimal_marks, fits_mark
 from samefold.datasets.schema import ColumnSchema
-from samefold.messages import UserError, counted, listing, quoted
+from samefold.messages import UserError, counted, excerpt, listing, quoted
 
 TRUTH = "true|false"
 DURATION = r"-?(?:\d{1,5} (?:days?,? \+?)?)?\d{1,6}:[0-5]\d:[0-5]\d(?:\.\d{1,9})?"
@@ -200,7 +200,7 @@ def _apply_signs(cells: Cells, values: Floats) -> str | None:
 
 def _words_among_numbers(cells: Cells) -> UserError:
     words = cells.distinct(cells.is_word)
-    more = f" (as well as {listing(map(quoted, words[1:]), 4)})" if words[1:] else ""
+    more = f" (as well as {listing(map(excerpt, words[1:]), 4)})" if words[1:] else ""
     return UserError(
         f"{cells.cite(cells.is_word)}, which is not a number{more}. If that means a missing "
         f"value, {cells.how_to_blank(words[:10])}. If the row is no data, "

@@ -9,7 +9,7 @@ from samefold.datasets.reading.grid import PADDING, Declared, Grid, Hint, as_tex
 from samefold.datasets.reading.header import ExpectedNames
 from samefold.datasets.reading.lines import Lines
 from samefold.datasets.reading.settings import skip_rows
-from samefold.messages import UserError, counted, quoted
+from samefold.messages import UserError, counted, excerpt, quoted
 
 TOKEN = re.compile(
     r"""(?:^|(?<=,))(?=\s*+(?:,|$))  # Nothing between commas, which some write for a gap.
@@ -43,9 +43,9 @@ class Attribute:
             try:
                 return as_text(float(text))
             except ValueError:
-                raise Invalid(f"{quoted(text)} is no number") from None
+                raise Invalid(f"{excerpt(text)} is no number") from None
         if levels and text not in levels:
-            raise Invalid(f"{quoted(text)} is not declared for {quoted(self.name)}")
+            raise Invalid(f"{excerpt(text)} is not declared for {quoted(self.name)}")
         return text
 
 

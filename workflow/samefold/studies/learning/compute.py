@@ -20,8 +20,11 @@ RISING, LEVEL, UNCLEAR, FALLING, UNKNOWN = "rising", "level", "unclear", "fallin
 
 
 def curve(context: TaskContext) -> Findings:
-    if context.task.awaits_verdict and context.task.model not in leaders(context.verdict, None):
-        return Findings()
+    task, result = context.task, context.result
+    if task.awaits_verdict and result:
+        final = result.final_model(task.settings["final_model"])
+        if task.model not in leaders(result.verdict, final):
+            return Findings()
     sample, settings = load_sample(context), context.task.settings
     metric = sample.metric
     orders = [in_order_of_use(sample, split, context.recipe.seed) for split in sample.splits]

@@ -22,7 +22,8 @@ def tasks(config: Config, study: Learning) -> Iterator[Task]:
         for model in named or learners(config):
             recipe = Recipe.of(config, dataset, model)
             must_lead = is_crowded and not named and model.kind in SLOW_KINDS
-            yield Task(CURVE, dataset.name, recipe, settings, awaits_verdict=must_lead)
+            own = settings | ({"final_model": config.final_model_of(dataset)} if must_lead else {})
+            yield Task(CURVE, dataset.name, recipe, own, awaits_verdict=must_lead)
 
 
 def problems(config: Config, study: Learning) -> Iterator[str]:

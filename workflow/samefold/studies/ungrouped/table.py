@@ -28,9 +28,11 @@ def blocks(result: DatasetResult, styles: Styles, found: Mapping[str, Findings])
         ignored, kept, new = "the copies", "Copies in one fold", "rows"
     text = (
         f"Split by row, in {counted(found[winner].facts['folds'], 'fold')}, {styles[winner].title} "
-        f"would have won with a {metric.title} of {score(pairs[winner][1])}. With the "
-        f"{kept.lower()} it has {score(pairs[winner][0])}, which is its score on new {new}."
+        f"would have won with {score(pairs[winner][1])} in {metric.title}. With the "
+        f"{kept.lower()} it measures {score(pairs[winner][0])}."
     )
+    if expected := result.verdict.expected.get(winner):
+        text += f" Its {metric.title} to expect on new {new} is {score(expected.value)}."
     rows: Rows = [
         [model_cell(name, styles), score(grouped), score(by_row), score(by_row - grouped)]
         for name, (grouped, by_row) in pairs.items()
