@@ -18,6 +18,14 @@ def predict(dataset: str, in_python: bool) -> str:
     return "results.model.predict(rows)" if in_python else command
 
 
+def final_model(name: str, in_python: bool) -> str:
+    return (
+        f"`final_model={name!r}`"
+        if in_python
+        else f"`{shlex.join(['samefold', 'run', f'--final-model={name}'])}`"
+    )
+
+
 def retry(in_python: bool) -> str:
     if in_python:
         return "Once the cause is gone, call `samefold.compare` again."

@@ -82,7 +82,7 @@ def how_to_use(view: SectionView) -> list[Block]:
         subject = view.styles[final.model].title if final.model else "A model"
         kept = "refitted" if view.in_python else "saved"
         return [Paragraph(f"{subject} could not be {kept}. {final.failure}", "bad")]
-    given = result, view.config.final_model_of(view.spec), titles_in(view.styles)
+    given = result, view.config.final_model_of(view.spec), titles_in(view.styles), view.in_python
     is_recommended = final.model == result.verdict.recommended
     text = sentences(
         not is_recommended and decisions.final_sentence(*given), decisions.rows_sentence(*given)
@@ -99,14 +99,14 @@ def final_model(view: SectionView) -> list[Block]:
     weights = final.weights and decisions.weights_in_words(final.weights, titles)
     named = view.config.final_model_of(view.spec)
     text = sentences(
-        decisions.final_sentence(result, named, titles),
+        decisions.final_sentence(result, named, titles, view.in_python),
         f"{titles[final.model]} was refitted on all rows{choosing}, "
         f"and {'kept' if view.in_python else 'saved'} with its preprocessing.",
         weights and f"It is a weighted mean of {weights}.",
         final.calibration and "Its probabilities are calibrated.",
         not view.styles[final.model].is_baseline
         and decisions.final_threshold_sentence(result, final),
-        decisions.rows_sentence(result, named, titles),
+        decisions.rows_sentence(result, named, titles, view.in_python),
         "To classify new rows:",
     )
     return [Paragraph(text), Code(advice.predict(final.dataset, view.in_python))]

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from samefold.config.comparison import BEST
-from samefold.datasets.reading.settings import setting
 from samefold.drawing.numbers import capitalised, number, score, sentences, span
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.results import DatasetResult, FinalModel, Fit, ModelResult
 from samefold.evaluation.thresholds import RATE_NAMES
 from samefold.messages import listing, quoted
+from samefold.report import advice
 
 MOST_NAMED = 20
 
@@ -139,7 +139,9 @@ def ensemble_sentences(result: DatasetResult, titles: Mapping[str, str]) -> list
     ]
 
 
-def final_sentence(result: DatasetResult, named: str | None, titles: Mapping[str, str]) -> str:
+def final_sentence(
+    result: DatasetResult, named: str | None, titles: Mapping[str, str], in_python: bool
+) -> str:
     verdict, model = result.verdict, result.final_model(named)
     if model is None:
         return ""
@@ -148,7 +150,9 @@ def final_sentence(result: DatasetResult, named: str | None, titles: Mapping[str
         return f"{text}, only so that there is one: no model is recommended."
     if named is None:
         is_offered = model != verdict.strongest and BEST not in titles
-        other = f"`final_model: best` takes {titles[str(verdict.strongest)]} instead."
+        other = (
+            f"{advice.final_model(BEST, in_python)} takes {titles[str(verdict.strongest)]} instead."
+        )
         return sentences(f"{text}, as recommended.", is_offered and other)
     if model == named:
         text += ", as `final_model` names it."
@@ -173,7 +177,9 @@ def final_sentence(result: DatasetResult, named: str | None, titles: Mapping[str
     return sentences(text, objection and f"It {objection}.")
 
 
-def rows_sentence(result: DatasetResult, named: str | None, titles: Mapping[str, str]) -> str:
+def rows_sentence(
+    result: DatasetResult, named: str | None, titles: Mapping[str, str], in_python: bool
+) -> str:
     """For wherever the final model is offered: the rows that it holds, or the cost of none."""
     verdict, model = result.verdict, result.final_model(named)
     fits = next((each.fits for each in result.models if each.name == model), ())
@@ -192,8 +198,8 @@ def rows_sentence(result: DatasetResult, named: str | None, titles: Mapping[str,
     cost = f"{pair.difference:.3f} in {metric.title}"
     return (
         f"{other} is not saved, as its file would hold rows of your table. That costs {cost} "
-        f"(95% interval {span(pair.ci_low, pair.ci_high)}). To save it anyway, set "
-        f"{setting('final_model', verdict.withheld)}."
+        f"(95% interval {span(pair.ci_low, pair.ci_high)}). "
+        f"{advice.final_model(verdict.withheld, in_python)} saves it anyway."
     )
 
 
@@ -201,7 +207,8 @@ def summary_sentences(
     result: DatasetResult,
     named: str | None,
     titles: Mapping[str, str],
-    finals: Sequence[FinalModel] = (),
+    in_python: bool,
+    finals: Sequence[FinalModel],
 ) -> list[str]:
     """What stands under the ranking in a terminal or a notebook.
 
@@ -212,8 +219,8 @@ def summary_sentences(
         if final.dataset == result.summary.name and not final.failure:
             threshold = final_threshold_sentence(result, final)
     found = (
-        final_sentence(result, named, titles),
-        rows_sentence(result, named, titles),
+        final_sentence(result, named, titles, in_python),
+        rows_sentence(result, named, titles, in_python),
         threshold,
         *ensemble_sentences(result, titles),
         calibration_sentence(result, titles, only=result.final_model(named)),

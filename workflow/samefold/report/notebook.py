@@ -24,7 +24,7 @@ def notebook_summary(
             answer_to(item, config, spec),
             notices([item], config, in_python),
             ranking_rows(item),
-            summary_sentences(item, config.final_model_of(spec), titles, finals),
+            summary_sentences(item, config.final_model_of(spec), titles, in_python, finals),
             advice.predict(spec.name, in_python),
         )
         for spec, item in zip(config.datasets, results, strict=True)

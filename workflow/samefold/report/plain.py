@@ -26,7 +26,10 @@ def plain_summary(
         table = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
         answer = answer_to(result, config, spec)
         lines += [f"{answer.dataset}: {answer.headline}", *answer.sentences(), "", *table, ""]
-        lines += [*summary_sentences(result, config.final_model_of(spec), titles, finals), ""]
+        lines += [
+            *summary_sentences(result, config.final_model_of(spec), titles, in_python, finals),
+            "",
+        ]
     for notice in notices(results, config, in_python):
         lines += [f"Warning ({notice.dataset}, {notice.check}): {notice.message}", ""]
     return "\n".join(map(printable, lines))

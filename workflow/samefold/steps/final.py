@@ -8,7 +8,6 @@ import numpy as np
 
 from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.reading.settings import setting
 from samefold.evaluation.cross_validation import decisions_of, fit_classifier
 from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.export.classifier import FinalClassifier, final_classifier
@@ -63,8 +62,7 @@ def unannounced_rows(
     if not record.stores_rows or spec.generator or record.model in (named, *result.verdict.storing):
         return None
     return (
-        "Fitted on all rows, it holds some of them. To keep it anyway, set "
-        f"{setting('final_model', record.model)}."
+        "Fitted on all rows, it holds some of them. Name it as the final model to keep it anyway."
     )
 
 
