@@ -7,7 +7,8 @@ from contextvars import ContextVar
 
 from samefold.naming import printable
 
-LONGEST_LABEL = 28
+# The titles of the built-in models fit, and so need no key.
+LONGEST_LABEL = 34
 SHORTENED: ContextVar[dict[str, str]] = ContextVar("shortened")
 """By label, the names that a panel has shortened. Its figures make their keys from them."""
 

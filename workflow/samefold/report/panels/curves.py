@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from samefold.drawing.axes import legend_below, new_axes
 from samefold.drawing.blocks import Block, Figure, Gallery, Paragraph
-from samefold.drawing.labels import labels
+from samefold.drawing.labels import LONGEST_LABEL, labels
 from samefold.drawing.numbers import score, sentences
 from samefold.drawing.palette import DASHES, GREY, class_colour
 from samefold.evaluation.predictions import Predictions
@@ -69,7 +69,8 @@ def _overlay(view: DatasetView, axes: Axes, curves: Mapping[str, Curve], metric:
         if name == subject.name:
             style |= {"zorder": 101, "linewidth": 2.6, "linestyle": "-"}
         lines += axes.plot(*curve, **style)
-    titles = labels([view.title(name) for name in curves], 24)
+    # Many titles must fit in two columns.
+    titles = labels(map(view.title, curves), 24 if len(curves) > 6 else LONGEST_LABEL)
     keys = [f"{title} {score(values[name])}" for title, name in zip(titles, curves, strict=True)]
     legend_below(axes.figure, lines, keys)
     is_told = subject.name in curves and len(curves) > 1

@@ -36,7 +36,7 @@ def figures(view: StudyView, findings: Found) -> list[Figure]:
     cells = table[table["feature"].isin(order)].assign(is_clear=lambda rows: rows["ci_low"] > 0)
     cells["text"] = [decimals(100 * loss, 1 if span < 0.1 else 0) for loss in cells["importance"]]
     models = list(dict.fromkeys(table["model"]))
-    titles = dict(zip(models, labels(map(view.title, models), 24), strict=True))
+    titles = dict(zip(models, labels(map(view.title, models)), strict=True))
     size = ceil(len(models) / ceil(len(models) / MOST_MODELS))
     alt, drawn = f"{TITLE} of the features of {view.dataset}, for each model", []
     for place, start in enumerate(range(0, len(models), size), 1):
