@@ -37,7 +37,7 @@ SHIPPED = sorted(ROOT.glob("config/**/*.yaml"))
         ("studies: [surface]", "Did you mean 'surfaces'?"),
         ("final_model: forest", "final_model: unknown model"),
         ("tracking: {url: x}", "Did you mean 'uri'?"),
-        ("version: 3", "Upgrade samefold"),
+        ("version: 4", "Upgrade samefold"),
         ("effort: fast", "effort: it should be 'quick', 'standard' or 'thorough'"),
         ("final_model: bets", "Did you mean 'best'?"),
         ("costs: {false_negative: 0}", "costs.false_negative: "),

@@ -7,10 +7,8 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 from sklearn.datasets import load_iris
-from sklearn.linear_model import LogisticRegression
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from projects import Project
 from samefold.config import Config
@@ -74,11 +72,11 @@ def test_all_models_meet_the_same_folds(demo):
 
 
 def test_predictions_are_those_of_scikit_learn_on_the_same_folds(demo):
-    ours = demo.table("predictions").query("dataset == 'iris' and model == 'logistic_regression'")
+    ours = demo.table("predictions").query("dataset == 'iris' and model == 'random_forest'")
     ours, iris = ours.sort_values("row"), load_iris()
-    pipeline = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+    forest = RandomForestClassifier(criterion="entropy", random_state=0)
     folds = PredefinedSplit(ours["fold"])
-    theirs = cross_val_predict(pipeline, iris.data, iris.target, cv=folds, method="predict_proba")
+    theirs = cross_val_predict(forest, iris.data, iris.target, cv=folds, method="predict_proba")
     assert list(ours["actual"]) == list(iris.target_names[iris.target])
     np.testing.assert_allclose(ours[[f"score_{name}" for name in iris.target_names]], theirs, 1e-6)
 

@@ -88,8 +88,8 @@ def last_settings(folder: Path) -> Settings | None:
         return None
     # Version 0.1.0 kept no record, and a file in config/ is where the user would make an edit.
     files = {path: _valid(path) for path in sorted(folder.glob("config/*.yaml"))}
-    same = [path for path, other in files.items() if other == config]
     edited = [path for path, other in files.items() if other and other.datasets == config.datasets]
+    same = [path for path in edited if _valid(used, read_config(path)) == config]
     newer = [path for path in edited if path.stat().st_mtime_ns > used.stat().st_mtime_ns]
     return Settings([*same, *newer, used][0], remark=remark)
 
@@ -172,7 +172,7 @@ def _check(settings: Mapping[str, Any], folder: Path) -> None:
         load_config(settings)
 
 
-def _valid(file: Path) -> Config | None:
+def _valid(file: Path, on_top: Mapping[str, Any] | None = None) -> Config | None:
     with suppress(UserError, ValueError):
-        return Config.model_validate(read_config(file))
+        return Config.model_validate({**read_config(file), **(on_top or {})})
     return None
