@@ -126,7 +126,7 @@ def test_intervals_count_subjects_and_not_their_rows(results):
 def test_each_trouble_is_warned_of_and_a_cohort_like_the_table_is_not(results):
     assert warnings_of(results, "alike") == {}
     older = warnings_of(results, "older")
-    assert older.keys() == {"external_calibration", "external_shift"}
+    assert older.keys() == {"external_calibration", "external_shift", "external_operating_point"}
     assert "2 of 3 columns moved: 'age'" in older["external_shift"]
     assert "not shown to beat guessing" in warnings_of(results, "unrelated")["external_score"]
     mixed = warnings_of(results, "mixed")["external_overlap"]

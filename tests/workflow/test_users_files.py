@@ -21,7 +21,6 @@ def test_a_released_folder_moves_whole_and_the_users_files_stay(tmp_path, monkey
     assert last_settings(project.folder).file == project / "config/t.yaml"
     released = contents(project / "reports")
     theirs = {
-        "predictions/new_rows.csv": released.pop("predictions/new_rows.csv"),
         "figures/mine.png": b"a picture",
         "figures/mine.svg": b"<svg>of mine</svg>",
         "models/keep.skops": released["models/t.skops"],
@@ -38,7 +37,7 @@ def test_a_released_folder_moves_whole_and_the_users_files_stay(tmp_path, monkey
     monkeypatch.chdir(project.folder)
     model = str(earlier / "models/t.skops")
     assert main(["predict", str(INPUTS / "new_rows.csv"), "--model", model, "-o", "new.csv"]) == 0
-    expected = read_predictions("reports/predictions/new_rows.csv")
+    expected = read_predictions(earlier / "predictions/new_rows.csv")
     pd.testing.assert_frame_equal(read_predictions("new.csv"), expected, **ROUNDING)
 
     fits = project.fits()
