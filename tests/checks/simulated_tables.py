@@ -163,6 +163,7 @@ WITH_SUBJECTS = {
     "the same, two visits each": partial(visits, most=2),
     "the same, 10% positives": partial(visits, positives=0.1),
     "the same, 5% of the labels flipped": partial(visits, flips=0.05),
+    "200 subjects, `code`, 10% of the labels flipped": partial(visits, subjects=200, flips=0.1),
     "200 subjects, `code`": partial(visits, subjects=200),
     "200 subjects, `code`, 10% positives": partial(visits, subjects=200, positives=0.1),
     "60 subjects, no id, constant height and age": partial(visits, subjects=60, name=None),

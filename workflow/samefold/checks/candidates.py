@@ -65,10 +65,9 @@ def _candidate(name: str, pattern: str | None, values: pd.Series) -> Candidate:
     if values.dtype == "float64":
         numbers = values.to_numpy()
         is_gap = np.isnan(numbers)
-        ranks = dense_ranks(np.where(is_gap, np.inf, numbers))[1]
-        return Candidate(
-            name, pattern, np.where(is_gap, -1, ranks), True, _number(numbers[~is_gap])
-        )
+        found, ranks = dense_ranks(np.where(is_gap, np.inf, numbers))
+        is_name = _are_a_numbering(found[np.isfinite(found)])
+        return Candidate(name, pattern, np.where(is_gap, -1, ranks), True, is_name)
     (codes, distinct), is_ordered = pd.factorize(values), False
     if len(distinct) and distinct.str.contains(r"\d").all():
         # Shorter first, so that P10 follows P9.
@@ -77,9 +76,8 @@ def _candidate(name: str, pattern: str | None, values: pd.Series) -> Candidate:
     return Candidate(name, pattern, codes.astype(np.int64), is_ordered)
 
 
-def _number(values: Floats) -> bool:
+def _are_a_numbering(distinct: Floats) -> bool:
     """Whether they count something off, with few numbers left out."""
-    distinct = pd.unique(values)
     is_whole = len(distinct) and (distinct == np.round(distinct)).all()
     return bool(is_whole and len(distinct) >= LEAST_NUMBERED_SHARE * (np.ptp(distinct) + 1))
 

@@ -58,6 +58,11 @@ class Clusters:
     def chance(self) -> float:
         return float((self.shares.mean(axis=0) ** 2).sum())
 
+    @property
+    def constancy(self) -> float:
+        """The agreement, on a scale from chance (0) to always (1)."""
+        return self.beyond_chance(self.agreement)
+
     def beyond_chance(self, agreement: float) -> float:
         return (agreement - self.chance) / (1 - self.chance) if self.chance < 1 else 0.0
 

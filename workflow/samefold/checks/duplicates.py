@@ -29,7 +29,7 @@ def check_duplicates(setup: Setup) -> list[Finding]:
     if copies is None or not (met := met_in_training(copies, folds)).any():
         return [("passed", None, "No copies of rows were found on both sides of a split.")]
     first, second = dataset.rows[list(first_pair(copies, dataset.groups))] + 1
-    fix = "remove `group: false`"
+    fix = "leave `group` unset, which keeps a table's copies together"
     if folds.method in ("time", "predefined"):
         fix = "let samefold make the folds with `resampling: {method: kfold}`"
     elif dataset.groups is not None:
@@ -57,7 +57,7 @@ def find_copies(dataset: Dataset) -> Ints | None:
     is_default = np.bincount(keys)[keys] > LARGEST_SET * len(rows)
     met = met_in_training(examples, apart) & ~is_default
     by_class = np.bincount(dataset.target, weights=met)
-    if (by_class < np.maximum(LEAST_ROWS, LEAST_SHARE * np.bincount(dataset.target))).all():
+    if (by_class < np.maximum(2 * LEAST_ROWS, LEAST_SHARE * np.bincount(dataset.target))).all():
         return None
     copies: Ints = pd.factorize(np.where(is_default, -1 - rows, keys))[0]
     if not (_share_their_class(copies, dataset.target) or _has_a_fingerprint(dataset, keys)):

@@ -119,7 +119,7 @@ def _by_subject(data: Dataset, subjects: Subjects, has_column: bool) -> Dataset:
         count += f" (one for each of {counted(unknown, 'row')} without a value)"
     message = (
         f"The rows come from {count}, as {'a part of ' if pattern else ''}{quoted(column)} shows. "
-        f"Each subject's rows stay in one fold, so the scores are for new subjects. {_undo()}"
+        f"No subject is on both sides of a split, so the scores are for new subjects. {_undo()}"
     )
     data = _noted(replace(data, groups=groups), column, note)
     return _recorded(data, Precaution(SUBJECTS, column, message, pattern))
@@ -138,9 +138,9 @@ def _with_copies_together(data: Dataset, resampling: Resampling) -> Dataset:
     repeats = len(copies) - int(copies.max()) - 1
     done = "Copies stay" if data.groups is None else "Groups that share a copy stay"
     message = (
-        f"{repeats:,} of the {counted(len(copies), 'row')} are copies of another in every feature, "
-        f"as data row {second} is of {first}. {done} in one fold, so no model scores by "
-        f"remembering them. {_undo()}"
+        f"{repeats:,} of the {counted(len(copies), 'row')} are copies of another, "
+        f"as data row {second} is of {first}. {done} on one side of each split, so no model "
+        f"scores by remembering them. {_undo()}"
     )
     return _recorded(replace(data, groups=groups), Precaution(COPIES, None, message))
 

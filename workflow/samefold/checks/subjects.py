@@ -1,7 +1,7 @@
 """Find the column that names subjects, such as patients with several visits."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,11 +37,11 @@ class Subjects:
     """Each row's subject. A row with a missing value is a subject of its own."""
     agreement: float
     chance: float
-    is_name: bool
+    is_name: bool = True
     """Whether the column only names them. A height can reveal subjects too, and is a feature."""
-    are_alike: bool
+    are_alike: bool = True
     """Whether the other features tell them apart, beyond telling their classes apart."""
-    is_certain: bool
+    is_certain: bool = True
     """If not, the values may as well be a finer version of the target."""
 
 
@@ -97,48 +97,53 @@ def _as_subjects(candidate: Candidate, dataset: Dataset, is_original: Bools) -> 
     is_spelled_out = len(words_of(candidate.column)) > 1
     least = LEAST_IDENTIFIED_SUBJECTS if is_spelled_out else LEAST_NAMED_SUBJECTS
     is_named = _is_named_like_a_subject(candidate) and _repeat(candidate.codes, least)
-    is_feature = candidate.column in dataset.features
     codes = candidate.codes
-    if is_feature and not is_named:
+    if candidate.column in dataset.features and not is_named:
         codes = np.where(is_original, codes, -1)
     if not (is_named or _repeat(codes, LEAST_SUBJECTS)):
         return None
     clusters = Clusters.of(codes, dataset.target)
-    constancy = clusters.beyond_chance(clusters.agreement)
-    if not is_named and (constancy < MOSTLY_CONSTANT or not clusters.classes_differ()):
+    if not is_named and (clusters.constancy < MOSTLY_CONSTANT or not clusters.classes_differ()):
         return None
     units = candidate.codes.copy()
     units[units < 0] = units.max() + 1 + np.arange((units < 0).sum())
     if np.median(units_per_class(dataset.target, units)) < 2:
         return None  # They are the classes under other names.
+    subjects = Subjects(candidate, units, clusters.agreement, clusters.chance)
+    return subjects if is_named else _judged(subjects, clusters, dataset)
 
-    others = dataset.features.drop(columns=candidate.column, errors="ignore")
+
+def _judged(subjects: Subjects, clusters: Clusters, dataset: Dataset) -> Subjects | None:
+    """The class is mostly constant within the values. What else speaks for subjects?"""
+    source, sizes = subjects.source, clusters.sizes
+    others = dataset.features.drop(columns=source.column, errors="ignore")
+    is_identifier = source.pattern is None and is_named_like_an_identifier(source.column)
+    # Subjects that were numbered class by class show only in the other features.
+    is_smooth = source.is_ordered and not (
+        is_identifier or source.pattern or clusters.classes_jump()
+    )
+    jumping = clusters.jumping_features(others) if is_smooth else None
+    if jumping == 0:
+        return None
     likeness = clusters.likeness(others, dataset.target)
     are_alike = bool((likeness >= ALIKE).sum() >= max(min(2, len(likeness)), len(likeness) / 5, 1))
-    are_many = len(clusters.sizes) >= MANY_SUBJECTS
+    certain = replace(subjects, are_alike=are_alike)
+    doubtful = replace(certain, is_certain=False)
+    are_many = len(sizes) >= MANY_SUBJECTS
+    if is_identifier:
+        return certain if are_many or are_alike else None
 
-    def found(is_certain: bool, is_name: bool = True) -> Subjects:
-        agreement = clusters.agreement, clusters.chance
-        return Subjects(candidate, units, *agreement, is_name, are_alike, is_certain)
-
-    if is_named:
-        return found(True)
-    if candidate.pattern is None and is_named_like_an_identifier(candidate.column):
-        return found(True) if are_many or are_alike else None
-    sizes = clusters.sizes
-    if constancy < NEARLY_CONSTANT or (sizes @ sizes) * len(sizes) > MOST_UNEVEN * sizes.sum() ** 2:
-        return None
-    # Subjects that were numbered class by class show only in the other features.
-    is_smooth = candidate.is_ordered and not (candidate.pattern or clusters.classes_jump())
-    if is_smooth and (jumping := clusters.jumping_features(others)) < 2:
-        return found(False) if jumping and are_many and candidate.is_name else None
-    if not candidate.is_name:
+    is_even = (sizes @ sizes) * len(sizes) <= MOST_UNEVEN * sizes.sum() ** 2
+    is_constant = clusters.constancy >= NEARLY_CONSTANT
+    if source.pattern:
+        return certain if is_even and is_constant else None
+    if not source.is_name:
         # A measurement repeats by chance, too. That of a subject repeats in nearly every row.
-        is_throughout = _repeating_share(units) >= 0.9
-        is_name = candidate.column.lower().endswith("id")
-        return found(True, is_name) if is_throughout and are_many and are_alike else None
-    if are_alike:
-        return found(are_many or candidate.pattern is not None)
-    if candidate.pattern:
-        return found(True) if constancy >= 0.9 else None
-    return found(False) if are_many and is_feature else None
+        is_throughout = _repeating_share(subjects.codes) >= 0.9
+        is_found = is_throughout and is_even and is_constant and are_many and are_alike
+        is_name = source.column.lower().endswith("id")
+        return replace(certain, is_name=is_name) if is_found and jumping != 1 else None
+    if are_alike and are_many:
+        is_plain = is_even and jumping != 1 and (is_constant or source.is_ordered)
+        return certain if is_plain else doubtful
+    return doubtful if is_even and is_constant and (are_alike or are_many) else None

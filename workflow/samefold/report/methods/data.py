@@ -75,7 +75,7 @@ def _groups(summary: Summary, spec: DatasetSpec) -> Iterator[str]:
         why = ", in which samefold found subjects with several rows" * bool(found)
         yield f"A row's group was {part}the column {quoted(group.column)}{why}."
     if summary.precaution(COPIES):
-        fate = "were kept in one fold" if summary.groups_are_copies else "joined their groups"
+        fate = "were never split" if summary.groups_are_copies else "joined their groups"
         yield f"Rows that were equal in every feature were taken for copies, and {fate}."
     if summary.groups_are_copies:
         yield "In what follows, a group is a row with its copies."

@@ -25,7 +25,7 @@ def blocks(result: DatasetResult, styles: Styles, found: Mapping[str, Findings])
     winner = pick(pairs, key=lambda name: pairs[name][1])
     ignored, kept, new = "the groups", "Groups kept apart", "groups"
     if result.summary.groups_are_copies:
-        ignored, kept, new = "the copies", "Copies in one fold", "rows"
+        ignored, kept, new = "the copies", "Copies kept together", "rows"
     text = (
         f"Split by row, in {counted(found[winner].facts['folds'], 'fold')}, {styles[winner].title} "
         f"would have won with {score(pairs[winner][1])} in {metric.title}. With the "
