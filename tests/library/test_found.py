@@ -82,3 +82,18 @@ def test_the_score_without_a_leak_is_that_of_a_run_without_it(model, honest):
 def test_the_page_opens_with_the_score_without_the_leak(tmp_path):
     results = samefold.compare(leaking(), target="y", models=["logistic_regression"], **BRIEFLY)
     assert "AUC of Logistic regression without" in first_screen(results, tmp_path)[0]
+
+
+def test_the_workflow_does_as_the_library_does(project):
+    visits = leaking().assign(patient_id=np.arange(300) // 3)
+    visits.to_csv(project / "data.csv", index=False)
+    settings = {"models": ["logistic_regression"], "resampling": {"folds": 2}}
+    project.configure(datasets=[{"path": "data.csv", "target": "y"}], **settings).snakemake()
+    stored = samefold.load_results(project / "reports")
+    direct = samefold.compare(visits, target="y", **settings, **BRIEFLY)
+    for name in ("checks", "columns", "flow", "ungrouped"):
+        pd.testing.assert_frame_equal(stored.tables[name], direct.tables[name])
+    [line] = [line for line in direct.summary.splitlines() if "without 'dose'" in line]
+    assert line in stored.summary and "100 subjects" in stored.summary
+    cohort = samefold.validate(stored.model, visits.assign(patient_id=visits["patient_id"] // 2))
+    assert "in 50 groups" in cohort.summary

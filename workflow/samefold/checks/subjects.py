@@ -28,6 +28,8 @@ MOSTLY_CONSTANT, NEARLY_CONSTANT = 0.6, 0.75
 ALIKE = 0.3
 # The size of an average row's subject, over that of an average subject. Categories are less even.
 MOST_UNEVEN = 2.5
+# A word with more rows may as well be a category, such as a species.
+MOST_ROWS_OF_A_WORD = 15
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,7 @@ def _judged(subjects: Subjects, clusters: Clusters, dataset: Dataset) -> Subject
         is_name = source.column.lower().endswith("id")
         return replace(certain, is_name=is_name) if is_found and jumping != 1 else None
     if are_alike and are_many:
-        is_plain = is_even and jumping != 1 and (is_constant or source.is_ordered)
+        are_small = is_constant and sizes.mean() <= MOST_ROWS_OF_A_WORD
+        is_plain = is_even and jumping != 1 and (source.is_ordered or are_small)
         return certain if is_plain else doubtful
     return doubtful if is_even and is_constant and (are_alike or are_many) else None
