@@ -12,6 +12,7 @@ from samefold.datasets.splits import make_folds
 from samefold.messages import UserError
 from samefold.models.inner_folds import inner_splits
 from samefold.models.recipe import Recipe
+from samefold.models.training import Training
 from samefold.steps.data import checked_folds
 
 RANDOM_FOLDS = [{}, {"method": "holdout"}, {"method": "leave_one_out"}, {"repeats": 2}]
@@ -60,8 +61,9 @@ def test_copies_stay_on_one_side(resampling):
 def test_copies_stay_together_in_inner_folds():
     frame = noise()
     data, recipe = screened(frame), Recipe(model={"kind": "knn"})
-    assert not divides(inner_splits(recipe, data.target, data.groups), frame["a"])
-    assert divides(inner_splits(recipe, data.target), frame["a"])
+    rows = Training(data.features, data.target, data.groups)
+    assert not divides(inner_splits(recipe, rows), frame["a"])
+    assert divides(inner_splits(recipe, rows._replace(groups=None)), frame["a"])
 
 
 @pytest.mark.parametrize(

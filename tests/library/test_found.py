@@ -36,7 +36,7 @@ def test_the_voices_are_scored_by_subject():
     pd.testing.assert_frame_equal(found.tables["predictions"], named.tables["predictions"])
     assert 0.72 < auc_of(found, "knn")["value"] < 0.85
     assert found.tables["ungrouped"]["value"].item() > 0.93
-    assert "32 subjects" in found.summary and "group: false" in found.summary
+    assert "32 subjects" in found.summary and "`group=False`" in found.summary
 
 
 def test_copied_noise_scores_by_chance_and_is_called_copies(tmp_path):
@@ -56,7 +56,7 @@ def test_the_follow_up_time_of_the_colon_trial_is_left_out():
     deaths = data("survival", "colon").query("etype == 2")
     results = samefold.compare(deaths, target="status", models=["logistic_regression"], **BRIEFLY)
     assert auc_of(results, "logistic_regression")["value"] == pytest.approx(0.69, abs=0.025)
-    assert "'time' was left out" in results.summary and "numeric: [time]" in results.summary
+    assert "'time' was left out" in results.summary and "numeric=['time']" in results.summary
     assert "follow-up" in results.tables["columns"].set_index("column").loc["time", "note"]
 
 

@@ -6,7 +6,7 @@ from samefold.checks.findings import Finding, Setup, percent
 from samefold.checks.overlap import units_per_class
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
-from samefold.datasets.summary import groups_are_copies
+from samefold.datasets.summary import SUBJECTS, groups_are_copies
 from samefold.evaluation.catalogue import METRICS
 from samefold.messages import counted, listing, quoted
 
@@ -19,6 +19,8 @@ def check_rare_classes(setup: Setup) -> list[Finding]:
     dataset, folds = setup.dataset, setup.folds
     target, groups = dataset.target, dataset.groups
     unit = "row" if groups is None else "distinct row" if groups_are_copies(dataset) else "group"
+    if any(precaution.check == SUBJECTS for precaution in dataset.precautions):
+        unit = "subject"
     sizes = np.bincount(target) if groups is None else units_per_class(target, groups)
     fold_count = folds.per_repeat if folds.method == "kfold" else 0
     rare = np.flatnonzero(sizes < max(LEAST_CLASS_SIZE, fold_count))
