@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from example_tables import recipe_of
+from samefold.config import Config
 from samefold.messages import UserError
-from samefold.models.preflight import check_recipe
+from samefold.steps.preflight import check_models
 
 LINUX = "libgomp.so.1: cannot open shared object file: No such file or directory"
 MACOS = "dlopen(lib_lightgbm.dylib, 0x0006): Library not loaded: @rpath/libomp.dylib"
@@ -16,7 +16,12 @@ MACOS = "dlopen(lib_lightgbm.dylib, 0x0006): Library not loaded: @rpath/libomp.d
 @pytest.mark.parametrize(
     ("platform", "error", "programs", "advice"),
     [
-        ("linux", LINUX, ["apt-get"], "libgomp.so.1, .* Run `sudo apt-get install libgomp1`"),
+        (
+            "linux",
+            LINUX,
+            ["apt-get"],
+            "^'lightgbm' cannot run: .* Run `sudo apt-get install libgomp1`",
+        ),
         ("linux", LINUX, ["dnf", "yum"], "Run `sudo dnf install libgomp`"),
         ("linux", LINUX, ["apt-get", "conda"], "Run `conda install -p .* -c conda-forge libgomp`"),
         ("linux", LINUX, [], "OpenMP library libgomp.so.1, which is not installed. Install it."),
@@ -27,7 +32,7 @@ MACOS = "dlopen(lib_lightgbm.dylib, 0x0006): Library not loaded: @rpath/libomp.d
 def test_the_library_is_named_with_the_command_that_installs_it(
     platform, error, programs, advice, tmp_path, monkeypatch
 ):
-    recipe = recipe_of("lightgbm")
+    config = Config(models=["lightgbm"])
     (tmp_path / "lightgbm.py").write_text(f"raise OSError({error!r})")
     (tmp_path / "conda-meta").mkdir()
     monkeypatch.syspath_prepend(tmp_path)
@@ -36,4 +41,4 @@ def test_the_library_is_named_with_the_command_that_installs_it(
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
     monkeypatch.setattr(shutil, "which", lambda program: program in programs)
     with pytest.raises(UserError, match=advice):
-        check_recipe(recipe)
+        check_models(config)

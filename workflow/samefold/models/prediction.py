@@ -63,7 +63,7 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     chosen_: dict[str, Any]
     """The parameters that tuning chose."""
     notes_: tuple[str, ...]
-    """What the reader of the report should know, such as class weights that had no effect."""
+    """What the reader of the report should know, such as a class that was not learnt."""
     calibration_: Calibration | None = None
     priors_: Floats | None = None
     """With more than two classes, a row gets the one whose probability most exceeds its prior."""

@@ -4,6 +4,7 @@ from samefold.config import Config, DatasetSpec
 from samefold.datasets.dataset import Dataset
 from samefold.messages import UserError, quoted
 from samefold.models import columns
+from samefold.models.openmp import missing_openmp
 from samefold.models.preflight import check_recipe
 from samefold.models.recipe import Recipe
 from samefold.studies.catalogue import study_recipes
@@ -17,6 +18,8 @@ def check_models(config: Config) -> None:
         try:
             check_recipe(recipe)
         except UserError as error:
+            if advice := missing_openmp(error):  # No fault of the config.
+                raise UserError(f"{quoted(recipe.model.name)} cannot run: {advice}") from None
             fault = str(error).removeprefix("params: ") if place in swept else error
             raise UserError(f"The config needs a fix:\n  {place}: {fault}") from None
 

@@ -18,7 +18,7 @@ def read_frame(frame: pd.DataFrame, spec: DatasetSpec, resampling: Resampling) -
 
 
 def _dtypes(frame: pd.DataFrame, dataset: Dataset) -> dict[str, Any]:
-    """Without text that was read as numbers and cannot be written again, such as `5 kg`."""
+    """Those that reading changed, but for text that cannot be written again, such as `12%`."""
     frame, dtypes = frame.set_axis(column_names(frame.columns), axis=1), {}
     for name, dtype in frame.dtypes[dataset.features.columns].items():
         read = dataset.features[name]
@@ -26,7 +26,8 @@ def _dtypes(frame: pd.DataFrame, dataset: Dataset) -> dict[str, Any]:
             given = frame[name].iloc[dataset.rows[read.notna()]]
             if given.tolist() != [f"{number:.15g}" for number in read.dropna()]:
                 continue
-        dtypes[str(name)] = dtype
+        if dtype != read.dtype:
+            dtypes[str(name)] = dtype
     return dtypes
 
 
