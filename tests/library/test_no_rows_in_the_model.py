@@ -86,7 +86,7 @@ def test_a_users_estimator_is_searched(estimator, stores):
 
 def test_the_mean_of_a_class_of_one_row_is_that_row():
     data = dataset_of(clouds(40).features, [*clouds(39).target, 2], ("a", "b", "c"))
-    assert fit_classifier(recipe_of("gaussian_nb"), data, data.rows).stores_rows_
+    assert fit_classifier(recipe_of("sklearn.naive_bayes.GaussianNB"), data, data.rows).stores_rows_
 
 
 @pytest.mark.parametrize("named", [None, "best"])
@@ -131,7 +131,7 @@ def test_rows_that_only_the_final_fit_stores_are_not_kept_unasked():
     results = samefold.compare(
         table,
         target="y",
-        models=["gaussian_nb"],
+        models=["sklearn.naive_bayes.GaussianNB"],
         resampling={"method": "predefined", "column": "part"},
         cores=1,
         progress=False,

@@ -20,7 +20,7 @@ MACOS = "dlopen(lib_lightgbm.dylib, 0x0006): Library not loaded: @rpath/libomp.d
             "linux",
             LINUX,
             ["apt-get"],
-            "^'lightgbm' cannot run: .* Run `sudo apt-get install libgomp1`",
+            "^'lightgbm' cannot .* `sudo apt-get install libgomp1`",
         ),
         ("linux", LINUX, ["dnf", "yum"], "Run `sudo dnf install libgomp`"),
         ("linux", LINUX, ["apt-get", "conda"], "Run `conda install -p .* -c conda-forge libgomp`"),

@@ -161,3 +161,13 @@ def test_the_evidence_in_one_fold_is_that_of_the_mann_whitney_test():
     test = mannwhitneyu(risk[y == 1], risk[y == 0], alternative="greater", use_continuity=False)
     deviates = evidence_for(y, np.column_stack([-risk, risk]), np.zeros_like(y), None)
     assert deviates == pytest.approx([norm.isf(test.pvalue)] * 2)
+
+
+@pytest.mark.parametrize(
+    ("rows", "share", "inner"), [(40, 0.25, 0), (2000, 0.1, 0), (300, 0.05, 2)]
+)
+def test_only_a_small_and_very_rare_class_costs_inner_folds(rows, share, inner, monkeypatch):
+    fits, fit = [], LogisticRegression.fit
+    monkeypatch.setattr(LogisticRegression, "fit", lambda *given: fits.append(1) or fit(*given))
+    model = fitted({"kind": "logistic_regression", "calibrate": False}, clouds(rows, share))
+    assert len(fits) == 1 + inner and model.threshold_source_ == "prevalence"

@@ -6,24 +6,32 @@ import pandas as pd
 from samefold.arrays import Floats, Ints
 from samefold.models.catalogue import RARE_BEYOND
 from samefold.models.design_effect import design_effect
+from samefold.models.training import Training
 
 # A class of this many independent rows starts at even odds, and a smaller one needs more evidence.
 EVEN_ODDS_ROWS = 20
+# This much needs no evidence, as it leaves the noise in a tiny class's probability harmless.
+LEAST_FACTOR = 5
 
 
 def has_rare_class(counts: Ints) -> bool:
     return bool(counts.max() > RARE_BEYOND * counts[counts > 0].min())
 
 
-def credited_rows(counts: Ints, evidence: Floats, rows_per_unit: float) -> Floats:
+def needs_evidence(rows: Training) -> bool:
+    counts = np.bincount(rows.y)
+    return bool((credited_rows(counts, np.zeros(len(counts)), rows) > counts).any())
+
+
+def credited_rows(counts: Ints, evidence: Floats, rows: Training) -> Floats:
     """A row gets the class whose probability is highest relative to these.
 
-    A class's own count raises its probability by the ratio of the commonest class's rows to its
-    own. The odds that the model tells it from the others at all are the most that it gets.
+    A class's own count multiplies its probability by the ratio of the commonest class's rows to
+    its own. The odds that the model tells it from the others at all are the most that it gets.
     """
-    by_size = (counts / rows_per_unit / EVEN_ODDS_ROWS) ** 2
-    odds = np.maximum(by_size * np.exp(np.minimum(evidence.clip(0) ** 2 / 2, 100)), 1)
-    return np.where(counts > 0, np.maximum(counts, counts.max() / odds), 0)
+    by_size = (counts / design_effect(rows.groups, rows.y) / EVEN_ODDS_ROWS) ** 2
+    odds = by_size * np.exp(np.minimum(evidence.clip(0) ** 2 / 2, 100))
+    return np.where(counts > 0, np.maximum(counts, counts.max() / odds.clip(LEAST_FACTOR)), 0)
 
 
 def evidence_for(y: Ints, scores: Floats, folds: Ints, groups: Ints | None) -> Floats:

@@ -17,7 +17,7 @@ from samefold.models.design_effect import design_effect
 from samefold.models.estimators import build_estimator
 from samefold.models.inner_folds import HeldOut, enough_splits, inner_splits, out_of_fold
 from samefold.models.prediction import Response, adjusted, score_method
-from samefold.models.rare_classes import has_rare_class
+from samefold.models.rare_classes import needs_evidence
 from samefold.models.recipe import Recipe
 from samefold.models.threshold import Decision, decide
 from samefold.models.training import Training
@@ -72,7 +72,9 @@ def search(classifier: Any, rows: Training, member_limit: float | None = None) -
     is_tuned = len(candidates) > 1
     if is_tuned and not scoring:
         raise ValueError("Tuning needs `scoring`.")
-    is_rare = recipe.finds_rare_classes and not point and has_rare_class(np.bincount(rows.y))
+    is_rare = (
+        recipe.finds_rare_classes and not (point or recipe.is_weighted) and needs_evidence(rows)
+    )
     splits = []
     if (is_tuned and recipe.model.tune) or demands_rate:
         splits = inner_splits(recipe, rows)

@@ -12,7 +12,7 @@ from samefold.models.calibration import Calibration, calibrated
 from samefold.models.design_effect import design_effect
 from samefold.models.inner_folds import HeldOut
 from samefold.models.prediction import Response
-from samefold.models.rare_classes import credited_rows, evidence_for, has_rare_class
+from samefold.models.rare_classes import credited_rows, evidence_for, has_rare_class, needs_evidence
 from samefold.models.recipe import Recipe
 from samefold.models.training import Training
 
@@ -88,13 +88,13 @@ def decide(
         return _by_priors(calibrated(tie, own_boundary > 0, fitted)[0], positive, "weights")
     if is_weighted:
         return _by_priors(counts / counts.sum(), positive, "prevalence")
-    if not (recipe.finds_rare_classes and has_rare_class(counts) and held):
+    if not (recipe.finds_rare_classes and has_rare_class(counts)):
         return Decision()
-    tested = rows.y[held.rows], np.asarray(held.response.scores), held.folds
-    evidence = evidence_for(*tested, rows.groups_of(held.rows))
-    credited = credited_rows(counts, evidence, design_effect(rows.groups, rows.y))
-    if (credited[counts > 0] == counts.max()).all():
-        return Decision()
+    evidence = np.zeros(len(counts))
+    if held is not None and needs_evidence(rows):
+        tested = rows.y[held.rows], np.asarray(held.response.scores), held.folds
+        evidence = evidence_for(*tested, rows.groups_of(held.rows))
+    credited = credited_rows(counts, evidence, rows)
     source = "prevalence" if (credited == counts).all() else "evidence"
     return _by_priors(credited / credited.sum(), positive, source)
 

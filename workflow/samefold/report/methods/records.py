@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from samefold.evaluation.results import DatasetResult, Fit
 from samefold.messages import counted, listing
 from samefold.models.catalogue import RARE_BEYOND
-from samefold.models.rare_classes import EVEN_ODDS_ROWS
+from samefold.models.rare_classes import EVEN_ODDS_ROWS, LEAST_FACTOR
 
 
 def labels_in_words(result: DatasetResult, titles: Mapping[str, str]) -> Iterator[str]:
@@ -43,9 +43,9 @@ def _rule(result: DatasetResult, source: str) -> str:
     if source == "evidence":
         return (
             "a rare class's probability was multiplied by less than the ratio of the commonest "
-            f"class's rows to its own, namely by (m/{EVEN_ODDS_ROWS})² exp(z²/2) and at least 1, "
-            "for its m independent rows and the normal deviate z of its AUC on inner folds, and a "
-            "row got the class with the highest product"
+            f"class's rows to its own, namely by (m/{EVEN_ODDS_ROWS})² exp(z²/2) and at least "
+            f"{LEAST_FACTOR}, for its m independent rows and the standard errors z by which its "
+            "AUC on inner folds exceeded 0.5, and a row got the class with the highest product"
         )
     if source == "weights":
         return "the boundary of the model's own class weights was kept after calibration"
