@@ -55,23 +55,22 @@ def test_an_edit_to_an_imported_file_changes_the_key(key_after, source, helper):
 def test_a_library_counts_by_its_version_and_those_it_requires(
     key_after, tmp_path, estimator, upgraded
 ):
+    needs = {"boost_cpu": "Requires-Dist: Its-Core>=1\nRequires-Dist: plots; extra == 'plots'\n"}
+
+    def metadata(name, version):
+        text = f"Name: {name}\nVersion: {version}\n{needs.get(name, '')}"
+        return {f"installed/{name}-1.dist-info/METADATA": text}
+
+    def upgrade(name):
+        return key_after(metadata(name, 2), estimator)
+
     files = {
         "mine.py": "from boost import Classifier",
         "installed/boost/__init__.py": "",
-        "installed/boost_cpu-1.0.dist-info/RECORD": "boost/__init__.py,,\n",
-        "installed/boost_cpu-1.0.dist-info/METADATA": (
-            "Requires-Dist: Its-Core>=1\nRequires-Dist: plots; extra == 'plots'\n"
-        ),
-        "installed/its_core-1.0.dist-info/RECORD": "",
-        "installed/plots-1.0.dist-info/RECORD": "",
+        "installed/boost_cpu-1.dist-info/RECORD": "boost/__init__.py,,\n",
+        "installed/damaged-1.dist-info/RECORD": "boost/__init__.py,,\n",
+        **metadata("boost_cpu", 1) | metadata("its_core", 1) | metadata("plots", 1),
     }
-
-    def upgrade(name):
-        (tmp_path / f"installed/{name}-1.0.dist-info").rename(
-            tmp_path / f"installed/{name}-2.0.dist-info"
-        )
-        return key_after({}, estimator)
-
     first = key_after(files, estimator)
     assert upgrade("plots") == first
     assert upgrade(upgraded) != first

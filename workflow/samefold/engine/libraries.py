@@ -1,67 +1,58 @@
 """Which installed libraries stand behind an import, found without importing anything."""
 
-import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
+from importlib.metadata import PackageNotFoundError, distribution, packages_distributions
 from pathlib import Path
 
-# importlib.metadata answers the same questions, but takes a second at every start.
-REQUIREMENT = re.compile(r"^Requires-Dist: *([\w.-]+)(?!.*\bextra\b)", re.MULTILINE)
+from packaging.requirements import Requirement
 
 
 def installed_behind(modules: Iterable[str]) -> list[str]:
     """The names and versions of the top-level modules' libraries, and of all that these require."""
     specs = (PathFinder.find_spec(name) for name in modules if name not in sys.stdlib_module_names)
-    waiting = {library for spec in specs if spec and spec.name for library in _providers(spec)}
-    found: set[Path] = set()
+    waiting = {name for spec in specs if spec for name in _providers(spec)}
+    found: dict[str, str] = {}
     while waiting:
-        found |= waiting
-        waiting = {other for library in waiting for other in _required_by(library)} - found
-    return sorted(library.stem for library in found)
+        name = waiting.pop()
+        found[name], required = _described(name)
+        waiting |= required - found.keys()
+    return sorted(set(filter(None, found.values())))
 
 
 def is_installed(spec: ModuleSpec) -> bool:
     return bool(_providers(spec))
 
 
-def _providers(spec: ModuleSpec) -> list[Path]:
-    places = map(Path, spec.submodule_search_locations or [spec.origin or ""])
-    return [library for place in places for library in _owners(place)]
-
-
-@cache
-def _owners(module: Path) -> list[Path]:
-    """The `.dist-info` folders beside a package or a module that list it as theirs."""
-    beside = _libraries_in(str(module.parent))
-    if named := beside.get(_normalised(module.stem)):
-        return [named]
-    entries = (f"\n{module.name}/", f"\n{module.name},")
+def _providers(spec: ModuleSpec) -> list[str]:
+    """Not those in editable mode, whose code changes while their version stays."""
+    folders = {Path(at).parent for at in spec.submodule_search_locations or [spec.origin or ""]}
+    # A damaged installation can leave a library without a name.
     return [
-        library
-        for library in beside.values()
-        if any(entry in f"\n{_text(library / 'RECORD')}" for entry in entries)
+        name for name in _by_module().get(spec.name, ()) if name and _folder_of(name) in folders
     ]
 
 
 @cache
-def _required_by(library: Path) -> list[Path]:
-    installed = {name: path for at in sys.path[::-1] for name, path in _libraries_in(at).items()}
-    names = map(_normalised, REQUIREMENT.findall(_text(library / "METADATA")))
-    return [installed[name] for name in names if name in installed]
+def _by_module() -> Mapping[str, list[str]]:
+    return packages_distributions()
 
 
 @cache
-def _libraries_in(folder: str) -> dict[str, Path]:
-    found = Path(folder).glob("*.dist-info")
-    return {_normalised(path.stem.rpartition("-")[0]): path for path in found}
-
-
-def _normalised(name: str) -> str:
-    return re.sub(r"[-_.]+", "_", name).lower()
+def _folder_of(name: str) -> Path | None:
+    library = distribution(name)
+    return Path(str(library.locate_file(""))) if library.read_text("RECORD") else None
 
 
 @cache
-def _text(file: Path) -> str:
-    return file.read_text(encoding="utf-8", errors="replace") if file.exists() else ""
+def _described(name: str) -> tuple[str, frozenset[str]]:
+    """Its name with its version, and what it requires. Neither, if it is not installed."""
+    with suppress(PackageNotFoundError):
+        about = distribution(name).metadata
+        needs = map(Requirement, about.get_all("Requires-Dist") or ())
+        always = (need for need in needs if not need.marker or need.marker.evaluate({"extra": ""}))
+        return f"{about['Name']}-{about['Version']}", frozenset(need.name for need in always)
+    return "", frozenset()
