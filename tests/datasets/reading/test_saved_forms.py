@@ -154,6 +154,13 @@ def test_a_single_foreign_word_survives(tmp_path, encoding, word):
     assert read(tmp_path, content).features["x"][900] == word
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("words", [("€", "£"), ("±", "½")])
+def test_a_table_full_of_signs_is_not_taken_for_another_encoding(tmp_path, encoding, words):
+    content = with_column([*words] * 3).encode(encoding)
+    assert set(read(tmp_path, content).features["x"]) == set(words)
+
+
 def test_the_commoner_mark_inside_cells_is_no_separator(tmp_path):
     assert set(read(tmp_path, with_column(["a;b;c", "d;e;f"] * 3)).features["x"]) == {
         "a;b;c",

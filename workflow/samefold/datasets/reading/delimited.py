@@ -9,15 +9,10 @@ from dataclasses import replace
 from itertools import dropwhile, islice
 from statistics import fmean
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv as arrow_csv
-
 from samefold.config.datasets import FileLayout
 from samefold.datasets import limits
 from samefold.datasets.reading.cells import is_number
-from samefold.datasets.reading.grid import CELLS_AT_ONCE, Grid, grid_of, trimmed
+from samefold.datasets.reading.grid import CELLS_AT_ONCE, Grid, grid_of
 from samefold.datasets.reading.header import ExpectedNames
 from samefold.datasets.reading.lines import Lines
 from samefold.messages import UserError, quoted
@@ -41,46 +36,9 @@ def read_delimited(data: bytes, layout: FileLayout, wanted: ExpectedNames) -> Gr
     # Parsing would reach the limit on cells only after minutes.
     width = _usual_width(_sample(split_at(separator)))[0]
     limits.check_shape(lines.count, width)
-    grid = _plain_grid(lines, separator, width, skipped) or grid_of(split_at(separator))
+    grid = grid_of(split_at(separator))
     note = f"Cells are separated by {SEPARATORS.get(separator, quoted(separator))}."
     return replace(grid, separator=separator, notes=(*lines.notes, note))
-
-
-def _plain_grid(lines: Lines, separator: str, width: int, skipped: Collection[int]) -> Grid | None:
-    """Arrow is many times faster, and reads the same where each line is one full row."""
-    data = lines.data
-    is_odd = (
-        width < 2
-        or separator == " "
-        or not separator.isascii()
-        or any(mark in data for mark in (b"\0", b' "', b"\n\xef\xbb\xbf"))
-        or (b"\r" in data and data.count(b"\r") != data.count(b"\r\n"))
-    )
-    if is_odd:
-        return None
-    names = [str(position) for position in range(width)]
-    try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(data),
-            arrow_csv.ReadOptions(use_threads=False, column_names=names, encoding=lines.encoding),
-            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-        )
-    except (pa.ArrowInvalid, UnicodeError):
-        return None
-    numbers = np.arange(1, table.num_rows + 1)
-    last_blanks = data[-100:].count(b"\n", len(data[-100:].rstrip(b"\r\n")))
-    if len(numbers) != lines.count - last_blanks + 1:  # A blank line, or a cell of several.
-        return None
-    columns = table.columns
-    del table
-    for position, column in enumerate(columns):
-        # Bytes are counted at once, and are at least as many as the characters.
-        if (pc.max(pc.binary_length(column)).as_py() or 0) > limits.MOST_CSV_CELL_CHARACTERS:
-            return None
-        columns[position] = trimmed(column).combine_chunks()
-    grid = Grid(columns, numbers, np.full(len(numbers), width))
-    return grid.where(~np.isin(numbers, list(skipped)))
 
 
 def _sample(records: Iterator[tuple[int, list[str]]]) -> list[list[str]]:
