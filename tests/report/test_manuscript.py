@@ -1,7 +1,5 @@
 """The Word file and the checklist, against the stored tables and the page."""
 
-import re
-import zipfile
 from io import BytesIO
 
 import docx
@@ -177,8 +175,6 @@ def test_any_text_stays_text_and_a_wide_table_fits_the_page():
 def test_an_edited_manuscript_is_not_replaced(bare, tmp_path):
     file = bare.results.manuscript(tmp_path / "paper.docx")
     assert bare.results.manuscript(file) == file
-    with zipfile.ZipFile(file) as archive:
-        assert re.fullmatch(rb"<!-- \w{64} -->\n", archive.comment)
     document = docx.Document(file)
     document.add_paragraph("My discussion")
     document.save(file)

@@ -3,10 +3,9 @@
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
-from io import BytesIO
 from os import PathLike
 from pathlib import Path
-from zipfile import ZipFile
+from typing import Literal
 
 import pandas as pd
 
@@ -52,7 +51,9 @@ class Results:
 
     def report(self, path: str | PathLike[str] = "report.html", overwrite: bool = False) -> Path:
         """Write the page. It replaces an earlier one that is unchanged, and nothing else."""
-        return _write(path, lambda: self._page().encode(), "report", overwrite)
+        return _write(
+            path, lambda: _sealed(self._page().encode()), "report", overwrite or _is_sealed
+        )
 
     def manuscript(
         self, path: str | PathLike[str] = "manuscript.docx", overwrite: bool = False
@@ -62,7 +63,9 @@ class Results:
             raise UserError(
                 "These results have no manuscript. It comes with a comparison's report."
             )
-        return _write(path, lambda: _with_room_for_a_seal(make()), "manuscript", overwrite)
+        from samefold.report.word import is_unedited  # Few callers need python-docx.
+
+        return _write(path, make, "manuscript", overwrite or is_unedited)
 
     def __repr__(self) -> str:
         return self.summary
@@ -77,30 +80,26 @@ def as_stored(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 
 def _write(
-    path: str | PathLike[str], make: Callable[[], bytes], what: str, overwrite: bool
+    path: str | PathLike[str],
+    make: Callable[[], bytes],
+    what: str,
+    may_replace: Literal[True] | Callable[[bytes], bool],
 ) -> Path:
     file = Path(path).expanduser()
-    if not overwrite and file.exists() and not _is_unchanged(file.read_bytes()):
+    held = file.read_bytes() if file.exists() else b""
+    if held and not (may_replace is True or may_replace(held)):
         raise UserError(
             f"'{file}' exists, and is not a {what} as samefold wrote it. "
             "Name another file, or pass `overwrite=True`."
         )
     with replacing(file) as temporary:
-        temporary.write_bytes(_sealed(make()))
+        temporary.write_bytes(make())
     return file
 
 
-def _with_room_for_a_seal(document: bytes) -> bytes:
-    """A Word file is a zip archive, which may end with a comment of a declared length."""
-    room = _sealed(b"")
-    with ZipFile(file := BytesIO(document), "a") as archive:
-        archive.comment = room
-    return file.getvalue()[: -len(room)]
+def _sealed(page: bytes) -> bytes:
+    return page + f"<!-- {hashlib.sha256(page).hexdigest()} -->\n".encode()
 
 
-def _sealed(content: bytes) -> bytes:
-    return content + f"<!-- {hashlib.sha256(content).hexdigest()} -->\n".encode()
-
-
-def _is_unchanged(content: bytes) -> bool:
-    return not content or _sealed(content[: -len(_sealed(b""))]) == content
+def _is_sealed(page: bytes) -> bool:
+    return _sealed(page[: -len(_sealed(b""))]) == page

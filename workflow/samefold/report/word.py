@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from hashlib import sha256
 from html import escape
 from io import BytesIO
 
@@ -59,8 +60,22 @@ def word_file(title: str, items: Sequence[Text | Numbered]) -> bytes:
         for item in (Text(title, "Title"), *items)
     )
     document.element.body[:0] = list(parse_xml(f"<w:body {nsdecls('w')}>{body}</w:body>"))
+    about.identifier = _digest(document)
     document.save(file := BytesIO())
     return file.getvalue()
+
+
+def is_unedited(content: bytes) -> bool:
+    """Whether this is a Word file whose text is as `word_file` wrote it."""
+    try:
+        document = docx.Document(BytesIO(content))
+    except Exception:  # Any bytes may be in the file.
+        return False
+    return bool(document.core_properties.identifier == _digest(document))
+
+
+def _digest(document: Document) -> str:
+    return sha256(document.element.xml.encode()).hexdigest()
 
 
 def _set_styles(document: Document) -> None:
