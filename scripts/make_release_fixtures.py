@@ -34,7 +34,6 @@ FIXTURES = ROOT / "tests/release"
 INPUTS = FIXTURES / "inputs"
 SECOND = FIXTURES / "3a50555"
 NEUTRAL_FOLDER = "/project"
-DOCUMENTED = ("samefold.training.takeaway:load_model", "samefold.training.takeaway:SavedModel")
 COMMANDS = ("run", "init", "ui", "predict", "schema")
 FEATURES = ["marker", "age", "stage", "ward", "smoker"]
 OWN = "own_estimator.NearestMean"
@@ -123,11 +122,11 @@ def make_models(scratch: Path) -> None:
     """The command saves one model a run, so the release's own functions are called."""
     from samefold.training.learning import learn
     from samefold.training.recipe import Recipe
+    from samefold.training.takeaway import load_model, save_model
 
     from samefold.config import DatasetSpec, ModelSpec, Resampling
     from samefold.datasets.reading import read_dataset
     from samefold.models.catalogue import KINDS
-    from samefold.training.takeaway import load_model, save_model
 
     (folder := scratch / "models").mkdir()
     rows = pd.read_csv(INPUTS / "new_rows.csv", dtype=str, keep_default_na=False)
@@ -303,10 +302,9 @@ def make_second_interface(scratch: Path) -> None:
     write_interface(scratch, SECOND, names, [*COMMANDS, "validate", "clean"])
 
 
-def write_interface(scratch: Path, folder: Path, more: list[str], commands: Sequence[str]) -> None:
+def write_interface(scratch: Path, folder: Path, names: list[str], commands: Sequence[str]) -> None:
     import public_interface as interface
 
-    names = [*DOCUMENTED, *more]
     described = {
         "parameters": {name: interface.parameters(name) for name in names},
         "members": {name: members for name in names if (members := interface.members(name))},

@@ -8,8 +8,8 @@ from scipy.stats import binomtest
 from sklearn import metrics as reference
 
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference import class_intervals, fixed_intervals, intervals
-from samefold.evaluation.inference.bounds import score_interval
+from samefold.evaluation.inference import class_intervals, intervals
+from samefold.evaluation.inference.bounds import intervals_under, score_interval
 from samefold.evaluation.inference.design import Design
 from samefold.evaluation.metrics import influences
 
@@ -120,7 +120,7 @@ def test_each_classs_rates_get_wilsons_interval_for_their_own_rows(classes):
     actual = np.arange(600) % 6 % 4 % classes
     predictions = predictions_of(actual, scores=noisy_scores(actual, 1, 0))
     design = Design.of_fixed_model(predictions)
-    found = class_intervals(predictions, design, fixed_intervals(predictions))
+    found = class_intervals(predictions, design, intervals_under(design, predictions))
     for code in range(classes):
         is_class, is_called = actual == code, predictions.predicted == code
         shares = {"tpr": is_called[is_class], "tnr": ~is_called[~is_class]}

@@ -16,7 +16,7 @@ import pytest
 import samefold
 from samefold.cli import main
 from samefold.export.mlflow_model import write_mlflow_model
-from samefold.training.takeaway import load_model
+from samefold.export.saved_model import load_model
 
 ONE_MODEL = {
     "models": ["logistic_regression"],

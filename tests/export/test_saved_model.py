@@ -12,7 +12,7 @@ import skops.io
 from example_tables import SPY, clouds, dataset_of, recipe_of
 from samefold.cli import main
 from samefold.config import DatasetSpec, FileLayout, Resampling
-from samefold.datasets.reading import read_dataset, read_new_rows
+from samefold.datasets.reading import read_as_trained, read_dataset
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.archive import types_in
 from samefold.export.model_file import FORMAT_KEY
@@ -94,7 +94,7 @@ def test_the_file_holds_what_was_learned(clinic):
 def test_new_rows_are_read_as_in_training(clinic):
     path, _, _, expected = clinic
     model = load_model(path)
-    new = read_new_rows(path.with_name("rows.csv"), model.layout, model.roles, model.levels)
+    new = read_as_trained(path.with_name("rows.csv"), model.predictor.schema, model.layout)
     pd.testing.assert_frame_equal(model.predict(new.features), expected)
 
 

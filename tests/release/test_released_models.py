@@ -6,7 +6,7 @@ from sklearn.base import clone
 
 from released import INPUTS, ROUNDING, read_predictions, read_text, unpack
 from samefold.cli import main
-from samefold.training.takeaway import load_model
+from samefold.export.saved_model import load_model
 
 KINDS = (
     *("baseline", "knn", "decision_tree", "random_forest", "bagging", "adaboost"),

@@ -11,7 +11,8 @@ import pytest
 import yaml
 
 from samefold.config import DatasetSpec, Resampling
-from samefold.datasets.reading import read_dataset
+from samefold.datasets.reading import read_as_trained, read_dataset
+from samefold.datasets.schema import ColumnSchema, Schema
 from samefold.messages import UserError
 
 HEADER = ["weight", "income", "city", "smoker", "outcome"]
@@ -84,3 +85,9 @@ def assert_is_the_table(dataset):
     pd.testing.assert_frame_equal(dataset.features, FEATURES, check_exact=True)
     assert [dataset.classes[code] for code in dataset.target] == [row[4] for row in ROWS]
     assert np.array_equal(dataset.rows, np.arange(len(ROWS)))
+
+
+def read_new_rows(source, layout, roles, levels):
+    """By a schema of just roles and levels."""
+    columns = {name: ColumnSchema(roles[name], levels=(*levels.get(name, ()),)) for name in roles}
+    return read_as_trained(source, Schema(columns, is_partial=True), layout)

@@ -9,12 +9,19 @@ import numpy as np
 import pandas as pd
 import pytest
 from pydantic import ValidationError
-from saved_tables import FEATURES, HEADER, ROWS, assert_is_the_table, column_named, read
+from saved_tables import (
+    FEATURES,
+    HEADER,
+    ROWS,
+    assert_is_the_table,
+    column_named,
+    read,
+    read_new_rows,
+)
 
 from samefold.config import Config, DatasetSpec, FileLayout, Resampling
 from samefold.config.datasets import FrameSpec
 from samefold.datasets.labels import positive_class
-from samefold.datasets.reading import read_new_rows
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.frames import class_labels, read_frame
 from samefold.datasets.splits import make_folds

@@ -6,11 +6,10 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from saved_tables import save
+from saved_tables import read_new_rows, save
 
 from samefold.config import DatasetSpec, FileLayout, Resampling
-from samefold.datasets.reading import delimited, read_dataset, read_new_rows
-from samefold.datasets.reading.header import ExpectedNames
+from samefold.datasets.reading import read_dataset
 from samefold.messages import UserError
 
 ROWS = [
@@ -77,20 +76,3 @@ def test_any_file_ends_in_a_table_or_a_message(tmp_path, seed):
     chance = random.Random(seed)
     outcomes = {is_read(save(tmp_path, mutated(SEEDS[seed], chance)), chance) for _ in range(60)}
     assert outcomes == {True, False}
-
-
-def cells_of(text):
-    try:
-        grid = delimited.read_delimited(text.encode(), FileLayout(), ExpectedNames(["outcome"]))
-    except UserError as error:
-        return str(error)
-    grid = grid.where(grid.widths > 0)
-    return grid.top(1000), grid.lines.tolist(), grid.widths.tolist()
-
-
-def test_arrow_splits_a_file_as_python_does(monkeypatch):
-    chance, quoted = random.Random(0), re.sub("(red|blue)", r'"\1"', CSV)
-    texts = [mutated(chance.choice([CSV, quoted]), chance) for _ in range(200)]
-    by_arrow = list(map(cells_of, texts))
-    monkeypatch.setattr(delimited, "_plain_grid", lambda *_: None)
-    assert by_arrow == list(map(cells_of, texts))

@@ -2,10 +2,9 @@
 
 import pandas as pd
 import pytest
-from saved_tables import FEATURES, HEADER, ROWS, as_csv, as_workbook, save
+from saved_tables import FEATURES, HEADER, ROWS, as_csv, as_workbook, read_new_rows, save
 
 from samefold.config import FileLayout
-from samefold.datasets.reading import read_new_rows
 from samefold.messages import UserError
 
 ROLES = {"weight": "numeric", "income": "numeric", "city": "categorical", "smoker": "numeric"}

@@ -2,7 +2,7 @@
 
 from samefold.datasets.reading.cohorts import read_cohort
 from samefold.datasets.reading.learning import schema_of
-from samefold.datasets.reading.new_rows import NewRows, read_as_trained, read_new_rows
+from samefold.datasets.reading.new_rows import NewRows, read_as_trained
 from samefold.datasets.reading.training_rows import read_dataset
 
 __all__ = [
@@ -10,6 +10,5 @@ __all__ = [
     "read_as_trained",
     "read_cohort",
     "read_dataset",
-    "read_new_rows",
     "schema_of",
 ]

@@ -16,7 +16,7 @@ from samefold.datasets.reading.levels import align
 from samefold.datasets.reading.numbers import as_figures, read_columns
 from samefold.datasets.reading.scale import about_scale
 from samefold.datasets.reading.table import Source, Table, read_table
-from samefold.datasets.schema import FEATURE_ROLES, ColumnSchema, Role, Schema
+from samefold.datasets.schema import FEATURE_ROLES, Schema
 from samefold.datasets.units import about_unit
 from samefold.messages import counted, listing, quoted
 
@@ -39,14 +39,6 @@ class NewRows:
     empty_rows: int = 0
     warnings: tuple[str, ...] = ()
     """What may make the predictions wrong."""
-
-
-def read_new_rows(
-    path: Source, layout: FileLayout, roles: Mapping[str, Role], levels: Mapping[str, Sequence[str]]
-) -> NewRows:
-    """By a schema of just roles and levels."""
-    columns = {name: ColumnSchema(roles[name], levels=(*levels.get(name, ()),)) for name in roles}
-    return read_as_trained(path, Schema(columns, is_partial=True), layout)
 
 
 def read_as_trained(source: Source, schema: Schema, own: FileLayout | None = None) -> NewRows:

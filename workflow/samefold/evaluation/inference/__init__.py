@@ -3,7 +3,6 @@
 from samefold.evaluation.inference.bounds import (
     Interval,
     class_intervals,
-    fixed_intervals,
     intervals,
 )
 from samefold.evaluation.inference.comparison import compare
@@ -23,7 +22,6 @@ __all__ = [
     "across_datasets",
     "class_intervals",
     "compare",
-    "fixed_intervals",
     "headline",
     "intervals",
     "sentence",

@@ -8,7 +8,6 @@ from math import isinf, isnan, sqrt
 import numpy as np
 from scipy.special import stdtrit
 
-from samefold.arrays import Ints
 from samefold.datasets.splits import Folds
 from samefold.evaluation.catalogue import METRICS, RANKING_METRICS
 from samefold.evaluation.inference.design import UNSEEN_UNITS, Design, Estimate
@@ -36,13 +35,6 @@ def intervals(
 ) -> dict[str, Interval]:
     """An interval for each overall metric that has a value. No method draws on `seed`."""
     return intervals_under(Design.of(predictions, folds), predictions, metrics)
-
-
-def fixed_intervals(
-    predictions: Predictions, groups: Ints | None = None, metrics: Collection[str] = RANKING_METRICS
-) -> dict[str, Interval]:
-    """For one model, tested on rows that it never saw. `groups` is by position."""
-    return intervals_under(Design.of_fixed_model(predictions, groups), predictions, metrics)
 
 
 def class_intervals(

@@ -1,1 +1,0 @@
-"""Import paths that were released. They only re-export."""
