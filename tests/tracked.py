@@ -10,6 +10,8 @@ import pandas as pd
 
 import samefold
 from projects import patients
+from samefold.config import Tracking
+from samefold.models.recipe import Recipe
 from samefold.steps import store, track
 from samefold.steps.digests import digest
 from samefold.steps.files import write_json, write_text
@@ -37,7 +39,7 @@ def log(results, edit=lambda result: result, study=None):
         results.model.save("final.skops")
     write_text(Path("reports/index.html"), "<h1>The page</h1>")
     write_text(Path("reports/config.yaml"), f"metric: {config.metric}")
-    keys = [[digest(model) for model in config.models]]
+    recipes = {digest(each): Recipe.of(config, config.datasets[0], each) for each in config.models}
     tasks = (
         [Task("samefold.studies.sweeps.tasks:sweep", settings={"depth": study})] if study else []
     )
@@ -45,7 +47,7 @@ def log(results, edit=lambda result: result, study=None):
     for path in findings:
         store.write_findings(path, Findings(facts={"ran": [5, 7]}, metrics={"score": [0.9, 0.8]}))
     files = [Path("result.json")], [Path("final.json")], findings, []
-    track.log_files(*files, config, keys, tasks, "0")
+    track.log_files(*files, Tracking(), [recipes], tasks, "0")
 
 
 def query(statement, *values):

@@ -229,8 +229,8 @@ def test_a_second_store_is_made_and_opened_without_mlflow():
 import sys
 sys.modules["mlflow"] = None
 import samefold.export.mlflow_model, samefold.steps.track as track
-from samefold.config import Config
-track.log_runs([], Config(), [])
+from samefold.config import Tracking
+track.open_store(Tracking())
 """
     subprocess.run([sys.executable, "-c", code], env=environment(), check=True)
-    assert query("SELECT name FROM experiments") == [("samefold",)]
+    assert query("SELECT name FROM experiments") == []

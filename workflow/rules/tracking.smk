@@ -1,4 +1,5 @@
 # These rules are local and each follows the one before, so the store has a single writer.
+TRACKED_RUNS = paths.STAMP.format(stage="runs_{number}", key="{key}")
 
 
 rule open_tracking:
@@ -16,14 +17,14 @@ rule open_tracking:
 
 
 rule track_runs:
-    """Log a run per model and fold to MLflow."""
+    """Log a run for each model and fold of one data set to MLflow."""
     input:
-        unpack(lookup.inputs(stages.runs)),
+        unpack(lookup.inputs(TRACKED_RUNS)),
     output:
-        stamp=stages.runs,
+        stamp=TRACKED_RUNS,
     log:
-        "logs/samefold/track_runs.log",
-    priority: 60
+        "logs/samefold/track_runs/{number}-{key}.log",
+    priority: 40
     localrule: True
     run:
         runner.run_stage(output, log)

@@ -106,15 +106,15 @@ class Runner:
             if not self._results.holds(Path(stamp).parent.name, Path(stamp).name):
                 yield stamp
         if (store := tracking and local_store(tracking)) and not store.exists():
-            yield stages.runs
+            yield from stages.runs
         if self._this_run != self._last_run:
             yield from stages.confirmed.values()
 
     def _call(self, output: Any, log: Any, given: Mapping[str, Any]) -> None:
         self._record_the_run()
         job = self._jobs[str(output[0])]
-        # skops and MLflow take long to import, so the steps that need them share workers.
-        lane = "saving" if job.step.startswith((REFIT, "samefold.steps.track:")) else ""
+        # skops and MLflow take long to import, so the steps that need one of them share workers.
+        lane = next(filter(job.step.startswith, (REFIT, "samefold.steps.track:")), "")
         arguments = {**_files(job, output), **job.arguments, **given}
         try:
             self._pool.call(job.step, arguments, log and Path(log[0]), lane)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from samefold.config import Tracking
 from samefold.engine.own_code import code_digest
 from samefold.engine.plan import (
     FIT,
@@ -16,6 +17,7 @@ from samefold.engine.plan import (
     Job,
     Plan,
 )
+from samefold.models.recipe import Recipe
 from samefold.steps import paths
 from samefold.steps.digests import digest
 from samefold.tracking.address import tracking_uri
@@ -48,20 +50,23 @@ class Stages:
         store = config.tracking and (tracking_uri(config.tracking), config.tracking, Path.cwd())
         # MLflow's runs are those of a model's folder and how it is scored, not of a job's size.
         scoring = code_digest(SCORE)
-        keys = [
-            [
-                digest(Path(path).parent, spec.positive, scoring)
-                for path in plan.datasets[spec.name].scores
-            ]
+        recipes = [
+            {
+                digest(Path(path).parent, spec.positive, scoring): Recipe.of(config, spec, model)
+                for path, model in zip(plan.datasets[spec.name].scores, config.models, strict=True)
+            }
             for spec in config.datasets
         ]
         # Nothing is created for a table that cannot be read.
         inputs: Inputs = _after(*plan.outputs_of(SPLIT))
-        self.opened = self._add("opened", (results, store), OPEN_STORE, inputs)
-        inputs = {"results": results} | _after(self.opened)
-        self.runs = self._add("runs", (results, store), LOG_RUNS, inputs, keys=keys)
-        inputs = shown | _after(self.runs, self.report)
-        given = {"keys": keys, "tasks": tasks, "report_key": Path(self.report).name}
+        last = self.opened = self._add("opened", (results, store), OPEN_STORE, inputs)
+        self.runs: list[str] = []
+        for number, (result, own) in enumerate(zip(results, recipes, strict=True)):
+            inputs = {"result": result, **_after(last)}
+            last = self._add(f"runs_{number}", (result, store), LOG_RUNS, inputs, recipes=own)
+            self.runs.append(last)
+        inputs = shown | _after(last, self.report)
+        given = {"recipes": recipes, "tasks": tasks, "report_key": Path(self.report).name}
         self.tracking = self._add("tracking", (self.report, store), LOG_FILES, inputs, **given)
 
         ends = {"scores": self.tables, "report": self.tracking if config.tracking else self.report}
@@ -80,7 +85,11 @@ class Stages:
 
     def _add(self, stage: str, key: object, step: str, inputs: Inputs, **arguments: Any) -> str:
         stamp = paths.STAMP.format(stage=stage, key=digest(key))
-        self.jobs[stamp] = Job(step, inputs, {"config": self.plan.config, **arguments})
+        config, is_tracking = self.plan.config, step in (OPEN_STORE, LOG_RUNS, LOG_FILES)
+        settings = (
+            {"tracking": config.tracking or Tracking()} if is_tracking else {"config": config}
+        )
+        self.jobs[stamp] = Job(step, inputs, {**settings, **arguments})
         return stamp
 
 

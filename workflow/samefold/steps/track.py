@@ -1,10 +1,10 @@
-"""Log to MLflow: the runs while the report is still being drawn, and its files afterwards."""
+"""Log to MLflow: a data set's runs once they are known, and the report's files afterwards."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from samefold.config import Config, Tracking
+from samefold.config import Tracking
 from samefold.drawing.blocks import Figure, Panel, figures_in
 from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.messages import UserError
@@ -23,21 +23,19 @@ from samefold.tracking.experiment import Experiment
 from samefold.tracking.runs import Run, external_scores, model_run, study_run
 
 
-def open_store(config: Config) -> None:
+def open_store(tracking: Tracking) -> None:
     """Where MLflow has to be imported, that then overlaps with the fits."""
-    with suppress(UserError), connected(config.tracking or Tracking()):
+    with suppress(UserError), connected(tracking):
         pass
 
 
-def log_runs(results: list[Path], config: Config, keys: list[list[str]]) -> None:
+def log_runs(result: Path, tracking: Tracking, recipes: dict[str, Recipe]) -> None:
     """A failure here must not keep the report from being written. `log_files` reports it."""
-    tracking = config.tracking or Tracking()
     try:
         with connected(tracking) as opened:
             experiment = Experiment(opened, tracking)
-            for path, of_dataset in zip(results, keys, strict=True):
-                for _, run in _model_runs(read_json(path, DatasetResult), config, of_dataset):
-                    experiment.log(run)
+            for _, run in _model_runs(read_json(result, DatasetResult), recipes):
+                experiment.log(run)
     except UserError as error:
         print(error)
 
@@ -47,23 +45,22 @@ def log_files(
     finals: list[Path],
     findings: list[Path],
     panels: list[Path],
-    config: Config,
-    keys: list[list[str]],
+    tracking: Tracking,
+    recipes: list[dict[str, Recipe]],
     tasks: list[Task],
     report_key: str,
 ) -> None:
-    tracking = config.tracking or Tracking()
     drawn = [figure for path in panels for figure in figures_in(read_json(path, Panel))]
     with connected(tracking) as opened:
         experiment = Experiment(opened, tracking)
         datasets, compared = [], []
-        for path, final, of_dataset in zip(results, finals, keys, strict=True):
+        for path, final, of_dataset in zip(results, finals, recipes, strict=True):
             result = read_json(path, DatasetResult)
-            planned = dict(_model_runs(result, config, of_dataset))
+            planned = dict(_model_runs(result, of_dataset))
             logged = {name: stored for name in planned if (stored := experiment.log(planned[name]))}
             datasets.append(LoggedDataset(result, read_json(final, FinalModel), logged))
             compared += [each.key for each in planned.values()]
-        number = mark_latest(experiment, digest(compared, config.metric), datasets)
+        number = mark_latest(experiment, digest(compared, result.verdict.metric), datasets)
         for dataset, final in zip(datasets, finals, strict=True):
             _attach_report(experiment, dataset, drawn, report_key)
             if (file := dataset.final.file) and (run := dataset.runs.get(str(dataset.final.model))):
@@ -75,16 +72,14 @@ def log_files(
             mark_current(studies, number, list(filter(None, map(studies.log, runs))))
 
 
-def _model_runs(
-    result: DatasetResult, config: Config, keys: list[str]
-) -> Iterator[tuple[str, Run]]:
-    dataset = next(spec for spec in config.datasets if spec.name == result.summary.name)
-    for key, spec, model in zip(keys, config.models, result.models, strict=True):
+def _model_runs(result: DatasetResult, recipes: dict[str, Recipe]) -> Iterator[tuple[str, Run]]:
+    """`recipes` has each model's, in their order, under a digest of what decides its scores."""
+    summary, metric = result.summary, result.verdict.metric
+    for (key, recipe), model in zip(recipes.items(), result.models, strict=True):
         # A logged score cannot be withdrawn, so other cohorts make another run.
         own = digest(key, external) if (external := external_scores(result, model.name)) else key
-        versions = library_versions() | versions_behind([Recipe.of(config, dataset, spec)])
-        run = model_run(own, config, dataset, spec, result.summary, model, versions, external)
-        yield model.name, run
+        versions = library_versions() | versions_behind([recipe])
+        yield model.name, model_run(own, recipe, summary, model, metric, versions, external)
 
 
 def _study_runs(findings: list[Path], tasks: list[Task]) -> Iterator[Run]:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from samefold.config import Config, DatasetSpec, ModelSpec
 from samefold.datasets.summary import Summary
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.results import CohortResult, DatasetResult, Fit, ModelResult
@@ -39,20 +38,19 @@ def run_name(*parts: str) -> str:
 
 def model_run(
     key: str,
-    config: Config,
-    dataset: DatasetSpec,
-    spec: ModelSpec,
+    recipe: Recipe,
     summary: Summary,
     result: ModelResult,
+    ranking: str,
     versions: Mapping[str, str],
     external: Mapping[str, float],
 ) -> Run:
-    recipe, scores = Recipe.of(config, dataset, spec), _scores(result, config.metric) | {**external}
+    scores = _scores(result, ranking) | {**external}
     names = {"dataset": summary.name, "model": result.name}
     per_fold = [
         metric
         for metric in result.by_fold
-        if METRICS[metric].is_logged_per_fold or metric == config.metric
+        if METRICS[metric].is_logged_per_fold or metric == ranking
     ]
     folds = [
         Run(
