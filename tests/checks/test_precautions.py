@@ -187,3 +187,19 @@ def test_many_small_groups_are_dealt_evenly():
     assert (counts.max() - counts.min() <= 3).all()
     assert (pd.Series(first).groupby(groups).nunique() == 1).all()
     assert (first == second).mean() < 0.15
+
+
+@pytest.mark.parametrize(("settings", "status"), [({}, "handled"), ({"numeric": "n"}, "warning")])
+def test_row_numbers_do_not_give_a_sorted_table_away(settings, status):
+    frame = noise(times=1).sort_values("y").assign(n=np.arange(200) + 1)
+    data, _, checks = split(frame, **settings)
+    assert checks["identifier"] == status and ("n" in data.features) == (status == "warning")
+
+
+def test_a_derived_column_makes_no_copies_of_different_people():
+    random = np.random.default_rng(0)
+    height, weight = random.normal(170, 9, 600).round(), random.normal(75, 12, 600).round()
+    frame = pd.DataFrame({"height": height, "weight": weight, "y": random.integers(0, 2, 600)})
+    data, _, checks = split(frame.assign(bmi=(1e4 * weight / height**2).round(2)))
+    assert frame.duplicated(["height", "weight"]).sum() > 50
+    assert data.groups is None and not checks

@@ -13,14 +13,14 @@ from samefold.checks.subgroups import check_subgroups
 from samefold.checks.ungrouped import check_ungrouped
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
-from samefold.datasets.summary import COPIES, FOLLOW_UP, SUBJECTS
+from samefold.datasets.summary import COPIES, FOLLOW_UP, ROW_NUMBERS, SUBJECTS
 from samefold.evaluation.results import Check
 
 __all__ = ["Check", "check_data"]
 
 # Each gives its `Finding`s: from a `Setup`, or from what was `Judged`.
 DATA_CHECKS = {
-    "identifier": check_identifiers,
+    ROW_NUMBERS: check_identifiers,
     SUBJECTS: check_ungrouped,
     "target_leak": check_leaks,
     COPIES: check_duplicates,

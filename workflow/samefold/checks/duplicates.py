@@ -60,7 +60,10 @@ def find_copies(dataset: Dataset) -> Ints | None:
     if (by_class < np.maximum(2 * LEAST_ROWS, LEAST_SHARE * np.bincount(dataset.target))).all():
         return None
     copies: Ints = pd.factorize(np.where(is_default, -1 - rows, keys))[0]
-    if not (_share_their_class(copies, dataset.target) or _has_a_fingerprint(dataset, keys)):
+    sets = Clusters.of(copies, dataset.target)
+    # One fine feature may be derived from coarse ones, as a BMI is, and then repeats by chance.
+    needed = 1 if sets.classes_differ() else 2
+    if not (_share_their_class(sets, dataset.target) or _fingerprints(dataset, keys) >= needed):
         return None
     return None if suspect_copy(dataset, apart, examples) is None else copies
 
@@ -73,15 +76,15 @@ def first_pair(copies: Ints, groups: Ints | None) -> tuple[int, int]:
     return int(original[copy]), copy
 
 
-def _share_their_class(copies: Ints, target: Ints) -> bool:
+def _share_their_class(sets: Clusters, target: Ints) -> bool:
     """Different cases with equal features, such as one flight on several days, often do not."""
     by_chance = 1 - ((np.bincount(target) / len(target)) ** 2).sum()
-    return bool(1 - Clusters.of(copies, target).agreement <= MOST_DISAGREEMENT * by_chance)
+    return bool(1 - sets.agreement <= MOST_DISAGREEMENT * by_chance)
 
 
-def _has_a_fingerprint(dataset: Dataset, keys: Ints) -> bool:
-    """Whether a feature is so fine that hardly any two different rows share a value of it."""
-    return bool(dataset.features.nunique().max() >= 0.9 * (keys.max() + 1))
+def _fingerprints(dataset: Dataset, keys: Ints) -> int:
+    """The features that are so fine that hardly any two different rows share a value."""
+    return int((dataset.features.nunique() >= 0.9 * (keys.max() + 1)).sum())
 
 
 def suspect_copy(dataset: Dataset, folds: Folds, keys: Ints) -> int | None:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from samefold.checks.findings import Finding, Setup
+from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading.settings import setting
 from samefold.messages import quoted
 
@@ -35,6 +36,14 @@ def check_identifiers(setup: Setup) -> list[Finding]:
             continue
         found.append(("warning", column.name, message))
     return found or [("passed", None, "No feature names or numbers the rows.")]
+
+
+def row_numbers(dataset: Dataset) -> dict[str, str]:
+    """The numeric features that only number the rows, each with the evidence."""
+    numeric = (
+        each.name for each in dataset.columns if each.role == "numeric" and not each.is_score
+    )
+    return {name: found for name in numeric if (found := _identifies(dataset.features[name]))}
 
 
 def _variety(column: pd.Series) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -9,7 +10,8 @@ from scipy.sparse.csgraph import connected_components
 
 from samefold.arrays import Ints
 from samefold.checks.duplicates import LARGEST_SET, find_copies, first_pair
-from samefold.checks.follow_up import FollowUp, follow_up_times
+from samefold.checks.follow_up import follow_up_times
+from samefold.checks.identifiers import row_numbers
 from samefold.checks.subjects import Subjects, find_subjects
 from samefold.checks.ungrouped import evidence_of, group_setting
 from samefold.config import DatasetSpec, Resampling
@@ -19,11 +21,19 @@ from samefold.datasets.reading.advice import for_config
 from samefold.datasets.reading.design import FoundGroup
 from samefold.datasets.reading.settings import setting
 from samefold.datasets.splits import divided_groups, make_folds
-from samefold.datasets.summary import COPIES, FOLLOW_UP, SUBJECTS
+from samefold.datasets.summary import COPIES, FOLLOW_UP, ROW_NUMBERS, SUBJECTS
 from samefold.messages import UserError, counted, quoted
 
 # A time-ordered fold does not train on the groups that it tests. It must keep this much.
 LEAST_PAST = 0.25
+
+
+class _Unfit(NamedTuple):
+    """A feature that is left out."""
+
+    column: str
+    note: str
+    precaution: Precaution
 
 
 def with_precautions(
@@ -33,16 +43,16 @@ def with_precautions(
     data = read(spec)
     asked = (*spec.features, *spec.numeric, *spec.categorical, *spec.scores)
     kept = {match for name in asked for match in matches(name, list(data.features.columns))}
-    times = [time for time in follow_up_times(data) if time.column not in kept]
-    if len(times) == data.features.shape[1]:
-        times = []
-    left_out = [time.column for time in times]
+    unfit = [each for each in _unfit_features(data, spec) if each.column not in kept]
+    if len(unfit) == data.features.shape[1]:
+        unfit = []
+    left_out = [each.column for each in unfit]
     data = replace(data, features=data.features.drop(columns=left_out))
     may_group = spec.group is not False
     found = _subjects(data, spec, resampling, kept) if may_group else None
     subjects = found if found and found.is_certain and _fit(found.codes, data, resampling) else None
 
-    changes: dict[str, object] = {"drop": (*spec.drop, *left_out)} if times else {}
+    changes: dict[str, object] = {"drop": (*spec.drop, *left_out)} if unfit else {}
     if subjects and _can_be_the_group(subjects, data, kept):
         changes["group"] = FoundGroup(
             column=subjects.source.column, pattern=subjects.source.pattern
@@ -52,8 +62,8 @@ def with_precautions(
     if changes:
         del data  # A large table is not held twice.
         data = read(spec.model_copy(update=changes))
-    for time in times:
-        data = _without_follow_up(data, time, spec)
+    for each in unfit:
+        data = _recorded(_noted(data, each.column, each.note), each.precaution)
     if subjects:
         data = _by_subject(data, subjects, has_column="group" in changes)
     if not may_group:
@@ -101,11 +111,20 @@ def _fit(groups: Ints, data: Dataset, resampling: Resampling) -> bool:
     return all(len(grouped.train) >= LEAST_PAST * len(whole.train) for whole, grouped in pairs)
 
 
-def _without_follow_up(data: Dataset, time: FollowUp, spec: DatasetSpec) -> Dataset:
-    keep = for_config(spec)(f"{setting('numeric', [time.column])} keeps it")
-    message = f"{quoted(time.column)} was left out, as it {time.evidence}. {keep}."
-    data = _noted(data, time.column, f"a follow-up time, known only with the outcome; {keep}")
-    return _recorded(data, Precaution(FOLLOW_UP, time.column, message))
+def _unfit_features(data: Dataset, spec: DatasetSpec) -> list[_Unfit]:
+    def unfit(check: str, column: str, evidence: str, note: str) -> _Unfit:
+        keep = for_config(spec)(f"{setting('numeric', [column])} keeps it")
+        message = f"{quoted(column)} was left out, as it {evidence}. {keep}."
+        return _Unfit(column, f"{note}; {keep}", Precaution(check, column, message))
+
+    found = {
+        name: unfit(ROW_NUMBERS, name, f"numbers the rows ({evidence})", "numbers the rows")
+        for name, evidence in row_numbers(data).items()
+    }
+    for time in follow_up_times(data):
+        note = "a follow-up time, known only with the outcome"
+        found[time.column] = unfit(FOLLOW_UP, time.column, time.evidence, note)
+    return list(found.values())
 
 
 def _by_subject(data: Dataset, subjects: Subjects, has_column: bool) -> Dataset:

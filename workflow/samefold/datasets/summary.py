@@ -15,7 +15,7 @@ from samefold.datasets.splits import NEVER_TESTED, Folds
 from samefold.messages import counted, quoted
 
 # The checks on which samefold acts, as a `Precaution` names them.
-SUBJECTS, COPIES, FOLLOW_UP = "ungrouped", "duplicates", "follow_up"
+SUBJECTS, COPIES, FOLLOW_UP, ROW_NUMBERS = "ungrouped", "duplicates", "follow_up", "identifier"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from samefold.config import Config, DatasetSpec
-from samefold.datasets.summary import COPIES, FOLLOW_UP, SUBJECTS
+from samefold.datasets.summary import COPIES, FOLLOW_UP, ROW_NUMBERS, SUBJECTS
 from samefold.drawing.blocks import Fact
 from samefold.drawing.numbers import capitalised, score, span
 from samefold.evaluation.catalogue import METRICS
@@ -16,7 +16,12 @@ from samefold.report.external import cohort_sentences
 
 BEATS, TIES, TRAILS, BEHIND = "Beats", "Ties with", "Trails", "Behind the best"
 MOST_RIVALS = 5
-PRECAUTIONS = {SUBJECTS: "Subjects", COPIES: "Copies", FOLLOW_UP: "Left out"}
+PRECAUTIONS = {
+    SUBJECTS: "Subjects",
+    COPIES: "Copies",
+    FOLLOW_UP: "Left out",
+    ROW_NUMBERS: "Left out",
+}
 
 
 @dataclass(frozen=True)
