@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from example_tables import dataset_of, recipe_of
 from samefold.config import ModelSpec, Resampling
 from samefold.config.datasets import FrameSpec
-from samefold.datasets.reading.frames import class_labels, read_frame
+from samefold.datasets.reading.frames import read_frame
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.classifier import final_classifier, load_classifier
 from samefold.export.saved_model import save_model
@@ -40,7 +40,7 @@ def trained(X, y, recipe=LOGISTIC, **settings):
     frame, spec = X.assign(y=y.set_axis(X.index)), FrameSpec(target="y", **settings)
     data = read_frame(frame, spec, Resampling())
     fitted = fit_classifier(recipe, data, np.arange(len(X)))
-    model = final_classifier(fitted, recipe, data, spec, class_labels(frame, data))
+    model = final_classifier(fitted, recipe, data, spec)
     return model, fitted.respond(data.features).scores
 
 

@@ -42,7 +42,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     threshold_: float | None
     """A row is called positive when its score for the positive class is at least this."""
     threshold_source_: str | None
-    """Where the rule for the labels came from: "prevalence", "fixed", "rate" or "weights"."""
+    """The rule for the labels: "prevalence", "evidence", "fixed", "rate" or "weights"."""
     weights_: dict[str, float]
     """An ensemble's members, the heaviest first."""
     chosen_: dict[str, Any]
@@ -51,7 +51,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     stores_rows_: bool
     """Whether it holds training rows, as k-NN and an SVM do, and so does its file."""
     pipeline_: Any
-    """The preprocessing and the estimator, which knows the classes by their indices."""
+    """The preprocessing and the estimator, which as a built-in kind knows classes by index."""
     feature_names_in_: NDArray[Any]
     n_features_in_: int
 
@@ -172,11 +172,10 @@ def final_classifier(
     recipe: Recipe,
     dataset: Dataset,
     spec: DatasetSpec,
-    labels: Sequence[Any] | None = None,
 ) -> FinalClassifier:
-    """`labels` are a data frame's own values for the data set's classes."""
     contents = contents_of(fitted, recipe, dataset, spec.name)
-    final = FinalClassifier.from_contents(contents | {"labels": labels and list(labels)})
+    labels = dataset.labels and list(dataset.labels)
+    final = FinalClassifier.from_contents(contents | {"labels": labels})
     final._is_fitted_here = True
     return final
 

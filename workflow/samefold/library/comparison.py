@@ -15,7 +15,7 @@ from samefold.config import Config
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading import read_dataset, schema_of
 from samefold.datasets.reading.advice import for_python, reworded
-from samefold.datasets.reading.frames import class_labels, read_frame
+from samefold.datasets.reading.frames import read_frame
 from samefold.datasets.splits import Folds
 from samefold.evaluation.results import DatasetResult, FinalModel, ScoredModel
 from samefold.evaluation.scoring import score_model
@@ -64,8 +64,7 @@ def run_comparison(
         result = dataset_result(config, spec, data, folds, scored, checks, digest)
         result = _without_leaks(config, data, folds, result, workers)
         findings = _run_studies(config, data, folds, result, workers)
-        labels = None if frame is None else class_labels(frame, data)
-        record, model = _refit(config, data, result, labels)
+        record, model = _refit(config, data, result)
         if cohorts:
             tested = _test_on_cohorts(config, data, cohorts, workers)
             result = external.with_cohorts(result, config, spec, data, cohorts, tested)
@@ -161,7 +160,7 @@ def _run_studies(
 
 
 def _refit(
-    config: Config, data: Dataset, result: DatasetResult, labels: tuple[Any, ...] | None
+    config: Config, data: Dataset, result: DatasetResult
 ) -> tuple[FinalModel, FinalClassifier | None]:
     [spec] = config.datasets
     record = final.chosen_model(result, named := config.final_model_of(spec))
@@ -169,7 +168,7 @@ def _refit(
         return replace(record, failure=failure), None
     [model] = [model for model in config.models if model.name == record.model]
     try:
-        record, fitted = final.fit_on_all_rows(Recipe.of(config, spec, model), data, spec, labels)
+        record, fitted = final.fit_on_all_rows(Recipe.of(config, spec, model), data, spec)
     except Exception as error:  # A user's estimator may raise anything.
         return replace(record, failure=reason_for(error)), None
     failure = final.unannounced_rows(record, result, spec, named)

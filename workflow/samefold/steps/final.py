@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -67,15 +66,12 @@ def unannounced_rows(
 
 
 def fit_on_all_rows(
-    recipe: Recipe, data: Dataset, spec: DatasetSpec, labels: tuple[Any, ...] | None = None
+    recipe: Recipe, data: Dataset, spec: DatasetSpec
 ) -> tuple[FinalModel, FinalClassifier]:
-    """`labels` are the classes in the user's own type, if the table was a frame."""
     recipe = recipe.model_copy(update={"positive": spec.positive})
     fitted = fit_classifier(recipe, data, np.arange(len(data.target)))
     record = FinalModel(spec.name, recipe.model.name, None, None, fitted.chosen_, fitted.threshold_)
-    return replace(record, **decisions_of(fitted)), final_classifier(
-        fitted, recipe, data, spec, labels
-    )
+    return replace(record, **decisions_of(fitted)), final_classifier(fitted, recipe, data, spec)
 
 
 def _saved(recipe: Recipe, dataset: Path, spec: DatasetSpec, file: Path) -> FinalModel:
