@@ -184,7 +184,7 @@ def test_on_a_users_table_only_cheap_sweeps_run_unasked():
     def on_table(**settings):
         table = {"name": "mine", "path": __file__, "target": "y"}
         tasks = planned_tasks(config_of("sweeps", datasets=[table], **settings))
-        return [task.settings["sweep"] for task in tasks if task.dataset]
+        return [task.settings["sweep"] for task in tasks if task.dataset and task.study == "sweeps"]
 
     assert on_table() == ["k", "kernel", "depth"]
     assert on_table(sweeps=[{"built_in": "mlp", "datasets": "mine"}]) == ["layers", "activation"]
