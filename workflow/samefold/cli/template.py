@@ -39,7 +39,7 @@ datasets:
   #   external: [other.xlsx]   # cohorts that every model is tested on, and never trained on
   #   drop: [notes]            # or `features`, to list the columns to keep
   #   categorical: [site]      # numbers that are codes
-  #   missing: {age: [999]}    # besides NA, ? and the like; a list holds for every column
+  #   missing: {{age: [999]}}    # besides NA, ? and the like; a list holds for every column
   #   skip_rows: [2]           # such as a row of units
   #   header: true             # also: columns, separator, decimal, encoding, sheet
 

@@ -15,7 +15,8 @@ def headline(verdict: Verdict) -> str:
 
 def tie_sentence(verdict: Verdict) -> str:
     """How large a difference is still possible between the two that matter, and what would tell."""
-    if not verdict.beats_baseline or len(verdict.tied) < 2:
+    tied = [standing.name for standing in verdict.tied]
+    if not verdict.beats_baseline or len(tied) < 2 or verdict.recommended not in (None, *tied):
         return ""
     best, runner_up, *_ = verdict.tied
     rival = next((one for one in verdict.tied[1:] if one.name == verdict.recommended), runner_up)
