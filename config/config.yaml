@@ -42,7 +42,7 @@ models:
   - svm_linear
   - svm_poly
   - svm_rbf
-  - {kind: mlp, calibrate: false}
+  - {kind: mlp, params: {alpha: 0.0001, tol: 0.0001}, calibrate: false}
   # - {name: 1nn, kind: knn, params: {n_neighbors: 1}, calibrate: false}
   # - {name: tuned_svm, kind: svm_rbf, tune: {C: [0.1, 1, 10]}}   # or tune: true
   # - {name: lda, estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis}

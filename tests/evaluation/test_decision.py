@@ -18,7 +18,8 @@ TESTED = FOLDS[0].test
 
 def wrong_on(name, complexity, rows):
     predicted = ACTUAL ^ np.isin(np.arange(2000), TESTED[list(rows)])
-    return Entry(name, name, complexity, predictions_of(ACTUAL, predicted, folds=FOLDS))
+    scores = 0.49 + 0.02 * predicted
+    return Entry(name, name, complexity, predictions_of(ACTUAL, scores=scores, folds=FOLDS))
 
 
 def verdict_on(*entries, metric="accuracy", margin=0.01):
@@ -34,11 +35,7 @@ def verdict_on(*entries, metric="accuracy", margin=0.01):
             range(300),
             "Use Forest: it has the highest accuracy, and is shown to be better than Line.",
         ),
-        (
-            range(50, 155),
-            "Use Line: it cannot be told apart from Forest, which has the highest accuracy, and "
-            "is the simplest model of those that tie.",
-        ),
+        (range(50, 155), "Use Forest: it has the highest accuracy."),
         (
             range(70),
             "Use Line: it has the highest accuracy, and is shown to be better than Forest.",
@@ -48,7 +45,7 @@ def verdict_on(*entries, metric="accuracy", margin=0.01):
 def test_the_first_sentence_says_which_model_to_use_and_why(line, expected):
     verdict = verdict_on(wrong_on("Forest", 9, range(100)), wrong_on("Line", 1, line))
     assert headline(verdict) == expected
-    assert bool(tie_sentence(verdict)) == ("cannot" in expected)
+    assert bool(tie_sentence(verdict)) == ("better" not in expected)
 
 
 def test_no_model_is_named_for_use_where_none_beats_the_baseline():

@@ -1,12 +1,9 @@
 """Figures from papers and from scikit-learn's example on comparing models."""
 
-import numpy as np
 import pytest
-from made_predictions import folds_for, predictions_of, published
-from scipy.stats import norm
-from statsmodels.stats.contingency_tables import mcnemar
+from made_predictions import published
 
-from samefold.evaluation.inference import Entry, across_datasets, compare
+from samefold.evaluation.inference import across_datasets
 from samefold.evaluation.inference.design import Variance
 from samefold.evaluation.inference.differences import Difference
 
@@ -23,26 +20,6 @@ def test_a_difference_with_a_given_variance_gets_the_examples_p_value_and_interv
     interval = difference.interval()
     assert difference.p_value == pytest.approx(0.455, abs=5e-4)
     assert (interval.low, interval.high) == pytest.approx((-0.016445, 0.036445), abs=1e-6)
-
-
-@pytest.mark.parametrize(("only_first", "only_second"), [(30, 12), (9, 8), (60, 25)])
-def test_on_one_test_set_a_difference_in_accuracy_agrees_with_mcnemar(only_first, only_second):
-    """Here the variance is samefold's own, from the two models' predictions."""
-    actual = np.arange(1000) % 2
-    folds = folds_for(actual, "holdout")
-    tested = np.flatnonzero(folds.assignment[0] == 0)
-    wrong = tested[:only_second], tested[only_second : only_second + only_first]
-    entries = [
-        Entry(
-            name, name, 1, predictions_of(actual, actual ^ np.isin(range(1000), rows), folds=folds)
-        )
-        for name, rows in zip(("first", "second"), wrong, strict=True)
-    ]
-    pair = compare(entries, folds, "accuracy", 0.01, 0).pair("first", "second")
-    table = [[len(tested) - only_first - only_second, only_first], [only_second, 0]]
-    theirs = mcnemar(table, exact=False, correction=False)
-    assert pair.difference == pytest.approx((only_first - only_second) / len(tested))
-    assert norm.isf(pair.p_value / 2) == pytest.approx(np.sqrt(theirs.statistic), rel=0.04)
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,7 @@ TEXTBOOK_PARAMS: dict[str, dict[str, Any]] = {
     "decision_tree": {"max_depth": 6, "min_samples_leaf": 1},
     "random_forest": {"min_samples_leaf": 1},
     "bagging": {"max_samples": 1.0, "estimator__min_samples_leaf": 1},
+    "mlp": {"alpha": 0.0001, "tol": 0.0001},
 }
 
 
