@@ -16,7 +16,7 @@ from samefold.evaluation.inference.differences import Difference, holm, last_lev
 from samefold.evaluation.inference.methods import describe_methods
 from samefold.evaluation.inference.multiplicity import AdjustedTest, against_the_best
 from samefold.evaluation.inference.pairs import all_pairs
-from samefold.evaluation.inference.recommendation import Contest, with_recommendation
+from samefold.evaluation.inference.recommendation import Candidates, with_recommendation
 from samefold.evaluation.inference.selection import expected_scores
 from samefold.evaluation.inference.verdict import DIGITS, Entry, Standing, Verdict
 from samefold.evaluation.metrics import overall
@@ -67,8 +67,8 @@ def compare(
         expected=expected,
         pairs=all_pairs([entry.name for entry in ranked], estimates, design, span),
     )
-    contest = Contest(ranked, estimates, design, _direction(metric), margin, tests)
-    return with_recommendation(verdict, contest, beat_baseline)
+    candidates = Candidates(ranked, estimates, design, _direction(metric), margin, tests)
+    return with_recommendation(verdict, candidates, beat_baseline)
 
 
 def _direction(metric: str) -> int:

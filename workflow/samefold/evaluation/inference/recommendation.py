@@ -25,7 +25,7 @@ NO_PROBABILITIES = "gives no probabilities"
 
 
 @dataclass(frozen=True)
-class Contest:
+class Candidates:
     ranked: Sequence[Entry]
     estimates: Sequence[Estimate]
     design: Design
@@ -60,27 +60,27 @@ class Contest:
 
 
 def with_recommendation(
-    verdict: Verdict, contest: Contest, beat_baseline: Collection[int]
+    verdict: Verdict, candidates: Candidates, beat_baseline: Collection[int]
 ) -> Verdict:
-    ranked, places = contest.ranked, contest.places
+    ranked, places = candidates.ranked, candidates.places
     savable = [place for place in places if not ranked[place].stores_rows] or places
     left, objections = _eligible(ranked, savable, beat_baseline)
     objections |= {place: STORES_ROWS for place in places if place not in savable}
-    tied = contest.tied(left)
+    tied = candidates.tied(left)
     readable = [place for place in left if ranked[place].is_readable]
-    unsound = _unsound(contest, tied, readable)
+    unsound = _unsound(candidates, tied, readable)
     objections = unsound | objections
 
-    anchor = contest.strongest([place for place in tied if place not in unsound])
-    as_good = [at for at in readable if at not in unsound and contest.is_as_good(at, anchor)]
-    chosen = min([anchor, *as_good], key=lambda place: ranked[place].complexity)
+    reference = candidates.strongest([place for place in tied if place not in unsound])
+    as_good = [at for at in readable if at not in unsound and candidates.is_as_good(at, reference)]
+    chosen = min([reference, *as_good], key=lambda place: ranked[place].complexity)
 
-    leader = contest.strongest(contest.tied(places))
+    leader = candidates.strongest(candidates.tied(places))
     ruled_out = [place for place in (leader, places[0]) if place in objections and place != chosen]
     grounds: Grounds
     rival: int | None
-    if chosen != anchor and chosen not in objections:
-        grounds, rival = "readable", anchor
+    if chosen != reference and chosen not in objections:
+        grounds, rival = "readable", reference
     elif ruled_out and chosen != leader:
         grounds, rival = "objection", ruled_out[0]
     else:
@@ -89,7 +89,7 @@ def with_recommendation(
         verdict,
         recommended=None if chosen in objections else ranked[chosen].name,
         fallback=ranked[chosen].name if chosen in objections else None,
-        strongest=ranked[contest.strongest(contest.tied(savable))].name,
+        strongest=ranked[candidates.strongest(candidates.tied(savable))].name,
         objections={ranked[place].name: text for place, text in objections.items()},
         grounds=grounds,
         rival=None if rival is None else ranked[rival].name,
@@ -110,17 +110,17 @@ def _eligible(
     return places, dict.fromkeys(unsure, NO_PROBABILITIES) | dict.fromkeys(unproven, UNPROVEN)
 
 
-def _unsound(contest: Contest, tied: Sequence[int], others: Sequence[int]) -> dict[int, str]:
+def _unsound(candidates: Candidates, tied: Sequence[int], others: Sequence[int]) -> dict[int, str]:
     """The models whose log loss is clearly above the lowest among the tied ones.
 
     A large difference needs no test. A few rows at probability 0 make one, and also a variance
     that hides it.
     """
-    design, actual = contest.design, contest.ranked[0].predictions.actual
+    design, actual = candidates.design, candidates.ranked[0].predictions.actual
     losses = {
         place: design.estimate_of(own, "log_loss", overall_value(own, "log_loss"))
         for place in {*tied, *others}
-        if (own := contest.ranked[place].predictions).are_probabilities
+        if (own := candidates.ranked[place].predictions).are_probabilities
     }
     if not losses:
         return {}
