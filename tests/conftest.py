@@ -11,6 +11,11 @@ from projects import Project
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
+def pytest_configure(config):
+    # MLflow gives this warning when it is imported.
+    config.addinivalue_line("filterwarnings", "ignore:.*Any type hint is inferred")
+
+
 @pytest.fixture(autouse=True)
 def _heed_ctrl_c():
     """A test run in the background ignores SIGINT, and so would the commands that it starts."""
@@ -21,7 +26,7 @@ def _heed_ctrl_c():
 
 @pytest.fixture(autouse=True, scope="session")
 def _state_outside_the_home(tmp_path_factory):
-    """A saved custom estimator leaves a record in the user's state, and MLflow in the cache."""
+    """A saved custom estimator leaves a record in the user's state, and libraries a cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))

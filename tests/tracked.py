@@ -29,7 +29,7 @@ def compared(neighbours=5, folds=3, metric="auc", cohort=None):
     return samefold.compare(table, target="outcome", name="a.b", models=models, cores=1, **settings)
 
 
-def log(results, edit=lambda result: result, study=None):
+def log(results, edit=lambda result: result, study=None, experiment="samefold"):
     """Into the working directory's store."""
     contents = results._page.args[0]
     config, [result], [final] = contents.config, contents.results, contents.finals
@@ -47,7 +47,13 @@ def log(results, edit=lambda result: result, study=None):
     for path in findings:
         store.write_findings(path, Findings(facts={"ran": [5, 7]}, metrics={"score": [0.9, 0.8]}))
     files = [Path("result.json")], [Path("final.json")], findings, []
-    track.log_files(*files, Tracking(), [recipes], tasks, "0")
+    track.log_files(*files, Tracking(experiment=experiment), [recipes], tasks, "0")
+
+
+def client():
+    from mlflow import MlflowClient
+
+    return MlflowClient()
 
 
 def query(statement, *values):

@@ -65,7 +65,7 @@ def library(settings: Settings) -> Contender:
 
 
 def warm_up() -> None:
-    """Leave out what is done once on a machine: bytecode, the fonts and MLflow's empty store."""
+    """Leave out what is done once on a machine: bytecode and the fonts."""
     compileall.compile_dir(ROOT / "workflow", quiet=1)
     with TemporaryDirectory() as folder:
         run(workflow(WARM_UP)(Path(folder)), Path(folder))

@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from projects import SAMEFOLD, Project
-from tracked import compared, log
+from tracked import client, compared, log
 
 
 def names_in(tab):
@@ -20,6 +20,7 @@ def test_the_latest_comparison_is_a_leaderboard_that_leads_to_folds_and_earlier_
     expect.set_options(timeout=120_000)
     log(compared(folds=10))
     log(results := compared(1, folds=10))
+    client().rename_experiment("1", "My study")
     verdict = results.tables["verdict"].sort_values("rank")
     scores = results.tables["folds"].query("model == 'knn' and metric == 'auc'")["value"]
     with Project(Path.cwd()).start([*SAMEFOLD, "ui", "--no-browser"]) as server:

@@ -1,18 +1,43 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
+from threading import Barrier
 
 import pytest
 
 from samefold.tracking import local
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*Any type hint is inferred")  # On MLflow's import.
 
+@pytest.mark.parametrize("has_links", [True, False])
+def test_a_new_store_is_whole_and_alone_in_its_folder(monkeypatch, has_links):
+    def refuse(*_):
+        raise PermissionError
 
-def test_a_cache_that_cannot_be_written_is_done_without(monkeypatch):
-    Path("home").touch()
-    monkeypatch.setattr(local, "user_cache_path", Path("home").joinpath)
+    if not has_links:
+        monkeypatch.setattr(Path, "hardlink_to", refuse)
     local.create_store(store := Path("new folder/mlflow.db"))
-    content = store.read_bytes()
-    assert content.startswith(b"SQLite") and b"/mlruns" not in content
+    assert sorted(Path().rglob("*")) == [store.parent, store]
+    with closing(sqlite3.connect(store)) as database:
+        assert database.execute("SELECT name FROM experiments").fetchall() == [("Default",)]
+
+
+def test_of_several_creators_none_replaces_the_store_of_another(monkeypatch):
+    together, store, link = Barrier(4, timeout=60), Path("mlflow.db"), Path.hardlink_to
+    local._empty_store()
+
+    def link_together(*paths):
+        together.wait()
+        link(*paths)
+
+    def create(_):
+        local.create_store(store)
+        return store.stat().st_ino
+
+    monkeypatch.setattr(Path, "hardlink_to", link_together)
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(create, range(4)))) == 1
+    assert list(Path().iterdir()) == [store]
 
 
 @pytest.mark.parametrize("name", ["mlflow.db.backup.new", "mlflow.db.123.new", "mlflow.db"])

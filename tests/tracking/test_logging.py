@@ -1,32 +1,29 @@
-"""What is logged, through MLflow's client and straight into its file."""
+"""What is logged, and that it is logged once."""
 
 import json
-import sqlite3
-import subprocess
 import sys
 import time
-from contextlib import closing, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 import pytest
 
-from projects import environment, patients
+from projects import patients
 from samefold.config import Tracking
 from samefold.messages import UserError
-from samefold.tracking import connection, local
-from samefold.tracking.sqlite_store import SqliteStore
+from samefold.steps import track
+from samefold.tracking import connection
 from tracked import compared, everything, log, of_models, query
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*Any type hint is inferred")  # On MLflow's import.
 NAMES = ["a.b / baseline", "a.b / gaussian_nb", "a.b / knn"]
 
 
 @pytest.fixture
 def elsewhere(tmp_path, monkeypatch):
     """Move on to a new store. The clock stands still, so that stores can be compared."""
-    compared(), compared(1)
+    compared(folds=2), compared(1, folds=2)
     now = time.time()
     monkeypatch.setattr("time.time", lambda: now)
     monkeypatch.setattr("time.strftime", lambda *_: "today")
@@ -47,18 +44,14 @@ def with_a_failure(result):
     return replace(result, models=tuple(by_name[model.name] for model in result.models))
 
 
-def test_the_file_gets_the_rows_that_mlflows_client_writes(elsewhere, monkeypatch):
-    def history():
-        elsewhere()
-        log(compared(), with_a_failure, study=3)
-        log(compared(1))
-        connection._client(Tracking())  # MLflow adds its default experiment.
-        return everything()
-
-    direct = history()
-    monkeypatch.setattr(connection, "can_write", lambda *_: False)
-    assert direct == history()
-    assert len(direct["runs"]) == 4 * (1 + 3) + 1 and direct["logged_model_metrics"]
+def test_a_failed_fit_fails_its_runs_until_it_is_repeated():
+    log(compared(), with_a_failure)
+    failed = "SELECT name FROM runs WHERE status = 'FAILED' ORDER BY 1"
+    assert query(failed) == [("a.b / baseline",), ("a.b / baseline / fold 0",)]
+    assert of_models("tags", "samefold.failure") == {"a.b / baseline": "x" * 8000}
+    log(compared())
+    assert query("SELECT status, count(*) FROM runs GROUP BY 1") == [("FINISHED", 3 * (1 + 3))]
+    assert of_models("tags", "samefold.failure") == {}
 
 
 def test_mlflow_reads_true_names_times_and_scores():
@@ -140,32 +133,20 @@ def test_a_cohorts_scores_are_those_of_its_present_rows():
     assert "metrics.`external.other.auc`" in view
 
 
-def test_what_the_user_renamed_described_or_deleted_stays_so():
-    log(compared())
-    query("UPDATE runs SET name = 'mine' WHERE name = 'a.b / knn'")
-    query("UPDATE runs SET lifecycle_stage = 'deleted' WHERE name = 'a.b / baseline'")
-    query("UPDATE tags SET value = value || ' Odd!' WHERE key = 'mlflow.note.content'")
-    log(compared(1))
-    notes = of_models("tags", "mlflow.note.content")
-    assert sorted(notes) == [*NAMES, "mine"] and notes["a.b / gaussian_nb"].endswith("Odd!")
-    assert query("SELECT lifecycle_stage FROM runs WHERE name = 'a.b / baseline'") == [("deleted",)]
-
-    query("UPDATE experiments SET lifecycle_stage = 'deleted'")
-    with pytest.raises(UserError, match="'samefold' has been deleted"):
-        log(compared())
-
-
 class Interrupted:
-    """Keeps every write at once, as a server does, and loses the answer to each new request."""
+    """A client that loses the answer to each new write."""
 
-    def __init__(self, database):
-        self.store, self.seen = SqliteStore(database), set()
+    def __init__(self, client):
+        self.client, self.seen = client, set()
 
     def __getattr__(self, name):
-        def request(*arguments):
-            answer = getattr(self.store, name)(*arguments)
-            what = repr([name, *(each for each in arguments if not isinstance(each, Path))])
-            if what not in self.seen:
+        def request(*arguments, **named):
+            answer = getattr(self.client, name)(*arguments, **named)
+            given = [*arguments, *named.values()]
+            is_write = not name.startswith(("get_", "search_")) and any(given[1:])
+            # The model comes from a new temporary folder each time.
+            what = repr([name, *(each for each in given if not str(each).endswith("/model"))])
+            if is_write and what not in self.seen:
                 self.seen.add(what)
                 raise InterruptedError
             return answer
@@ -179,41 +160,24 @@ def test_logging_is_resumed_after_any_write(elsewhere, monkeypatch):
         (folder / "MLmodel").touch()
 
     monkeypatch.setattr("samefold.export.mlflow_model.write_mlflow_model", write_model)
+    history = compared(folds=2), compared(1, folds=2)
     elsewhere()
-    log(compared())
-    log(compared(1))
+    for results in history:
+        log(results)
     whole = everything()
 
     elsewhere()
-    local.create_store(Path("mlflow.db"))
-    with closing(sqlite3.connect("mlflow.db", isolation_level=None)) as database:
-        database.execute("PRAGMA synchronous = OFF")
-        store = Interrupted(database)
-        monkeypatch.setattr("samefold.steps.track.connected", lambda _: nullcontext(store))
-        for results in (compared(), compared(1)):
-            while True:
-                with suppress(InterruptedError):
-                    log(results)
-                    break
-    assert len(store.seen) > 80
+    with connection.connected(Tracking()) as client:
+        interrupted = Interrupted(client)
+    monkeypatch.setattr(track, "connected", lambda _: nullcontext(interrupted))
+    for results in history:
+        while True:
+            with suppress(InterruptedError):
+                log(results)
+                break
+    assert len(interrupted.seen) > 80
     assert everything() == whole
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        "ALTER TABLE tags ADD COLUMN author TEXT",
-        "CREATE TABLE run_totals (run TEXT REFERENCES runs (run_uuid))",
-        "UPDATE experiments SET artifact_location = 'mlflow-artifacts:/1'",
-    ],
-)
-def test_a_store_that_is_laid_out_otherwise_is_left_to_mlflows_client(change):
-    with connection.connected(Tracking()) as store:
-        assert isinstance(store, SqliteStore)
-        store.create_experiment("samefold", Path.cwd().as_uri(), {})
-    query(change)
-    with connection.connected(Tracking()) as store:
-        assert not isinstance(store, SqliteStore)
+    assert len(whole["runs"]) == 4 * (1 + 2) and whole["logged_model_metrics"]
 
 
 def test_a_file_that_is_no_store_is_named_and_kept():
@@ -223,14 +187,10 @@ def test_a_file_that_is_no_store_is_named_and_kept():
     assert Path("mlflow.db").read_text() == "my notes " * 100
 
 
-def test_a_second_store_is_made_and_opened_without_mlflow():
-    local.create_store(Path("first.db"))
-    code = """
-import sys
-sys.modules["mlflow"] = None
-import samefold.export.mlflow_model, samefold.steps.track as track
-from samefold.config import Tracking
-track.open_store(Tracking())
-"""
-    subprocess.run([sys.executable, "-c", code], env=environment(), check=True)
-    assert query("SELECT name FROM experiments") == []
+def test_an_mlflow_that_cannot_be_imported_stops_no_step_before_the_report(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "mlflow", None)
+    track.open_store(Tracking())
+    track.log_runs(Path("result.json"), Tracking(), {})
+    assert "could not log" in capsys.readouterr().out
+    with pytest.raises(UserError, match="could not log"):
+        log(compared())

@@ -1,22 +1,15 @@
-"""Wrap a model file as an MLflow model that predicts where samefold is not installed.
-
-The folder follows MLflow's documented storage format. Importing MLflow to write it takes seconds.
-"""
+"""Wrap a model file as an MLflow model that predicts where samefold is not installed."""
 
 import hashlib
-import json
-import platform
 import re
-import shutil
 import sys
+import warnings
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from importlib.metadata import packages_distributions, version
 from importlib.util import find_spec
 from pathlib import Path
-from uuid import uuid4
-
-import yaml
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from samefold.export.archive import load_archive, types_in
 from samefold.export.mlflow_loader import _load_pyfunc
@@ -33,45 +26,26 @@ METADATA = ("classes", "positive", "threshold", "stores_rows", "notes")
 
 def write_mlflow_model(model_file: Path, directory: Path) -> None:
     """`model_file` is one that this run saved: all its types are trusted."""
+    import mlflow.pyfunc
+
     types, loader = types_in(model_file), _load_pyfunc.__module__
     predictor = Predictor(load_archive(model_file, types))
-    contents, python = predictor.contents, platform.python_version()
     own = [name.rpartition(".")[0] for name in types if name.startswith("samefold.")]
-    package = _copy_modules([loader, *own], directory / "code")
-    (directory / "data").mkdir()
-    shutil.copyfile(model_file, directory / "data" / model_file.name)
-    requirements = _requirements(contents["versions"], types)
-    flavor = {
-        "loader_module": loader.replace("samefold", package.name, 1),
-        "code": "code",
-        "data": f"data/{model_file.name}",
-        "env": {"conda": "conda.yaml", "virtualenv": "python_env.yaml"},
-        "python_version": python,
-    }
-    files = {
-        "MLmodel": {
-            "flavors": {"python_function": flavor},
-            "signature": _signature(predictor),
-            "metadata": {key: contents[key] for key in METADATA},
-            "mlflow_version": version("mlflow"),
-            "model_size_bytes": model_file.stat().st_size,
-            "model_uuid": uuid4().hex,
-            "utc_time_created": str(datetime.now(UTC).replace(tzinfo=None)),
-        },
-        "conda.yaml": {
-            "name": "mlflow-env",
-            "channels": ["conda-forge"],
-            "dependencies": [f"python={python}", "pip", {"pip": requirements}],
-        },
-        "python_env.yaml": {
-            "python": python,
-            "build_dependencies": ["pip", "setuptools", "wheel"],
-            "dependencies": ["-r requirements.txt"],
-        },
-    }
-    for name, content in files.items():
-        (directory / name).write_text(yaml.safe_dump(content), encoding="utf-8")
-    (directory / "requirements.txt").write_text("\n".join(requirements), encoding="utf-8")
+    with TemporaryDirectory() as scratch, warnings.catch_warnings():
+        # An example would put rows of the user's table into the model.
+        warnings.filterwarnings("ignore", ".*An input example was not provided")
+        package = _copy_modules([loader, *own], Path(scratch))
+        mlflow.pyfunc.save_model(
+            str(directory),
+            loader_module=loader.replace("samefold", package.name, 1),
+            data_path=str(model_file),
+            code_paths=[str(package)],
+            signature=_signature(predictor),
+            pip_requirements=_requirements(predictor.contents["versions"], types),
+            metadata={key: predictor.contents[key] for key in METADATA},
+            # Otherwise MLflow copies the uv project of the working directory into the model.
+            uv_project_path=scratch,
+        )
 
 
 def _copy_modules(modules: Iterable[str], folder: Path) -> Path:
@@ -102,14 +76,14 @@ def _copy_modules(modules: Iterable[str], folder: Path) -> Path:
     return package
 
 
-def _signature(predictor: Predictor) -> dict[str, str]:
-    def schema(types: dict[str, str]) -> str:
-        return json.dumps([{"type": types[name], "name": name, "required": True} for name in types])
+def _signature(predictor: Predictor) -> Any:
+    from mlflow.models import ModelSignature
+    from mlflow.types.schema import AnyType, ColSpec, Schema
 
     # A stricter type would refuse whole numbers in a `double` column, and codes in a `string` one.
-    inputs = dict.fromkeys(predictor.contents["features"], "any")
-    outputs = {"predicted": "string"} | dict.fromkeys(predictor.score_columns, "double")
-    return {"inputs": schema(inputs), "outputs": schema(outputs)}
+    inputs = [ColSpec(AnyType(), name) for name in predictor.contents["features"]]
+    scores = [ColSpec("double", name) for name in predictor.score_columns]
+    return ModelSignature(Schema(inputs), Schema([ColSpec("string", "predicted"), *scores]))
 
 
 def _requirements(versions: dict[str, str], types: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from samefold.config import Tracking
@@ -19,21 +20,22 @@ from samefold.tracking import attachments
 from samefold.tracking.comparisons import LoggedDataset, mark_current, mark_latest
 from samefold.tracking.connection import connected
 from samefold.tracking.descriptions import describe
-from samefold.tracking.experiment import Experiment
+from samefold.tracking.experiment import STUDIES, Experiment
 from samefold.tracking.runs import Run, external_scores, model_run, study_run
 
 
 def open_store(tracking: Tracking) -> None:
-    """Where MLflow has to be imported, that then overlaps with the fits."""
+    """Do while the fits run what takes seconds: the imports, and creating the store."""
     with suppress(UserError), connected(tracking):
-        pass
+        for module in ("mlflow.pyfunc", "skops.io"):
+            import_module(module)
 
 
 def log_runs(result: Path, tracking: Tracking, recipes: dict[str, Recipe]) -> None:
     """A failure here must not keep the report from being written. `log_files` reports it."""
     try:
-        with connected(tracking) as opened:
-            experiment = Experiment(opened, tracking)
+        with connected(tracking) as client:
+            experiment = Experiment(client, tracking)
             for _, run in _model_runs(read_json(result, DatasetResult), recipes):
                 experiment.log(run)
     except UserError as error:
@@ -51,8 +53,8 @@ def log_files(
     report_key: str,
 ) -> None:
     drawn = [figure for path in panels for figure in figures_in(read_json(path, Panel))]
-    with connected(tracking) as opened:
-        experiment = Experiment(opened, tracking)
+    with connected(tracking) as client:
+        experiment = Experiment(client, tracking)
         datasets, compared = [], []
         for path, final, of_dataset in zip(results, finals, recipes, strict=True):
             result = read_json(path, DatasetResult)
@@ -68,7 +70,7 @@ def log_files(
                 stores_rows = is_told and dataset.final.stores_rows
                 attachments.attach_model(experiment, run, final.parent / file, stores_rows)
         if runs := list(_study_runs(findings, tasks)):
-            studies = Experiment(opened, tracking, " studies")
+            studies = Experiment(client, tracking, STUDIES)
             mark_current(studies, number, list(filter(None, map(studies.log, runs))))
 
 

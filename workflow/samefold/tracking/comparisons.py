@@ -9,9 +9,8 @@ from dataclasses import dataclass
 
 from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.tracking import views
-from samefold.tracking.experiment import IS_PARENT, Experiment
+from samefold.tracking.experiment import IS_PARENT, Experiment, StoredRun
 from samefold.tracking.runs import external_key, interval_of, run_name, standing_in_words
-from samefold.tracking.store import StoredRun
 
 COMPARISON = "samefold.comparison"
 IS_LATEST = "samefold.latest"
@@ -72,8 +71,8 @@ def _rename(experiment: Experiment, run: StoredRun, new: str) -> None:
         return
     for fold in experiment.children(run):
         if fold.is_active and fold.name.startswith(run_name(old, "")):
-            experiment.store.rename(fold.id, new + fold.name.removeprefix(old))
-    experiment.store.rename(run.id, new)
+            experiment.client.update_run(fold.id, name=new + fold.name.removeprefix(old))
+    experiment.client.update_run(run.id, name=new)
     run.name = new
 
 

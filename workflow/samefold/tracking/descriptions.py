@@ -6,8 +6,7 @@ from math import isfinite, nan
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.results import ModelResult
 from samefold.tracking import views
-from samefold.tracking.experiment import LONGEST_TAG, PARENT, Experiment
-from samefold.tracking.store import StoredRun
+from samefold.tracking.experiment import LONGEST_TAG, PARENT, Experiment, StoredRun
 
 DESCRIPTION = "mlflow.note.content"
 OURS = re.compile(

@@ -3,14 +3,13 @@
 import os
 import sqlite3
 from contextlib import closing, suppress
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-from platformdirs import user_cache_path
+from urllib.parse import unquote
+from uuid import uuid4
 
 ARTIFACTS = "mlruns"
+SECONDS_FOR_A_LOCK = 60
 LOCATIONS = {
     "experiments": "artifact_location",
     "runs": "artifact_uri",
@@ -28,63 +27,54 @@ def artifact_root(store: Path) -> Path:
 
 
 def create_store(store: Path) -> None:
-    """MLflow takes seconds to make an empty store, so the user's cache keeps one a version."""
-    kept = user_cache_path("samefold") / f"empty-mlflow-{version('mlflow')}.db"
-    try:
-        empty = kept.read_bytes()
-    except OSError:
-        empty = _empty_store()
-        with suppress(OSError):  # A home that cannot be written only costs the time again.
-            _write_new(kept, empty)
-    _write_new(store, empty)
-
-
-def _write_new(path: Path, content: bytes) -> None:
-    """The file gets its name when it is whole, and replaces none."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".samefold-", dir=path.parent) as scratch:
-        with (unfinished := Path(scratch, path.name)).open("wb") as file:
+    """Unless there is one. MLflow takes no lock for this, and a kill would leave half a store."""
+    if store.exists():
+        return
+    content = _empty_store()
+    store.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".samefold-", dir=store.parent) as scratch:
+        with (unfinished := Path(scratch, store.name)).open("wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if not path.exists():
+        if not store.exists():
             # SQLite would apply the journal of a deleted store, left by a kill, to this one.
-            Path(f"{path}-journal").unlink(missing_ok=True)
-            unfinished.replace(path)
+            Path(f"{store}-journal").unlink(missing_ok=True)
+            with suppress(OSError):  # A link replaces no file, but not every disk has links.
+                store.hardlink_to(unfinished)
+        if not store.exists():
+            unfinished.replace(store)
 
 
-@cache
 def _empty_store() -> bytes:
-    """Made in memory, where MLflow's many migrations wait for no disk and a kill leaves nothing."""
+    """MLflow makes it in memory, where its many migrations wait for no disk."""
     from mlflow import MlflowClient
-    from sqlalchemy import Engine, event
 
-    opened: list[sqlite3.Connection] = []
-
-    def remember(connection: sqlite3.Connection, _: object) -> None:
-        opened.append(connection)
-
-    event.listen(Engine, "connect", remember)
-    try:
-        MlflowClient("sqlite:///:memory:").search_experiments()
-    finally:
-        event.remove(Engine, "connect", remember)
-    # The default experiment names this folder. MLflow makes it again when it opens a store.
-    opened[0].executescript("DELETE FROM experiments; VACUUM;")
-    return opened[0].serialize()
+    address = f"file:{uuid4().hex}?mode=memory&cache=shared"
+    with closing(sqlite3.connect(address, uri=True)) as database:
+        MlflowClient(f"sqlite:///{address}&uri=true").search_experiments()
+        return database.serialize()
 
 
 def follow_move(store: Path) -> None:
-    """MLflow stores absolute paths. Point those that moved with the store at their new place."""
-    with closing(sqlite3.connect(store, timeout=30)) as database, database:
+    """Point the paths that moved with the store at their new place.
+
+    MLflow stores absolute paths and has no call that changes them, so this edits its tables.
+    """
+    with closing(sqlite3.connect(store, timeout=SECONDS_FOR_A_LOCK)) as database, database:
+        tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+        if not tables >= LOCATIONS.keys():
+            return
         query = (
             "SELECT experiment_id, artifact_location FROM experiments "
             "JOIN experiment_tags USING (experiment_id) WHERE key = 'samefold.format'"
         )
         for experiment, old in database.execute(query).fetchall():
             root, _, folder = old.rpartition("/")
-            new = (artifact_root(store) / folder).as_uri()
-            if old == new or not root.endswith(f"/{ARTIFACTS}"):
+            if not root.endswith(f"/{ARTIFACTS}"):
+                continue
+            _follow_registered_models(database, artifact_root(store) / folder)
+            if old == (new := (artifact_root(store) / folder).as_uri()):
                 continue
             for table, column in LOCATIONS.items():
                 database.execute(
@@ -92,3 +82,14 @@ def follow_move(store: Path) -> None:
                     f"WHERE experiment_id = :id AND substr({column}, 1, length(:old)) = :old",
                     {"new": new, "old": old, "id": experiment},
                 )
+
+
+def _follow_registered_models(database: sqlite3.Connection, folder: Path) -> None:
+    """A version belongs to no experiment, so it is known by its files being in `folder`."""
+    for column in ("source", "storage_location"):
+        for row, old in database.execute(f"SELECT rowid, {column} FROM model_versions").fetchall():
+            root, _, inside = str(old).rpartition(f"/{ARTIFACTS}/{folder.name}/")
+            files = folder / unquote(inside)
+            if root.startswith(("file:", "/")) and files.exists() and old != files.as_uri():
+                query = f"UPDATE model_versions SET {column} = ? WHERE rowid = ?"
+                database.execute(query, [files.as_uri(), row])

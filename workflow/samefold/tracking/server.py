@@ -9,6 +9,7 @@ from pathlib import Path
 
 import uvicorn
 from flask import render_template_string
+from mlflow import MlflowClient
 from mlflow.server import app as pages
 from mlflow.server import constants
 from mlflow.server.fastapi_app import app
@@ -16,8 +17,8 @@ from mlflow.server.handlers import initialize_backend_stores
 
 from samefold.tracking import local, views
 from samefold.tracking.address import ENTRANCE
-from samefold.tracking.client_store import ClientStore
 from samefold.tracking.comparisons import ALL_MODELS, LATEST_MODELS
+from samefold.tracking.experiment import FORMAT, STUDIES, find_experiment
 
 # The sidebar, the columns and whether a chat panel opens are kept in the browser alone.
 PAGE = """<!doctype html>
@@ -36,8 +37,12 @@ location.replace("./" + {{ address | tojson }});
 
 
 def entrance(uri: str, name: str, metric: str) -> str:
-    found = ClientStore(uri).find_experiment(name)
-    experiment, tags = (found.id, found.tags) if found else ("0", {})
+    client = MlflowClient(uri)
+    # One that a release made and the user renamed has no tag to be found by. The newest is first.
+    made = client.search_experiments(filter_string=f"tags.`{FORMAT}` != ''")
+    newest = next((each for each in made if not each.name.endswith(STUDIES)), None)
+    found = find_experiment(client, name) or newest
+    experiment, tags = (found.experiment_id, found.tags) if found else ("0", {})
     if views.VIEW + views.LATEST_VIEW in tags:
         view = views.leaderboard(metric, LATEST_MODELS)
         address = views.address_of_view(experiment, views.LATEST_VIEW)
