@@ -39,7 +39,7 @@ MEMBERS = [
         reg_lambda=1,
     ),
 ]
-# The dearest member. In a mean of models, its second fifty trees hardly count.
+# The slowest member. In a mean of models, fifty more trees add little.
 SMALL_FOREST = {"name": "small_forest", "kind": "random_forest", "params": {"n_estimators": 50}}
 # Unlike settings gain more as members than a search for the one best setting does. An SVM would
 # put rows of the table into the saved model.

@@ -198,7 +198,7 @@ class Design:
     def variance(self, estimate: Estimate, unseen: float) -> Variance:
         """`unseen` imagined units guard against a sample that shows no variation by luck."""
         freedom = max(self.units - 1, 1)
-        # Repeats average a model's quirks away, but the one that is fitted on the table has them.
+        # Repeats do not reduce the variance of the final fit.
         once = estimate.by_unit if estimate.by_test is None else estimate.by_test
         added = self.dependence(estimate) * float(once @ once)
         within = float(estimate.by_unit @ estimate.by_unit) + added + unseen * estimate.step**2

@@ -36,7 +36,7 @@ def expected_scores(
         expected[entry.name] = Corrected(own, interval.low, interval.high)
         if (known := known_value(metric, item.value, entry.predictions)) is not None:
             certain[entry.name] = Corrected(known, known, known)
-    # Every model that can win adds its doubt. The best alone may be a constant, with hardly any.
+    # Every model that can win adds its uncertainty. The best may be a constant, which has none.
     unsure = replace(best, is_prior=False)
     around = [interval_of(metric, replace(item, value=value), design, unsure) for item in estimates]
     below, above = wins @ [(value - item.low, item.high - value) for item in around]
