@@ -293,16 +293,16 @@ def make_second_models(scratch: Path) -> None:
 
 
 def make_interface(scratch: Path) -> None:
-    write_interface(scratch, FIXTURES, [], COMMANDS)
+    write_interface(FIXTURES, [], COMMANDS)
 
 
 def make_second_interface(scratch: Path) -> None:
     names = [f"samefold:{name}" for name in import_module("samefold").__all__]
     names.remove("samefold:UserError")  # A built-in class has no signature.
-    write_interface(scratch, SECOND, names, [*COMMANDS, "validate", "clean"])
+    write_interface(SECOND, names, [*COMMANDS, "validate", "clean"])
 
 
-def write_interface(scratch: Path, folder: Path, names: list[str], commands: Sequence[str]) -> None:
+def write_interface(folder: Path, names: list[str], commands: Sequence[str]) -> None:
     import public_interface as interface
 
     described = {
@@ -310,7 +310,6 @@ def write_interface(scratch: Path, folder: Path, names: list[str], commands: Seq
         "members": {name: members for name in names if (members := interface.members(name))},
         "flags": {"": interface.flags()} | {name: interface.flags(name) for name in commands},
         "config_keys": interface.config_keys(),
-        "targets": interface.targets(scratch / "release/Snakefile", scratch),
     }
     (folder / "interface.json").write_text(json.dumps(described, indent=1) + "\n")
 

@@ -51,5 +51,5 @@ def test_the_config_keeps_its_keys_and_choices():
 
 
 def test_the_workflow_keeps_its_targets(tmp_path):
-    targets = {target for _, target in entries("targets")}
-    assert targets <= set(today.targets(ROOT / "Snakefile", tmp_path))
+    """Those that the manual shows. The other rules are the workflow's own business."""
+    assert {"all", "scores", "forget_failures"} <= set(today.targets(ROOT / "Snakefile", tmp_path))

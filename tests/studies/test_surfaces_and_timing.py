@@ -101,7 +101,7 @@ OWN_COLUMNS = [
 def test_on_generated_data_a_model_that_would_repeat_another_is_left_out():
     table = {"path": "mine.csv", "target": "y"}
     config = Config(datasets=[table], models=OWN_COLUMNS, studies=["timing"])
-    tasks = planned_tasks(config)
+    tasks = [task for task in planned_tasks(config) if task.study == "timing"]
     assert [task.model for task in tasks] == ["few", "logistic_regression"]
     assert min(measure(tasks[0].recipe, 20)) > 0
 

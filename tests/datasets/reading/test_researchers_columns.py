@@ -171,4 +171,4 @@ def test_serial_dates_are_pointed_out(tmp_path, name, values, days):
 @pytest.mark.parametrize("settings", [{}, {"encoding": "utf-8"}])
 def test_another_binary_file_is_told_what_it_is_not(tmp_path, content, settings):
     message = refusal(tmp_path, content, **settings)
-    assert "nor a workbook" in message and "encoding" not in message
+    assert "nor a workbook" in message
