@@ -8,6 +8,8 @@ from sklearn.linear_model import LogisticRegression
 
 from samefold.config import Config, ModelSpec
 from samefold.datasets.dataset import Column, Dataset
+from samefold.export.model_file import write_contents
+from samefold.export.saved_model import contents_of
 from samefold.models.recipe import Recipe
 
 BOOSTERS = {
@@ -73,6 +75,11 @@ def recipe_of(model, params=None, tune=False, scale=None, calibrate=False, **set
         model=ModelSpec(**source, params=params, tune=tune, scale=scale, calibrate=calibrate),
         **settings,
     )
+
+
+def write_model(fitted, data, path):
+    """As a file from elsewhere: there is no record that this user saved it."""
+    write_contents(contents_of(fitted, fitted.recipe, data, "table"), path)
 
 
 class Spy(LogisticRegression):

@@ -10,8 +10,8 @@ from benchmarks.speed.stopwatch import Command, Contender
 from benchmarks.speed.workloads import BREAST_CANCER, ROOT
 from samefold.config import ModelSpec
 from samefold.engine.loading import load_config
-from samefold.models.catalogue import ByRows, kind_of, params_of
-from samefold.models.preprocessing import scaling_of
+from samefold.models.catalogue import ByRows, Inputs, kind_of, params_of
+from samefold.models.preprocessing import inputs_of
 
 ENVIRONMENTS = ROOT / ".peers"
 REQUIREMENTS = {"lazypredict": "0.3.*", "skore": "0.27.*", "pycaret": "3.3.*"}
@@ -46,7 +46,7 @@ def _params(model: ModelSpec) -> dict[str, object]:
 def _prepare(tool: str, python: Path, folder: Path) -> Command:
     """Each brings its own scikit-learn, so the models are passed as their settings."""
     models = [
-        (model.name, kind_of(model).estimator, _params(model), scaling_of(model) == "standard")
+        (model.name, kind_of(model).estimator, _params(model), inputs_of(model) == Inputs())
         for model in load_config(BREAST_CANCER).models
         if model.kind != "baseline"
     ]

@@ -16,7 +16,7 @@ import pytest
 import samefold
 from samefold.cli import main
 from samefold.export.mlflow_model import write_mlflow_model
-from samefold.export.saved_model import load_model
+from samefold.export.saved_model import load_predictor
 
 ONE_MODEL = {
     "models": ["logistic_regression"],
@@ -39,7 +39,7 @@ class Routes:
         sys.modules[package.name] = module_from_spec(spec)
         loader = __import__(f"{package.name}.export.mlflow_loader", fromlist=["_load_pyfunc"])
         mlflow, loaded = loader._load_pyfunc(str(self.file)), samefold.load_model(self.file)
-        takeaway = load_model(self.file)
+        takeaway = load_predictor(self.file)
         self.in_python = {
             "fitted": lambda rows: self.fitted.predict_proba(rows)[:, 1],
             "loaded": lambda rows: loaded.predict_proba(rows)[:, 1],

@@ -16,13 +16,12 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from example_tables import dataset_of, recipe_of
+from example_tables import dataset_of, recipe_of, write_model
 from samefold.config import ModelSpec, Resampling
 from samefold.config.datasets import FrameSpec
 from samefold.datasets.reading.frames import read_frame
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.classifier import final_classifier, load_classifier
-from samefold.export.saved_model import save_model
 from samefold.messages import UserError
 from samefold.models.recipe import Recipe
 
@@ -47,7 +46,7 @@ def trained(X, y, recipe=LOGISTIC, **settings):
 def from_file(path, features, target, classes):
     data = dataset_of(features, target, classes)
     fitted = fit_classifier(LOGISTIC, data, data.rows)
-    save_model(fitted, LOGISTIC, data, "t", path)
+    write_model(fitted, data, path)
     return load_classifier(str(path))
 
 

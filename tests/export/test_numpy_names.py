@@ -10,10 +10,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import samefold
-from example_tables import clouds, recipes_of
+from example_tables import clouds, recipes_of, write_model
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.archive import is_numpy_function
-from samefold.export.saved_model import save_model
 
 NAMES = (b"numpy", b"numpy._core._multiarray_umath")
 
@@ -28,7 +27,7 @@ NAMES = (b"numpy", b"numpy._core._multiarray_umath")
 def test_a_model_loads_under_either_name(model, function, tmp_path):
     data, (recipe, _) = clouds(60), recipes_of(model).values()
     fitted, file = fit_classifier(recipe, data, data.rows), tmp_path / "model.skops"
-    save_model(fitted, recipe, data, "table", file)
+    write_model(fitted, data, file)
     with ZipFile(file) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     pattern = re.compile(rb'(?P<start>"%s",\s*"__module__": ")[\w.]+' % function)

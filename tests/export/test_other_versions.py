@@ -17,7 +17,7 @@ from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.archive import HAS_CATEGORICAL_SPLITS
 from samefold.export.classifier import load_classifier
 from samefold.export.model_file import FORMAT_KEY
-from samefold.export.saved_model import contents_of, load_model
+from samefold.export.saved_model import contents_of, load_predictor
 from samefold.messages import UserError
 
 INSTALLED = version("scikit-learn")
@@ -58,25 +58,25 @@ def test_the_probe_holds_none_of_the_users_numbers():
 
 
 def test_a_model_that_predicts_the_same_raises_no_doubt(dump):
-    assert load_model(dump()).notes == ()
-    (note,) = load_model(path := dump(scikit_learn="0.24.0")).notes
+    assert load_predictor(dump()).notes == ()
+    (note,) = load_predictor(path := dump(scikit_learn="0.24.0")).notes
     assert "saved with scikit-learn 0.24.0" in note and "predicts the same" in note
     load_classifier(path)  # A warning would fail the test.
 
 
 def test_a_file_without_a_probe_names_the_versions(contents, dump):
     del contents["probe"]
-    assert load_model(dump()).notes == ()
-    assert "saved with scikit-learn 0.24.0" in load_model(dump(scikit_learn="0.24.0")).notes[-1]
+    assert load_predictor(dump()).notes == ()
+    assert "saved with scikit-learn 0.24.0" in load_predictor(dump(scikit_learn="0.24.0")).notes[-1]
     with pytest.warns(UserWarning, match="cannot check"):
         load_classifier(dump())
 
 
 def test_other_predictions_are_noticed(contents, dump):
     contents["pipeline"]["model"].coef_ *= 1.001
-    assert "no longer predicts" in load_model(dump()).notes[-1]
+    assert "no longer predicts" in load_predictor(dump()).notes[-1]
     with pytest.raises(UserError, match=r"no longer predicts.*scikit-learn==0\.24\.0"):
-        load_model(dump(scikit_learn="0.24.0"))
+        load_predictor(dump(scikit_learn="0.24.0"))
 
 
 @pytest.mark.parametrize("has_probe", [True, False])
@@ -85,12 +85,12 @@ def test_an_impossible_load_names_both_versions_and_the_command(contents, dump, 
         del contents["probe"]
     del contents["pipeline"]["model"].coef_
     with pytest.raises(UserError, match=f"scikit-learn 0.24.0.*scikit-learn {INSTALLED}") as caught:
-        load_model(dump(scikit_learn="0.24.0"))
+        load_predictor(dump(scikit_learn="0.24.0"))
     assert "damaged" not in str(caught.value)
     command = shlex.split(str(caught.value).split("`")[-2])
     assert command == [sys.executable, "-m", "pip", "install", "scikit-learn==0.24.0"]
     with pytest.raises(UserError, match=r"scikit-learn==0\.24\.0 .*of Python 3\.7\.$"):
-        load_model(dump(python="3.7.1"))
+        load_predictor(dump(python="3.7.1"))
 
 
 def test_a_later_skops_is_named(dump):
@@ -100,7 +100,7 @@ def test_a_later_skops_is_named(dump):
 
     rewrite(path := dump(skops="9.0"), later)
     with pytest.raises(UserError, match=r"skops==9\.0`"):
-        load_model(path)
+        load_predictor(path)
 
 
 def test_a_missing_module_is_named(dump):
@@ -108,7 +108,7 @@ def test_a_missing_module_is_named(dump):
         path := dump(), lambda _, text: text.replace(b"sklearn.linear_model._logistic", b"gone")
     )
     with pytest.raises(UserError, match="without the module 'gone'"):
-        load_model(path, trust="gone.LogisticRegression")
+        load_predictor(path, trust="gone.LogisticRegression")
 
 
 @pytest.mark.skipif(HAS_CATEGORICAL_SPLITS, reason="This scikit-learn can use such trees.")
@@ -122,4 +122,4 @@ def test_trees_that_split_on_categories_are_refused(tmp_path):
 
     rewrite(path := unpack("models-1.10.0", tmp_path) / "decision_tree.skops", with_categories)
     with pytest.raises(UserError, match=r"split on categories.*scikit-learn==1\.10\.0"):
-        load_model(path)
+        load_predictor(path)

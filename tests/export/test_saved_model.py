@@ -9,14 +9,14 @@ import pandas as pd
 import pytest
 import skops.io
 
-from example_tables import SPY, clouds, dataset_of, recipe_of
+from example_tables import SPY, clouds, dataset_of, recipe_of, write_model
 from samefold.cli import main
 from samefold.config import DatasetSpec, FileLayout, Resampling
 from samefold.datasets.reading import read_as_trained, read_dataset
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.archive import types_in
 from samefold.export.model_file import FORMAT_KEY
-from samefold.export.saved_model import load_model, save_model
+from samefold.export.saved_model import load_predictor
 from samefold.messages import UserError
 from samefold.models.weighted_mean import weights_of
 
@@ -38,7 +38,7 @@ assert found is None or "/code/" not in found.origin, found
 
 def saved(folder, data, recipe):
     fitted, path = fit_classifier(recipe, data, data.rows), folder / "model.skops"
-    save_model(fitted, recipe, data, "table", path)
+    write_model(fitted, data, path)
     return fitted, path
 
 
@@ -82,19 +82,20 @@ def clinic(tmp_path_factory):
 
 def test_the_file_holds_what_was_learned(clinic):
     path, data, fitted, expected = clinic
-    model = load_model(path)
-    assert (model.name, model.dataset) == ("logistic_regression", "table")
-    assert (model.classes, model.positive) == (("01", "02"), "01")
-    assert (model.threshold, model.chosen) == (fitted.threshold_, fitted.chosen_)
-    assert (model.roles["visits"], model.roles["outcome"]) == ("numeric", "target")
-    assert model.levels["ward"] == ("007", "010", "12")
+    model = load_predictor(path)
+    held, columns = model.contents, model.schema.columns
+    assert (held["name"], held["dataset"]) == ("logistic_regression", "table")
+    assert (held["classes"], held["positive"]) == (["01", "02"], "01")
+    assert (held["threshold"], held["chosen"]) == (fitted.threshold_, fitted.chosen_)
+    assert (columns["visits"].role, columns["outcome"].role) == ("numeric", "target")
+    assert columns["ward"].levels == ("007", "010", "12")
     pd.testing.assert_frame_equal(model.predict(data.features), expected)
 
 
 def test_new_rows_are_read_as_in_training(clinic):
     path, _, _, expected = clinic
-    model = load_model(path)
-    new = read_as_trained(path.with_name("rows.csv"), model.predictor.schema, model.layout)
+    model = load_predictor(path)
+    new = read_as_trained(path.with_name("rows.csv"), model.schema, model.schema.layout)
     pd.testing.assert_frame_equal(model.predict(new.features), expected)
 
 
@@ -113,7 +114,7 @@ def test_mlflow_predicts_the_same_without_samefold(clinic, monkeypatch):
     recipe = recipe_of("ensemble", calibrate=None, is_weighted=True, tuning={"folds": 2})
     fitted = fit_classifier(recipe, data, data.rows)
     assert fitted.is_calibrated_ and {"lightgbm", "spline_logistic"} <= set(weights_of(fitted))
-    save_model(fitted, recipe, data, "table", path.with_name("other.skops"))
+    write_model(fitted, data, path.with_name("other.skops"))
     assert any(name.startswith("samefold.") for name in types_in(path.with_name("other.skops")))
     write_mlflow_model(path.with_name("other.skops"), path.with_name("other"))
     assert len({package.name for package in path.parent.glob("*/code/*")}) == 2
@@ -146,12 +147,12 @@ def test_columns_may_be_reordered_extra_or_of_other_types(clinic):
     rows = data.features.iloc[::-1, ::-1].assign(extra="x").astype({"visits": int, "stage": int})
     rows = rows.astype({"dose": "Float64", "ward": "category", "smoker": bool, "pain": "string"})
     rows["insured"] = rows["insured"].astype(object).where(rows["insured"].notna(), None)
-    pd.testing.assert_frame_equal(load_model(path).predict(rows), expected[::-1])
+    pd.testing.assert_frame_equal(load_predictor(path).predict(rows), expected[::-1])
 
 
 def test_unseen_levels_gaps_and_no_rows_are_accepted(clinic):
     path, data, fitted, expected = clinic
-    model, rows = load_model(path), data.features[:3]
+    model, rows = load_predictor(path), data.features[:3]
     as_in_training = rows.assign(pain="Awful", dose=np.nan, ward=pd.Series(dtype="str"))
     with pytest.warns(UserWarning, match="never saw 'Awful'"):
         given = model.predict(rows.assign(pain="Awful", dose=None, ward=None))
@@ -173,12 +174,12 @@ def test_unseen_levels_gaps_and_no_rows_are_accepted(clinic):
 def test_bad_rows_are_refused_with_the_column(clinic, change, message):
     path, data, _, _ = clinic
     with pytest.raises(UserError, match=message):
-        load_model(path).predict(change(data.features))
+        load_predictor(path).predict(change(data.features))
 
 
 def test_a_number_that_could_be_two_levels_is_refused(tmp_path):
     data = dataset_of({"code": ["7", "007"] * 5}, [0, 1] * 5)
-    model = load_model(saved(tmp_path, data, recipe_of("decision_tree"))[1])
+    model = load_predictor(saved(tmp_path, data, recipe_of("decision_tree"))[1])
     assert model.predict(data.features[:2])["predicted"].to_list() == ["no", "yes"]
     with pytest.raises(UserError, match="could be the category '007' or '7'"):
         model.predict(pd.DataFrame({"code": [7]}))
@@ -189,8 +190,8 @@ def test_the_layout_keeps_what_other_files_share(tmp_path):
     layout = {"decimal": ",", "separator": ";", "skip_rows": [2]}
     spec = DatasetSpec(path=str(tmp_path / "t.csv"), target="y", **layout)
     data = read_dataset(spec, Resampling())
-    model = load_model(saved(tmp_path, data, recipe_of("decision_tree"))[1])
-    assert model.layout == FileLayout(decimal=",", separator=";")
+    model = load_predictor(saved(tmp_path, data, recipe_of("decision_tree"))[1])
+    assert model.schema.layout == FileLayout(decimal=",", separator=";")
     assert model.predict(pd.DataFrame({"x": ["1,4", "1,6"]}))["predicted"].to_list() == [
         "no",
         "yes",
@@ -201,14 +202,14 @@ def test_the_layout_keeps_what_other_files_share(tmp_path):
 
 def test_the_positive_class_is_kept_without_a_threshold(tmp_path):
     _, path = saved(tmp_path, clouds(20), recipe_of("knn", positive="no"))
-    assert load_model(path).positive == "no"
+    assert load_predictor(path).contents["positive"] == "no"
 
 
 def test_columns_and_labels_may_have_any_name(tmp_path):
     names = ["1", "__class__", "key_types", "content", "größe", "true"]
     data = dataset_of({name: ["a", "b"] * 5 for name in names}, [0, 1] * 5, ("$10_$20", "1"))
-    model = load_model(saved(tmp_path, data, recipe_of("gaussian_nb"))[1])
-    assert list(model.levels) == names
+    model = load_predictor(saved(tmp_path, data, recipe_of("gaussian_nb"))[1])
+    assert list(model.schema.names("categorical")) == names
     assert model.predict(data.features[:2])["predicted"].to_list() == ["$10_$20", "1"]
 
 
@@ -225,7 +226,7 @@ def test_columns_and_labels_may_have_any_name(tmp_path):
 def test_other_parameters_of_a_kind_need_no_trust(tmp_path, kind, params):
     data = clouds(40)
     fitted, path = saved(tmp_path, data, recipe_of(kind, params))
-    scores = load_model(path).predict(data.features)["score_yes"]
+    scores = load_predictor(path).predict(data.features)["score_yes"]
     assert (scores == fitted.respond(data.features).scores[:, 1]).all()
 
 
@@ -233,8 +234,8 @@ def test_a_custom_estimator_is_loaded_only_on_trust(tmp_path):
     data = clouds(40)
     _, path = saved(tmp_path, data, recipe_of(SPY))
     with pytest.raises(UserError, match=re.escape(f"`trust=['{SPY}']`")):
-        load_model(path)
-    assert len(load_model(path, trust=[SPY]).predict(data.features)) == 40
+        load_predictor(path)
+    assert len(load_predictor(path, trust=[SPY]).predict(data.features)) == 40
 
 
 def test_the_advised_command_works_as_printed(tmp_path, monkeypatch, capsys):
@@ -252,25 +253,25 @@ def test_a_model_without_scores_gives_labels_only(tmp_path):
     params = {"estimators": [["bayes", {"estimator": "sklearn.naive_bayes.GaussianNB"}]]}
     data = clouds(40, gap=9)
     _, path = saved(tmp_path, data, recipe_of("sklearn.ensemble.VotingClassifier", params))
-    given = load_model(path, trust=types_in(path)).predict(data.features)
+    given = load_predictor(path, trust=types_in(path)).predict(data.features)
     assert given.to_dict("list") == {"predicted": [data.classes[code] for code in data.target]}
 
 
 def test_a_file_that_is_no_model_is_refused(tmp_path, clinic):
     path = tmp_path / "model.skops"
     with pytest.raises(UserError, match="no model file"):
-        load_model(path)
+        load_predictor(path)
     others = (skops.io.dumps([1]), skops.io.dumps({"a": 1}), skops.io.dumps({FORMAT_KEY: 1}))
     for content in (b"", b"a,b\n", clinic[0].read_bytes()[:999], *others):
         path.write_bytes(content)
         with pytest.raises(UserError, match="not a model that samefold saved"):
-            load_model(path)
+            load_predictor(path)
 
 
 def test_a_later_format_is_refused_before_its_types(tmp_path):
     skops.io.dump({FORMAT_KEY: 4, "new": json.JSONDecodeError}, tmp_path / "model.skops")
     with pytest.raises(UserError, match=r"has format 4.*Upgrade samefold"):
-        load_model(tmp_path / "model.skops")
+        load_predictor(tmp_path / "model.skops")
 
 
 def test_a_model_that_cannot_be_restored_is_not_saved(tmp_path):
@@ -278,5 +279,5 @@ def test_a_model_that_cannot_be_restored_is_not_saved(tmp_path):
     fitted = fit_classifier(recipe, data, data.rows)
     fitted.pipeline_["model"].weights = lambda distances: 1 / (1 + distances)
     with pytest.raises(UserError, match="cannot be saved"):
-        save_model(fitted, recipe, data, "table", tmp_path / "model.skops")
+        write_model(fitted, data, tmp_path / "model.skops")
     assert not list(tmp_path.iterdir())

@@ -19,14 +19,14 @@ from sklearn.svm import SVC
 
 from example_tables import SPY, Spy, clouds, recipe_of, untidy
 from samefold.models import prediction, preprocessing
-from samefold.models.classifier import Classifier
+from samefold.models.composition import compose
 from samefold.models.prediction import FittedClassifier
 from samefold.models.preprocessing import Memory
 from samefold.models.search import Scorer
 
 DATA = clouds(90)
 X, LABELS = DATA.features, np.array(["no", "yes"])[DATA.target]
-HITS = Scorer("hits", False, lambda _, y, response, folds: np.mean(y == response.predicted))
+HITS = Scorer("hits", False, lambda rows, response, folds: np.mean(rows.y == response.predicted))
 
 
 @pytest.mark.parametrize("y", [LABELS, DATA.target * 7 - 2, DATA.target > 0], ids=lambda y: y.dtype)
@@ -38,7 +38,7 @@ HITS = Scorer("hits", False, lambda _, y, response, folds: np.mean(y == response
     ],
 )
 def test_cross_validation_gives_what_a_pipeline_gives(y, kind, plain, method, lacks):
-    ours, truth = Classifier(recipe_of(kind)), make_pipeline(StandardScaler(), plain)
+    ours, truth = compose(recipe_of(kind)), make_pipeline(StandardScaler(), plain)
     assert is_classifier(ours)
     assert not hasattr(ours, lacks)
     assert cross_val_predict(ours, X.to_numpy(), y, cv=2, method=method) == pytest.approx(
@@ -48,9 +48,9 @@ def test_cross_validation_gives_what_a_pipeline_gives(y, kind, plain, method, la
 
 
 def test_a_clone_is_unfitted_and_shares_the_memory():
-    fitted = Classifier(recipe_of("knn"), ("no", "yes"), [HITS], Memory()).fit(X, LABELS)
+    fitted = compose(recipe_of("knn"), [HITS], Memory()).fit(X, LABELS)
     copy = clone(fitted)
-    assert (copy.recipe, copy.classes) == (fitted.recipe, fitted.classes)
+    assert copy.recipe == fitted.recipe
     assert copy.memory is fitted.memory
     with pytest.raises(NotFittedError):
         copy.predict(X)
@@ -59,10 +59,10 @@ def test_a_clone_is_unfitted_and_shares_the_memory():
 def test_tuning_optimises_the_scorer_that_it_is_given():
     misses = Scorer("misses", False, lambda *given: -HITS.score(*given))
     recipe = recipe_of("knn", tune={"n_neighbors": [72, 9]}, tuning={"folds": 5})
-    best, worst = (Classifier(recipe, scoring=[item]).fit(X, LABELS) for item in (HITS, misses))
+    best, worst = (compose(recipe, scoring=[item]).fit(X, LABELS) for item in (HITS, misses))
     assert (best.chosen_, worst.chosen_) == ({"n_neighbors": 9}, {"n_neighbors": 72})
     with pytest.raises(ValueError, match="needs `scoring`"):
-        Classifier(recipe).fit(X, LABELS)
+        compose(recipe).fit(X, LABELS)
 
 
 def test_groups_and_times_of_any_type_reach_the_inner_folds():
@@ -70,27 +70,22 @@ def test_groups_and_times_of_any_type_reach_the_inner_folds():
     recipe = recipe_of(SPY, tune={"C": [0.1, 1]}, scale=False, tuning={"folds": 5})
     groups, times = [f"p{row // 7}" for row in rows], np.datetime64("2020-01-01") - rows
     Spy.seen.clear()
-    Classifier(recipe, scoring=[HITS]).fit(rows[:, None], rows % 2, groups=groups, times=times)
+    compose(recipe, scoring=[HITS]).fit(rows[:, None], rows % 2, groups=groups, times=times)
     assert len(Spy.seen) > 8
     for fit in Spy.seen[:-1]:
         assert (fit["train"] // 7).min() > (fit["test"] // 7).max()
 
 
-def test_a_label_outside_the_classes_is_refused():
-    with pytest.raises(ValueError, match="not among `classes`"):
-        Classifier(recipe_of("knn"), classes=["no", "maybe"]).fit(X, LABELS)
-
-
 def test_preprocessing_sees_the_target(monkeypatch):
     monkeypatch.setattr(preprocessing, "build_preprocessing", lambda *_: TargetEncoder(smooth=0))
     colours = np.resize(["red", "red", "blue"], 30)[:, None]
-    fitted = Classifier(recipe_of("decision_tree")).fit(colours, colours[:, 0] == "red")
+    fitted = compose(recipe_of("decision_tree")).fit(colours, colours[:, 0] == "red")
     assert fitted.pipeline_["prepare"].encodings_[0].tolist() == [0, 1]
 
 
 def test_its_parts_make_a_classifier_that_predicts_the_same():
     recipe = recipe_of("logistic_regression", operating_point={"sensitivity": 0.9})
-    fitted = Classifier(recipe).fit(X, LABELS)
+    fitted = compose(recipe).fit(X, LABELS)
     rebuilt = FittedClassifier.from_parts(fitted.pipeline_, ["no", "yes"], fitted.threshold_, 1)
     called = fitted.pipeline_.predict_proba(X)[:, 1] >= fitted.threshold_
     assert (called != fitted.pipeline_.predict(X)).any()
@@ -117,7 +112,7 @@ def test_a_fit_leaves_the_global_generators_as_it_found_them():
         between()
         return random.random(), np.random.random()
 
-    classifier = Classifier(recipe_of("knn", operating_point={"npv": 0.6}))
+    classifier = compose(recipe_of("knn", operating_point={"npv": 0.6}))
     assert draws(lambda: classifier.fit(X, LABELS)) == draws(lambda: None)
 
 
@@ -126,7 +121,7 @@ def test_a_program_that_asks_transformers_for_frames_gets_the_same_scores(kind):
     data = untidy()
 
     def scores():
-        fitted = Classifier(recipe_of(kind)).fit(data.features, data.target)
+        fitted = compose(recipe_of(kind)).fit(data.features, data.target)
         return fitted.predict_proba(data.features)
 
     with config_context(transform_output="pandas"):

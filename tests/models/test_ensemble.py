@@ -15,7 +15,7 @@ from samefold.engine.loading import load_config
 from samefold.engine.plan import FIT, Plan
 from samefold.evaluation.cross_validation import fit_and_test, fit_classifier, skip_reason
 from samefold.messages import UserError
-from samefold.models import inner_folds
+from samefold.models import learner
 from samefold.models.description import parameters_of
 from samefold.models.ensemble import EQUAL_WEIGHTS, greedy_weights
 from samefold.models.preprocessing import Memory
@@ -121,7 +121,7 @@ def test_remembered_inner_folds_change_nothing_and_are_charged(monkeypatch):
     members = [
         fit_classifier(each, data, data.rows, memory) for each in recipes["ensemble"].members
     ]
-    monkeypatch.setattr(inner_folds, "_responses", None)
+    monkeypatch.setattr(learner, "_responses", None)
     shared = fit_classifier(recipes["ensemble"], data, data.rows, memory)
     assert np.array_equal(shared.predict_proba(data.features), alone)
     assert shared.fit_seconds_ > sum(member.fit_seconds_ for member in members) / 10

@@ -24,9 +24,10 @@ from example_tables import clouds, dataset_of, untidy
 from samefold.config import Config, ModelSpec
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.messages import UserError
+from samefold.models.catalogue import Inputs
 from samefold.models.description import model_in_words, parameters_of
 from samefold.models.preflight import check_recipe
-from samefold.models.preprocessing import Memory, scaling_of
+from samefold.models.preprocessing import Memory, inputs_of
 from samefold.models.recipe import Recipe
 
 DATA = untidy(classes=("no", "yes"))
@@ -159,7 +160,7 @@ def test_a_step_that_works_in_place_is_applied_once_to_the_scores():
     ],
 )
 def test_who_gets_the_frame(entry, scaling):
-    assert scaling_of(ModelSpec.model_validate(entry)) == scaling
+    assert inputs_of(ModelSpec.model_validate(entry)) == (scaling and Inputs(scaling))
 
 
 @pytest.mark.parametrize(

@@ -14,15 +14,15 @@ from sklearn.preprocessing import KBinsDiscretizer, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from example_tables import BOOSTERS, UNWEIGHTED, clouds, dataset_of, recipe_of, untidy
+from example_tables import BOOSTERS, UNWEIGHTED, clouds, dataset_of, recipe_of, untidy, write_model
 from samefold.config import Config, Tuning
 from samefold.datasets.generators import generate
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.archive import types_in
-from samefold.export.saved_model import load_model, save_model
+from samefold.export.saved_model import load_predictor
 from samefold.models.catalogue import KINDS
-from samefold.models.classifier import ONE_CLASS
-from samefold.models.recipe import NO_MEMBERS, Recipe
+from samefold.models.learner import ONE_CLASS
+from samefold.models.recipe import Recipe
 
 SEED = 7
 # With the defaults for 80 rows.
@@ -105,7 +105,9 @@ def test_it_gives_probabilities_and_none_is_zero(fitted):
     assert not response.are_probabilities or np.allclose(fitted.predict_proba(NEW), response.scores)
 
 
-@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {*NO_MEMBERS, "lightgbm_rotated"}))
+@pytest.mark.parametrize(
+    "kind", sorted(KINDS.keys() - {"baseline", "ensemble", "lightgbm_rotated"})
+)
 def test_names_stay_with_their_columns(kind):
     pipeline = fit_classifier(recipe_of(kind), DATA, TRAIN).pipeline_
     names = list(pipeline["prepare"].get_feature_names_out())
@@ -129,9 +131,9 @@ def test_a_second_fit_that_never_had_the_test_rows_is_identical(recipe, fitted):
 
 
 def test_the_saved_file_gives_the_same_answers(kind, fitted, tmp_path):
-    save_model(fitted, fitted.recipe, DATA, "untidy", file := tmp_path / "model.skops")
+    write_model(fitted, DATA, file := tmp_path / "model.skops")
     trust = () if kind in KINDS else types_in(file)
-    given, response = load_model(file, trust).predict(NEW), fitted.respond(NEW)
+    given, response = load_predictor(file, trust).predict(NEW), fitted.respond(NEW)
     assert given.pop("predicted").to_list() == [DATA.classes[code] for code in response.predicted]
     assert list(given) == [f"score_{label}" for label in DATA.classes]
     assert np.array_equal(given, response.scores)

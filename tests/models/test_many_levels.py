@@ -7,9 +7,9 @@ from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
 import samefold
-from example_tables import dataset_of, recipe_of
+from example_tables import dataset_of, recipe_of, write_model
 from samefold.evaluation.cross_validation import fit_classifier
-from samefold.export.saved_model import load_model, save_model
+from samefold.export.saved_model import load_predictor
 
 TRAIN, NEW = np.arange(3000), np.arange(3000, 6000)
 
@@ -49,12 +49,12 @@ def test_three_classes_gaps_and_unseen_levels_survive_saving(rare_rows, is_encod
     features.loc[rare_rows:, "district"] = "centre"
     features.loc[::9, "district"] = None
     data = dataset_of(features, np.arange(600) % 3, ("a", "b", "c"))
-    fitted = fit_classifier(recipe := recipe_of("lightgbm"), data, data.rows)
+    fitted = fit_classifier(recipe_of("lightgbm"), data, data.rows)
     assert ("many_levels" in fitted.pipeline_["prepare"].named_transformers_) == is_encoded
-    save_model(fitted, recipe, data, "table", tmp_path / "model.skops")
+    write_model(fitted, data, tmp_path / "model.skops")
     new = features.replace("district_1", "elsewhere")
     with pytest.warns(UserWarning, match="never saw 'elsewhere'"):
-        given = load_model(tmp_path / "model.skops").predict(new).drop(columns="predicted")
+        given = load_predictor(tmp_path / "model.skops").predict(new).drop(columns="predicted")
     assert np.array_equal(given, fitted.predict_proba(new))
 
 

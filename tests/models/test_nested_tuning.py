@@ -13,9 +13,10 @@ from samefold.config import Tuning
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.messages import UserError
 from samefold.models.catalogue import KINDS
+from samefold.models.composition import candidates_of
 from samefold.models.inner_folds import inner_splits
 from samefold.models.preflight import check_recipe
-from samefold.models.search import NOT_TUNED, SOME_FAILED, candidates_of
+from samefold.models.search import NOT_TUNED, SOME_FAILED
 from samefold.models.training import Training
 
 FIVE = {"tuning": {"folds": 5}}

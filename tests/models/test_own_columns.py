@@ -22,6 +22,7 @@ from samefold.models import existing_score
 from samefold.models.columns import check_columns
 from samefold.models.recipe import member_problems
 from samefold.models.selection import association, strongest_columns
+from samefold.models.training import Training
 
 LOGISTIC = {"name": "m", "kind": "logistic_regression", "calibrate": False}
 
@@ -192,14 +193,14 @@ def test_the_tests_that_select_are_scipys():
     np.testing.assert_allclose(statistics, [0, crossed.statistic, ranked.statistic, 0])
     assert degrees.tolist() == [0, crossed.dof, 2, 0]
     named = X.assign(name=pd.Series(map(str, range(len(y))), dtype="str"))
-    assert strongest_columns(named, y, 2) == ["colour", "size"]
+    assert strongest_columns(Training(named, y), 2) == ["colour", "size"]
 
 
 def test_selecting_among_noise_stays_at_chance():
     recipe, inside, before = recipes_of(LOGISTIC | {"select": 20})["m"], [], []
     for seed in range(4):
         data = dataset_of(np.random.default_rng(seed).normal(size=(60, 2000)), np.arange(60) % 2)
-        chosen = strongest_columns(data.features, data.target, 20)
+        chosen = strongest_columns(Training(data.features, data.target), 20)
         leaky = dataset_of(data.features[chosen], data.target)
         for split in make_folds(data.target, Resampling(folds=3), seed):
             for table, hits in ((data, inside), (leaky, before)):

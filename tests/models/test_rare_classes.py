@@ -9,9 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score, log_loss, roc_auc_score
 
 import samefold
-from example_tables import clouds, dataset_of, recipes_of
+from example_tables import clouds, dataset_of, recipes_of, write_model
 from samefold.evaluation.cross_validation import fit_classifier
-from samefold.export.saved_model import save_model
 from samefold.models.rare_classes import evidence_for
 from samefold.models.threshold import NO_PROBABILITIES, WEIGHTED
 
@@ -103,7 +102,7 @@ def test_of_several_classes_the_rare_one_is_found_also_by_the_saved_model(tmp_pa
     labels = model.predict(data.features)
     assert np.mean(plain.predict(data.features)[target == 1] == "b") < 0.1
     assert np.mean(labels[target == 1] == "b") > 0.4
-    save_model(model, model.recipe, data, "table", tmp_path / "model.skops")
+    write_model(model, data, tmp_path / "model.skops")
     saved = samefold.load_model(tmp_path / "model.skops")
     assert np.array_equal(saved.predict(data.features), labels)
 

@@ -25,10 +25,12 @@ from samefold.datasets.splits import make_folds
 from samefold.evaluation.cross_validation import fit_and_test, fit_classifier
 from samefold.evaluation.results import Fit
 from samefold.models import prediction, preprocessing
-from samefold.models.classifier import Classifier
+from samefold.models.catalogue import KINDS
+from samefold.models.encoders import categorical
+from samefold.models.learner import Learner
 from samefold.models.preprocessing import Memory
 from samefold.models.recipe import Recipe
-from samefold.models.training import Training
+from samefold.models.training import TableInfo, Training
 from samefold.steps import store, train
 
 
@@ -56,8 +58,9 @@ from samefold.steps import store, train
 def test_classes_taken_from_the_scores_are_those_of_predict_even_in_ties(model, codes, values):
     features = np.random.default_rng(0).integers(values, size=(60, 2)).astype(float)
     recipe = Recipe(model=ModelSpec(estimator=model, scale=False, calibrate=False))
-    fitted = Classifier(recipe, classes=[0, 1, 2]).fit(features, np.resize(codes, 60))
-    assert fitted._is_one_pass == (not isinstance(model, SVC) or len(codes) == 2)
+    rows = Training(pd.DataFrame(features), np.resize(codes, 60), info=TableInfo((0, 1, 2)))
+    fitted = Learner(recipe).fit_rows(rows)
+    assert fitted.is_one_pass_ == (not isinstance(model, SVC) or len(codes) == 2)
     expected = fitted.pipeline_["model"].predict(features)
     np.testing.assert_array_equal(fitted.respond(features).predicted, expected)
 
@@ -72,12 +75,17 @@ def test_probabilities_that_round_to_a_tie_leave_the_class_to_the_estimator():
     assert response.predicted.all()
 
 
-@pytest.mark.parametrize("scaling", ["standard", "none", "quantiles", "splines", "gaps", "bins"])
+@pytest.mark.parametrize(
+    "kind",
+    ["knn", "bagging", "extra_trees", "spline_logistic", "gradient_boosting", "multinomial_nb"],
+)
 @pytest.mark.parametrize("order", ["C", "F"])
-def test_the_short_way_through_the_preprocessing_gives_the_same_array(scaling, order):
+def test_the_short_way_through_the_preprocessing_gives_the_same_array(kind, order):
     data = clouds(30)
     X = pd.DataFrame(data.features.to_numpy().copy(order), columns=list("abc"), copy=False)
-    transformer = preprocessing.fit_preprocessing(scaling, 0, Training(X, data.target))[2]
+    transformer = preprocessing.fit_preprocessing(KINDS[kind].inputs, 0, Training(X, data.target))[
+        2
+    ]
     for rows in (X, X.iloc[[3, 1, 2]], X[["c", "a", "b"]], X.mask(X > 1)):
         short, whole = preprocessing.preprocessed(transformer, rows)[0], transformer.transform(rows)
         # The layout decides the last digits of an estimator's sums.
@@ -91,7 +99,7 @@ def test_sparing_memory_on_a_large_table_changes_no_prediction(monkeypatch, kind
     data = dataset_of(untidy().features[columns], untidy().target, untidy().classes)
     usual = fit_classifier(recipe_of(kind), data, data.rows).predict_proba(data.features)
     monkeypatch.setattr(prediction, "MANY_ROWS", 1)
-    monkeypatch.setattr(preprocessing, "BYTES_FROM_ROWS", 1)
+    monkeypatch.setattr(categorical, "BYTES_FROM_ROWS", 1)
     spared = fit_classifier(recipe_of(kind), data, data.rows).predict_proba(data.features)
     np.testing.assert_array_equal(spared, usual)
 
@@ -104,7 +112,7 @@ def test_the_cells_of_a_large_table_reach_an_encoder_as_one_string_for_each_leve
 
 @pytest.mark.parametrize(("room", "width"), [(40, 2 + 30 + 5), (10, 2 + 1 + 5)])
 def test_the_widest_columns_make_room_on_a_huge_table(monkeypatch, room, width):
-    monkeypatch.setattr(preprocessing, "MOST_ONE_HOT_CELLS", 90 * room)
+    monkeypatch.setattr(categorical, "MOST_ONE_HOT_CELLS", 90 * room)
     text = {levels: pd.Series(np.arange(90) % levels).astype("str") for levels in (2, 30, 5)}
     data = dataset_of(text, np.arange(90) % 2)
     fitted = fit_classifier(recipe_of("gaussian_nb"), data, data.rows)
@@ -163,7 +171,7 @@ def test_a_memory_serves_equal_rows_only(built):
     X, y = data.features, data.target
     changed = [(X.assign(size=X["size"] + 1), y), (X.replace("red", "rot"), y), (X, y[::-1])]
     for rows in [(X, y), (untidy().features, y), *changed]:
-        Classifier(recipe_of("knn"), memory=memory).fit(*rows)
+        Learner(recipe_of("knn"), memory=memory).fit(*rows)
     assert len(built) == 1 + len(changed)
 
 

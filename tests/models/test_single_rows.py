@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from example_tables import QUICK, dataset_of, recipes_of
+from example_tables import QUICK, dataset_of, recipes_of, write_model
 from samefold.evaluation.cross_validation import fit_classifier
-from samefold.export.saved_model import save_model
 from samefold.models.catalogue import KINDS
 from samefold.models.fitting import LEFT_OUT
 from samefold.models.single_rows import median, pooled
@@ -72,7 +71,7 @@ def found_in(file, values):
 def saved(model, folder):
     recipe, _ = recipes_of(model).values()
     fitted = fit_classifier(recipe, DATA, DATA.rows)
-    save_model(fitted, recipe, DATA, "table", folder / "model.skops")
+    write_model(fitted, DATA, folder / "model.skops")
     return fitted, folder / "model.skops"
 
 

@@ -6,7 +6,7 @@ from sklearn.base import clone
 
 from released import INPUTS, ROUNDING, read_predictions, read_text, unpack
 from samefold.cli import main
-from samefold.export.saved_model import load_model
+from samefold.export.saved_model import load_predictor
 
 KINDS = (
     *("baseline", "knn", "decision_tree", "random_forest", "bagging", "adaboost"),
@@ -28,26 +28,29 @@ def models(request, tmp_path_factory):
 def test_a_model_predicts_the_same(models, name, monkeypatch):
     monkeypatch.syspath_prepend(INPUTS)
     trust = ["own_estimator.NearestMean"] if name == "custom" else []
-    given = load_model(models / f"{name}.skops", trust).predict(read_text(INPUTS / "new_rows.csv"))
+    given = load_predictor(models / f"{name}.skops", trust).predict(
+        read_text(INPUTS / "new_rows.csv")
+    )
     pd.testing.assert_frame_equal(given, read_predictions(models / f"{name}.csv"), **ROUNDING)
 
 
 @pytest.mark.parametrize("name", [*KINDS, "threshold"])
 def test_the_estimator_can_still_be_inspected(models, name):
-    pipeline = load_model(models / f"{name}.skops").predictor.contents["pipeline"]
+    pipeline = load_predictor(models / f"{name}.skops").contents["pipeline"]
     assert type(pipeline["model"]).__name__ in repr(clone(pipeline))
 
 
 def test_a_model_opens_whole(models):
-    model = load_model(models / "threshold.skops")
-    assert (model.name, model.dataset) == ("logistic_regression", "visits")
-    assert (model.classes, model.positive) == (("ill", "well"), "ill")
-    assert 0 < model.threshold < 1
-    assert model.chosen["C"] in (0.1, 10)
-    assert (model.roles["age"], model.roles["day"]) == ("numeric", "dropped")
-    assert model.levels["ward"] == ("None", "Süd", "east", "west")
-    assert model.layout.header
-    assert model.versions["samefold"]
+    model = load_predictor(models / "threshold.skops")
+    held, columns = model.contents, model.schema.columns
+    assert (held["name"], held["dataset"]) == ("logistic_regression", "visits")
+    assert (list(held["classes"]), held["positive"]) == (["ill", "well"], "ill")
+    assert 0 < held["threshold"] < 1
+    assert held["chosen"]["C"] in (0.1, 10)
+    assert (columns["age"].role, columns["day"].role) == ("numeric", "dropped")
+    assert columns["ward"].levels == ("None", "Süd", "east", "west")
+    assert model.schema.layout.header
+    assert held["versions"]["samefold"]
     assert isinstance(model.notes, tuple)
 
 

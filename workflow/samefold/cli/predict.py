@@ -36,8 +36,8 @@ def main(options: Namespace) -> int:
     model = saved.load(options)
     layout = saved.layout_of(options)
     with advising(for_flags(layout)):
-        new = read_as_trained(table, model.predictor.schema, layout)
-    predicted = model.predictor.answer(new.features)
+        new = read_as_trained(table, model.schema, layout)
+    predicted = model.answer(new.features)
     result = _lined_up(predicted, new)
     require_room(output, result)
     if kept := keep_if_changed(output):
@@ -50,11 +50,8 @@ def main(options: Namespace) -> int:
         print(f"Warning: {printable(warning)}", file=sys.stderr)
     counts = predicted["predicted"].value_counts()
     tally = listing(f"{count:,} as {quoted(label)}" for label, count in counts.items())
-    print(
-        printable(
-            f"{model.name} classified {counted(len(predicted), 'row')}{tally and ': '}{tally}."
-        )
-    )
+    name, rows = model.contents["name"], counted(len(predicted), "row")
+    print(printable(f"{name} classified {rows}{tally and ': '}{tally}."))
     if new.empty_rows:
         print(f"Kept in place, without a prediction: {counted(new.empty_rows, 'empty row')}.")
     print(f"Predictions: {output.absolute()}")

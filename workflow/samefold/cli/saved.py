@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from samefold.cli.flags import layout_options
 from samefold.config import FileLayout
 from samefold.export.model_file import UntrustedTypes
-from samefold.export.saved_model import SavedModel, load_model
+from samefold.export.predictor import Predictor
+from samefold.export.saved_model import load_predictor
 from samefold.messages import UserError, counted, listing
 from samefold.naming import file_stem
 from samefold.steps import paths
@@ -18,10 +19,10 @@ from samefold.steps import paths
 MODELS = Path(paths.REPORTS, paths.MODELS)
 
 
-def load(options: Namespace) -> SavedModel:
+def load(options: Namespace) -> Predictor:
     sys.path.append(str(Path.cwd()))  # For users' own estimators.
     try:
-        return load_model(model_file(options.model), options.trust)
+        return load_predictor(model_file(options.model), options.trust)
     except UntrustedTypes as error:
         name, *given = options.argv
         flags = [word for trusted in error.types for word in ("--trust", trusted)]

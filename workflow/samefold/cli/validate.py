@@ -34,7 +34,7 @@ def main(options: Namespace) -> int:
     cohort = _cohort(name, options)
     with advising(for_flags(cohort)):
         found = validate(
-            model.predictor.contents,
+            model.contents,
             saved.model_file(options.model),
             (cohort, None),
             development,

@@ -157,14 +157,6 @@ class ModelSpec(Member):
     members: Annotated[tuple[NameOrMember, ...], BeforeValidator(as_list)] = ()
     """An ensemble's: names of models, kinds or whole entries. By default all that learn."""
 
-    @model_validator(mode="after")
-    def _members_make_an_ensemble(self) -> Self:
-        if self.members and self.kind != "ensemble":
-            raise ValueError("`members` is for `kind: ensemble`.")
-        if self.kind == "ensemble" and (self.params or self.tune or self.scale is not None):
-            raise ValueError("an ensemble has no `params`, `tune` or `scale`. Its members do.")
-        return self
-
 
 class Tuning(Section):
     """The folds inside each training fold, for searches, calibration, thresholds and ensembles."""

@@ -13,6 +13,7 @@ from samefold.config.models import printable
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import positive_class
 from samefold.datasets.own_labels import own_labels
+from samefold.datasets.schema import FEATURE_ROLES
 from samefold.datasets.splits import Split
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.counts import training_scores
@@ -20,16 +21,17 @@ from samefold.evaluation.metrics import overall_value
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import Fit
 from samefold.evaluation.training_sample import MOST_SPLITS, scaled_to, training_sample
-from samefold.models.classifier import Classifier
+from samefold.models.base import Classifier
 from samefold.models.columns import with_columns
+from samefold.models.composition import fit_recipe
 from samefold.models.estimators import reproducibly
 from samefold.models.existing_score import ExistingScore
 from samefold.models.feasibility import reason_to_skip, slow_members
 from samefold.models.prediction import Response, compact
-from samefold.models.preprocessing import Memory, scaling_of
+from samefold.models.preprocessing import Memory, inputs_of
 from samefold.models.recipe import Recipe
 from samefold.models.search import Scorer
-from samefold.models.training import Training
+from samefold.models.training import TableInfo, Training
 from samefold.models.weighted_mean import weights_of
 
 # A larger table would push all other folds out of the memory before a second model met its own.
@@ -46,26 +48,26 @@ def fit_classifier(
     recipe: Recipe, data: Dataset, rows: Ints, memory: Memory | None = None
 ) -> Classifier:
     """Of the other rows, it knows only the classes and which of them is the positive one."""
-    if (positive := positive_class(data.classes, data.target, recipe.positive)) is not None:
-        recipe = recipe.model_copy(update={"positive": data.classes[positive]})
     recipe = with_columns(recipe, data)
     if recipe.members:  # By the whole table, so that all folds and the final model agree.
         recipe = recipe.model_copy(update={"too_slow": slow_members(recipe, *data.features.shape)})
     scoring = search_scoring(recipe.metric) if recipe.is_tuned else ()
-    X, y, groups, times = training_rows(recipe, data, rows)
-    classifier = Classifier(recipe, data.classes, scoring, memory, own_labels(data), data.dtypes)
-    return classifier.fit(X, np.array(data.classes, dtype=object)[y], groups, times)
+    return fit_recipe(recipe, training_rows(recipe, data, rows), scoring, memory)
 
 
 def training_rows(recipe: Recipe, data: Dataset, rows: Ints) -> Training:
     """Compact where no estimator sees the frame, as each inner fold copies the rows again."""
-    takes_text = any(scaling_of(each.model) is None for each in recipe.members or [recipe])
+    specs = (each.model for each in recipe.members or [recipe])
+    takes_text = any(inputs_of(spec) is None and spec.estimator is not None for spec in specs)
     times = rows if data.blocks is None else data.blocks[rows]
+    positive = positive_class(data.classes, data.target, recipe.positive)
+    roles = {column.name: column.role for column in data.columns if column.role in FEATURE_ROLES}
     return Training(
         (data.features if takes_text else compact(data.features)).iloc[rows],
         data.target[rows],
         None if data.groups is None else data.groups[rows],
         times if recipe.is_time_ordered else None,
+        info=TableInfo(data.classes, positive, own_labels(data), data.dtypes, roles),
     )
 
 
@@ -113,7 +115,8 @@ def _is_readable(classifier: Classifier) -> bool:
     model = classifier.pipeline_["model"]
     if isinstance(model, DecisionTreeClassifier):
         return bool(model.get_n_leaves() <= MOST_READABLE_LEAVES)
-    is_plain = scaling_of(classifier.recipe.model) != "splines"
+    inputs = inputs_of(classifier.recipe.model)
+    is_plain = inputs is None or inputs.scaling != "splines"
     return is_plain and isinstance(model, LogisticRegression | ExistingScore)
 
 
@@ -142,17 +145,17 @@ def search_scoring(metric: str) -> list[Scorer]:
     ]
 
 
-def _gain(metric: str, classifier: Classifier, y: Ints, response: Response, folds: Ints) -> float:
+def _gain(metric: str, rows: Training, response: Response, folds: Ints) -> float:
     predictions = Predictions(
         repeat=np.zeros_like(folds),
         fold=folds,
-        position=np.arange(len(y)),
-        actual=y,
+        position=np.arange(len(folds)),
+        actual=rows.y,
         predicted=response.predicted,
         scores=response.scores,
         are_probabilities=response.are_probabilities,
-        classes=len(classifier.classes_),
-        positive=classifier.positive_,
+        classes=len(rows.info.classes),
+        positive=rows.info.positive,
     )
     value = overall_value(predictions, metric)
     return value if METRICS[metric].higher_is_better else -value

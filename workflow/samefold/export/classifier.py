@@ -17,11 +17,13 @@ from samefold.arrays import Floats
 from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.own_labels import as_pandas_reads
+from samefold.datasets.schema import Schema
 from samefold.export.model_file import read_contents, write_contents
 from samefold.export.own_models import remember
-from samefold.export.predictor import BadRows, Predictor
+from samefold.export.predictor import BadRows, classifier_of, read_features
 from samefold.export.saved_model import contents_of
 from samefold.messages import UserError, counted, listing, quoted
+from samefold.models.base import Classifier
 from samefold.models.prediction import FittedClassifier
 from samefold.models.recipe import Recipe
 from samefold.models.weighted_mean import weights_of
@@ -56,7 +58,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     n_features_in_: int
 
     _contents: Mapping[str, Any]
-    _predictor: Predictor
+    _schema: Schema
     _classifier: FittedClassifier
     _labels: NDArray[Any]
     _order: list[int]
@@ -67,8 +69,8 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @classmethod
     def from_contents(cls, contents: Mapping[str, Any]) -> Self:
         final, labels = cls(), contents.get("labels") or as_pandas_reads(contents["classes"])
-        final._contents, final._predictor = contents, Predictor(contents)
-        final._classifier = final._predictor.classifier
+        final._contents, final._schema = contents, Schema.from_json(contents["schema"])
+        final._classifier = classifier_of(contents)
         final._labels, final._order = pd.Series(labels).to_numpy(), _sorted_order(labels)
         final.name_, final.classes_ = contents["name"], final._labels[final._order]
         positive = final._classifier.positive_
@@ -143,7 +145,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _features(self, X: Any) -> pd.DataFrame:
-        return self._predictor.read(self._named(X))
+        return read_features(self._named(X), self._schema)
 
     def _named(self, X: Any) -> pd.DataFrame:
         if hasattr(X, "to_pandas"):  # Such as Polars' and Arrow's tables.
@@ -152,7 +154,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return X
         # A list that mixes numbers and text must not become text.
         array = X.toarray() if issparse(X) else np.asarray(X, getattr(X, "dtype", object))
-        columns = self._predictor.schema.columns
+        columns = self._schema.columns
         # An array like the one in training also has the columns that were dropped.
         for left_out in (("target", "group", "dropped"), ("target", "group"), ("target",)):
             names = [name for name, column in columns.items() if column.role not in left_out]
@@ -168,7 +170,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def final_classifier(
-    fitted: FittedClassifier,
+    fitted: Classifier,
     recipe: Recipe,
     dataset: Dataset,
     spec: DatasetSpec,
@@ -182,9 +184,9 @@ def final_classifier(
 
 def load_classifier(path: str | Path, trust: Sequence[str] = ()) -> FinalClassifier:
     """`trust` names the types of a custom estimator that may be loaded."""
-    contents, doubt = read_contents(Path(path).expanduser(), trust)
-    if doubt:
-        warnings.warn(doubt, stacklevel=2)
+    contents, warning = read_contents(Path(path).expanduser(), trust)
+    if warning:
+        warnings.warn(warning, stacklevel=2)
     return FinalClassifier.from_contents(contents)
 
 

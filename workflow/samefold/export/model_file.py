@@ -70,7 +70,7 @@ def write_contents(contents: Mapping[str, Any], path: Path) -> None:
 
 
 def read_contents(path: Path, trust: Sequence[str] = ()) -> tuple[dict[str, Any], str | None]:
-    """Also a doubt, if the model may not predict what it did when it was saved."""
+    """Also a warning, if the model may not predict what it did when it was saved."""
     versions, trust = _saved_versions(path), [trust] if isinstance(trust, str) else trust
     remedy = _remedy(versions)
     try:

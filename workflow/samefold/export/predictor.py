@@ -19,9 +19,36 @@ class BadRows(UserError, ValueError):
     """The new rows are not what the model was trained on."""
 
 
+def classifier_of(contents: Mapping[str, Any]) -> FittedClassifier:
+    classes, positive = contents["classes"], contents["positive"]
+    return FittedClassifier.from_parts(
+        contents["pipeline"],
+        classes,
+        contents["threshold"],
+        None if positive is None else classes.index(positive),
+        contents.get("calibration"),
+        contents.get("priors"),
+    )
+
+
+def read_features(rows: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+    """With the warnings that `samefold predict` prints."""
+    try:
+        new = read_as_trained(rows, schema)
+    except UserError as error:
+        raise BadRows(str(error)) from None
+    for warning in new.warnings:
+        warnings.warn(warning, stacklevel=4)
+    return new.features
+
+
 @dataclass(frozen=True)
 class Predictor:
+    """For the commands and MLflow. Python programs get a `FinalClassifier`."""
+
     contents: Mapping[str, Any]
+    notes: tuple[str, ...] = ()
+    """What the user should be told before relying on the predictions."""
 
     @cached_property
     def schema(self) -> Schema:
@@ -29,35 +56,16 @@ class Predictor:
 
     @cached_property
     def classifier(self) -> FittedClassifier:
-        classes, positive = self.contents["classes"], self.contents["positive"]
-        index = None if positive is None else classes.index(positive)
-        return FittedClassifier.from_parts(
-            self.contents["pipeline"],
-            classes,
-            self.contents["threshold"],
-            index,
-            calibration=self.contents.get("calibration"),
-            priors=self.contents.get("priors"),
-        )
+        return classifier_of(self.contents)
 
     @property
     def score_columns(self) -> list[str]:
         has_scores = score_method(self.contents["pipeline"]["model"])
         return [f"score_{label}" for label in self.contents["classes"] if has_scores]
 
-    def read(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """The features, with the warnings that `samefold predict` prints."""
-        try:
-            new = read_as_trained(rows, self.schema)
-        except UserError as error:
-            raise BadRows(str(error)) from None
-        for warning in new.warnings:
-            warnings.warn(warning, stacklevel=4)
-        return new.features
-
     def predict(self, model_input: pd.DataFrame, params: Any = None) -> pd.DataFrame:
         """MLflow names the arguments."""
-        return self.answer(self.read(model_input)).set_axis(model_input.index)
+        return self.answer(read_features(model_input, self.schema)).set_axis(model_input.index)
 
     def answer(self, features: pd.DataFrame) -> pd.DataFrame:
         """For rows that have been read: `predicted`, and `score_<label>` if there are scores."""

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samefold.export.predictor import Predictor
+from samefold.datasets.schema import Schema
+from samefold.export.predictor import classifier_of
 from samefold.models.single_rows import LEAST_ROWS
 
 ROWS = 50
@@ -16,10 +17,10 @@ RANGE = (0.05, 0.95)
 
 
 def make_probe(contents: Mapping[str, Any], features: pd.DataFrame) -> dict[str, Any] | None:
-    """Each cell is drawn by itself, so no row is the user's. A level is stored as its index."""
+    """Each cell is drawn by itself, so no row is the user's. A category is stored as its index."""
     random, levels = np.random.default_rng(0), _levels(contents)
     columns = [
-        random.integers(len(levels[name]) + 1, size=ROWS)  # The last index is a gap.
+        random.integers(len(levels[name]) + 1, size=ROWS)  # The last index is a missing value.
         if name in levels
         else np.interp(random.random(ROWS), (0, 1), _range(features[name]))
         for name in contents["features"]
@@ -49,7 +50,7 @@ def _range(column: "pd.Series[float]") -> Any:
 
 
 def _levels(contents: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
-    schema = Predictor(contents).schema
+    schema = Schema.from_json(contents["schema"])
     return {name: schema.columns[name].levels for name in schema.names("categorical")}
 
 
@@ -59,6 +60,6 @@ def _answers(contents: Mapping[str, Any], cells: Any) -> Any:
     for name, levels in _levels(contents).items():
         rows[name] = pd.array([*levels, None], dtype="str")[rows[name].to_numpy(dtype=int)]
     with warnings.catch_warnings(action="ignore"):  # They would be about rows that nobody gave.
-        response = Predictor(contents).classifier.respond(rows)
+        response = classifier_of(contents).respond(rows)
     scores = () if response.scores is None else response.scores.T
     return np.column_stack([response.predicted, *scores])

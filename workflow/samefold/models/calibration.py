@@ -101,6 +101,7 @@ def _evidence(scores: Floats, are_probabilities: bool) -> Floats:
 def _platt_targets(y: Ints, is_possible: Bools, rows_per_unit: float) -> Floats:
     """Short of 0 and 1, so that classes that lie apart do not drive the slopes to infinity."""
     is_own = y[:, None] == np.arange(is_possible.shape[1])
-    doubt = 1 / (np.bincount(y)[y, None] / rows_per_unit + 2)
+    smoothing = 1 / (np.bincount(y)[y, None] / rows_per_unit + 2)
     others = is_possible & ~is_own
-    return np.asarray(np.where(is_own, 1 - doubt, doubt * others / others.sum(1, keepdims=True)))
+    to_others = smoothing * others / others.sum(1, keepdims=True)
+    return np.asarray(np.where(is_own, 1 - smoothing, to_others))

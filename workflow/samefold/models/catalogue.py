@@ -7,9 +7,6 @@ from typing import Any, Literal
 from samefold.config.models import ModelSpec, class_path
 from samefold.messages import UserError, listing
 
-# "gaps" are unchanged numbers with their gaps, and "native" also numbers the levels of categories.
-Scaling = Literal["standard", "none", "bins", "splines", "quantiles", "rotated", "gaps", "native"]
-FOR_TREES = ("none", "quantiles", "gaps", "native")
 # A class is rare when the commonest has more than this many times its rows.
 RARE_BEYOND = 2.5
 
@@ -44,6 +41,26 @@ class Cost:
 
 
 @dataclass(frozen=True)
+class Inputs:
+    """What an estimator can take, and how it wants its numbers. `encoders/` does the rest."""
+
+    scaling: Literal["none", "standard", "arcsinh", "quantiles", "splines", "bins"] = "standard"
+    takes_missing: bool = False
+    takes_empty_columns: bool = False
+    """Whether missing values may fill a whole column."""
+    takes_categories: bool = False
+    """As their codes, in place of one-hot columns."""
+    takes_sparse: bool = False
+    flags_missing: bool = False
+    """Whether it wants a column that tells where a number was filled in."""
+    adds_components: bool = False
+    """Whether it wants the principal components beside the columns."""
+
+
+UNSCALED = Inputs("none")
+
+
+@dataclass(frozen=True)
 class Kind:
     title: str
     estimator: str
@@ -51,7 +68,12 @@ class Kind:
     """Its row in the table of strengths and weaknesses."""
     complexity: int = 100
     """A rough order from light to heavy, in which the heavy ones are started first."""
-    scaling: Scaling = "standard"
+    inputs: Inputs | None = Inputs()
+    """None if it gets the table's own columns."""
+    learns: bool = True
+    """Whether it learns from the features. One that does not can be fitted on a single class."""
+    has_members: bool = False
+    """Whether it combines other models, and has no parameters of its own."""
     defaults: dict[str, Any] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     search_space: dict[str, list[Any]] = field(default_factory=dict)
@@ -97,7 +119,7 @@ LIGHTGBM = Kind(
     "lightgbm.sklearn.LGBMClassifier",
     family="boosting",
     complexity=15,
-    scaling="native",
+    inputs=Inputs("none", takes_missing=True, takes_empty_columns=True, takes_categories=True),
     # The library's own defaults are for large tables, and overfit a small one.
     defaults={
         "n_estimators": ByRows(200, 0.2, 200, 500),
@@ -109,7 +131,7 @@ LIGHTGBM = Kind(
         "subsample_freq": 1,
         "colsample_bytree": 0.5,
         "max_bin": ByRows(63, 0.5, 63, 255),
-        # One level against the rest. Splitting levels into any two sets overfits.
+        # One category against the rest. Splitting them into any two sets overfits.
         "max_cat_to_onehot": 64,
         # Otherwise it times two layouts and takes the quicker, which changes the last digits.
         "force_col_wise": True,
@@ -147,7 +169,8 @@ KINDS = {
         "Always the most frequent class",
         "sklearn.dummy.DummyClassifier",
         complexity=0,
-        scaling="none",
+        inputs=None,  # It looks at no column, and encoding them all can take gigabytes.
+        learns=False,
         one_pass=lambda model: model.strategy in ("prior", "most_frequent"),
         keeps_ties=lambda model: True,
         words="a baseline that predicts the most frequent class",
@@ -174,7 +197,7 @@ KINDS = {
         TREE,
         family="tree",
         complexity=3,
-        scaling="none",
+        inputs=UNSCALED,
         defaults={"criterion": "entropy", "min_samples_leaf": ByRows(20, 0.6, 1, 100)},
         search_space={"max_depth": [2, 3, 5, 8, None], "min_samples_leaf": [20, 5, 1]},
         cost=Cost(5.4, 100_000, 1.2, 1.0),
@@ -186,7 +209,7 @@ KINDS = {
         "sklearn.ensemble.RandomForestClassifier",
         family="forest",
         complexity=12,
-        scaling="none",
+        inputs=UNSCALED,
         defaults={"criterion": "entropy", "min_samples_leaf": ByRows(3, 0.5, 1, 3)},
         search_space={"max_features": ["sqrt", 0.7], "min_samples_leaf": [10, 3, 1]},
         cost=Cost(7.3, 20_000, 1.2, 0.5, members=100),
@@ -199,7 +222,7 @@ KINDS = {
         family="forest",
         complexity=13,
         # It cuts at random within a column's range, most of which one outlier would leave empty.
-        scaling="quantiles",
+        inputs=Inputs("quantiles"),
         defaults={
             "criterion": "entropy",
             "max_features": 0.5,
@@ -215,7 +238,7 @@ KINDS = {
         "sklearn.ensemble.BaggingClassifier",
         family="bagging",
         complexity=11,
-        scaling="none",
+        inputs=UNSCALED,
         defaults={
             "n_estimators": 30,
             "estimator": {"estimator": TREE},
@@ -232,7 +255,7 @@ KINDS = {
         "sklearn.ensemble.AdaBoostClassifier",
         family="boosting",
         complexity=10,
-        scaling="none",
+        inputs=UNSCALED,
         defaults={
             "n_estimators": 50,
             "estimator": {"estimator": TREE, "params": {"max_depth": 1}},
@@ -246,7 +269,7 @@ KINDS = {
         "sklearn.ensemble.HistGradientBoostingClassifier",
         family="boosting",
         complexity=14,
-        scaling="gaps",
+        inputs=Inputs("none", takes_missing=True),
         aliases={"n_estimators": "max_iter"},
         search_space={"learning_rate": [0.03, 0.1, 0.3], "max_depth": [2, 4, None]},
         keeps="quantiles",
@@ -266,7 +289,7 @@ KINDS = {
         LIGHTGBM,
         title="LightGBM with principal components",
         complexity=17,
-        scaling="rotated",
+        inputs=Inputs("arcsinh", flags_missing=True, adds_components=True),
         defaults=LIGHTGBM.defaults | {"colsample_bytree": 0.3, "extra_trees": True},
     ),
     "logistic_regression": Kind(
@@ -281,7 +304,7 @@ KINDS = {
         "Logistic regression on splines",
         "sklearn.linear_model.LogisticRegression",
         complexity=6,
-        scaling="splines",
+        inputs=Inputs("splines", flags_missing=True),
         defaults={"C": 0.3, "max_iter": 1000},
         search_space={"C": SPLINE_PENALTIES},
         own_search={"C": SPLINE_PENALTIES},
@@ -302,7 +325,7 @@ KINDS = {
         family="bayes",
         complexity=5,
         # It models counts, so each measurement becomes a count of one in the bin that it falls in.
-        scaling="bins",
+        inputs=Inputs("bins", takes_sparse=True),
         search_space={"alpha": [10, 3, 1, 0.3, 0.1, 0.01]},
         keeps="class means",
     ),
@@ -351,6 +374,8 @@ KINDS = {
         "Ensemble",
         "samefold.models.weighted_mean.WeightedMean",
         complexity=50,
+        inputs=None,
+        has_members=True,
         keeps_ties=lambda model: True,
         trusted_types=(
             "samefold.models.prediction.FittedClassifier",
@@ -359,7 +384,11 @@ KINDS = {
     ),
 }
 EXISTING_SCORE = Kind(
-    "Existing score", "samefold.models.existing_score.ExistingScore", complexity=0
+    "Existing score",
+    "samefold.models.existing_score.ExistingScore",
+    complexity=0,
+    inputs=None,
+    learns=False,
 )
 OF_PREPROCESSING = (
     *("numpy.asarray", "numpy.dtype"),
@@ -380,6 +409,18 @@ def kind_of(spec: ModelSpec) -> Kind:
         return KINDS[str(spec.kind)]
     path = spec.estimator if isinstance(spec.estimator, str) else class_path(spec.estimator)
     return Kind(path.split(".")[-1], path)
+
+
+def has_members(spec: ModelSpec) -> bool:
+    """Like `is_learner`, it also answers for a misspelt kind, which is reported elsewhere."""
+    return spec.kind in KINDS and kind_of(spec).has_members
+
+
+def is_learner(spec: ModelSpec) -> bool:
+    """Whether it is one model that learns from the features, and so can be in an ensemble."""
+    if spec.kind and spec.kind not in KINDS:
+        return True
+    return kind_of(spec).learns and not has_members(spec)
 
 
 def params_of(spec: ModelSpec) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Make every class weigh the same in a fit, unless the estimator has weights of its own."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.pipeline import Pipeline
@@ -8,6 +8,9 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import has_fit_parameter
 
 from samefold.models.libraries import libraries_of
+from samefold.models.prediction import score_method
+from samefold.models.recipe import Recipe
+from samefold.models.training import Training
 
 CANNOT_WEIGH = "Class weights did not change its training: it takes neither weights nor priors."
 ONLY_THRESHOLD = (
@@ -21,6 +24,26 @@ OF_CATBOOST = ("class_weights", "auto_class_weights")
 OF_TWO_CLASSES = ("scale_pos_weight", "is_unbalance", "unbalance", "unbalanced_sets")
 
 
+class Weighting(NamedTuple):
+    is_weighted: bool
+    """By the recipe, or by the estimator's own parameters."""
+    takes_weights: bool
+    own_boundary: float | None
+    """Under class weights of its own, the score at which all classes tie."""
+
+
+def weighting_of(recipe: Recipe, model: Any, rows: Training) -> Weighting:
+    """`model` is the recipe's estimator."""
+    own, (last, _) = own_weights(model, len(np.unique(rows.y))), _last_step(model)
+    # Weights among a kind's defaults serve its fit, and say nothing of the labels that are wanted.
+    if own and (recipe.model.kind is None or own[0] in recipe.model.params):
+        are_probabilities = score_method(model) == "predict_proba"
+        return Weighting(True, True, 1 / len(rows.counts) if are_probabilities else 0)
+    has_parameter = {"class_weight", "priors"} & last.get_params(deep=False).keys()
+    takes_weights = recipe.members or has_parameter or has_fit_parameter(last, "sample_weight")
+    return Weighting(recipe.is_weighted, bool(takes_weights), None)
+
+
 def own_weights(model: Any, classes: int) -> tuple[str, Any] | None:
     """The parameter by which the estimator weighs the classes itself, and its value."""
     last, _ = _last_step(model)
@@ -32,12 +55,6 @@ def own_weights(model: Any, classes: int) -> tuple[str, Any] | None:
         if (key in usual or key.split("__")[-1] in foreign) and not is_neutral:
             return key, value
     return None
-
-
-def can_weigh(model: Any) -> bool:
-    last, _ = _last_step(model)
-    has_parameter = {"class_weight", "priors"} & last.get_params(deep=False).keys()
-    return bool(has_parameter or has_fit_parameter(last, "sample_weight"))
 
 
 def weigh(model: Any, y: Any, is_balanced: bool) -> tuple[dict[str, Any], tuple[str, ...]]:

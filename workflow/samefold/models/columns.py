@@ -4,6 +4,7 @@ from samefold.config import ModelSpec
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import find_class, find_columns, positive_class
 from samefold.messages import UserError, listing, quoted
+from samefold.models.catalogue import kind_of
 from samefold.models.existing_score import are_probabilities
 from samefold.models.recipe import Recipe
 
@@ -26,7 +27,7 @@ def with_columns(recipe: Recipe, data: Dataset) -> Recipe:
     spec, usable = recipe.model, feature_names(data)
     if spec.score:
         return _with_score(recipe, data)
-    if not usable and spec.kind != "baseline":
+    if not usable and kind_of(spec).learns:
         raise UserError("there is no column to learn from, as an existing score is no feature.")
     if spec.features or len(usable) < data.features.shape[1]:
         recipe = recipe.with_model(features=_own_features(spec, data, usable))

@@ -8,7 +8,8 @@ from typing import Any
 from samefold.config.models import printable
 from samefold.messages import counted, listing, quoted
 from samefold.models.catalogue import grid_of, kind_of, params_of
-from samefold.models.preprocessing import scaling_of
+from samefold.models.encoders import ENCODERS
+from samefold.models.preprocessing import inputs_of
 from samefold.models.recipe import Recipe
 
 THRESHOLD_SOURCES = {
@@ -32,7 +33,7 @@ def parameters_of(recipe: Recipe) -> dict[str, object]:
         "score": spec.score if isinstance(spec.score, str | None) else json.dumps(spec.score),
         "features": json.dumps(spec.features, ensure_ascii=False) if spec.features else None,
         "select": spec.select,
-        "scaling": scaling_of(spec) or ("its members'" if recipe.members else "its own"),
+        **_preprocessing(recipe),
         "seed": recipe.seed,
         "tune": json.dumps(printable(spec.tune or own)) if spec.tune or own else None,
         "tuned_for": recipe.metric if spec.tune else "log_loss" if own else None,
@@ -45,6 +46,18 @@ def parameters_of(recipe: Recipe) -> dict[str, object]:
     given = {name: value for name, value in settings.items() if value is not None}
     params = {name: value for name, value in params_of(spec).items() if name not in own}
     return given | {f"params.{name}": printable(value) for name, value in params.items()}
+
+
+def _preprocessing(recipe: Recipe) -> dict[str, object]:
+    if (inputs := inputs_of(recipe.model)) is None:
+        own = "its own" if recipe.model.estimator is not None else "none"
+        return {"scaling": "its members'" if recipe.members else own}
+    steps = {
+        f"preprocessing.{role}": ", ".join(x.name for x in encoder.steps if x.applies(inputs))
+        for role, encoder in ENCODERS.items()
+    }
+    components = "added" if inputs.adds_components else None
+    return {"scaling": inputs.scaling, **steps, "preprocessing.components": components}
 
 
 def _own_search(recipe: Recipe) -> dict[str, list[object]]:

@@ -1,22 +1,27 @@
 """Weigh an ensemble's members by their out-of-fold probabilities for the training rows."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from typing import Any
+from math import inf
+from typing import Any, Self
 
 import numpy as np
+from sklearn.base import clone
+from sklearn.preprocessing import FunctionTransformer
 
 from samefold.arrays import Floats, Ints
 from samefold.messages import UserError, quoted, reason_for
-from samefold.models.inner_folds import HeldOut
-from samefold.models.prediction import Response
-from samefold.models.search import Choice, search, settle
-from samefold.models.threshold import Decision
+from samefold.models.base import Classifier
+from samefold.models.inner_folds import Folds, HeldOut, Need
+from samefold.models.prediction import Response, own_columns
+from samefold.models.recipe import Recipe
 from samefold.models.training import Training
 from samefold.models.weighted_mean import WeightedMean
 
 STEPS = 25
 LEFT_OUT = "Its member {} was left out. {}"
+OF_MEMBER = "Its member {}: {}"
 TOO_SLOW = "It is not expected to finish within `time_limit`."
 NO_PROBABILITIES = "It gives no probabilities."
 CALIBRATE = " With `calibrate: true` it would."
@@ -25,57 +30,69 @@ EQUAL_WEIGHTS = (
 )
 
 
-def fit_ensemble(ensemble: Any, rows: Training) -> tuple[WeightedMean, Choice, bool]:
-    """For a `Classifier` that knows its classes. Also tells whether all members converged."""
-    recipe, members, choices = ensemble.recipe, {}, {}
-    left_out = dict.fromkeys(recipe.too_slow, TOO_SLOW)
-    for each in recipe.members:
-        if (name := each.model.name) in left_out:
-            continue
-        try:
-            member = ensemble.alike(
-                each.model_copy(update={"positive": recipe.positive}), ensemble.memory
-            )
-            if hasattr(member, "predict_proba"):
-                choices[name] = search(member, rows, recipe.member_time_limit or np.inf)
-                members[name] = member
-            else:
-                advice = CALIBRATE * hasattr(member, "decision_function")
-                left_out[name] = NO_PROBABILITIES + advice
-        except (Exception, SystemExit) as error:  # A user's estimator may raise anything.
-            left_out[name] = _failed(error)
-    seconds = sum(choice.seconds for choice in choices.values())
+class Ensemble(Classifier):
+    """A weighted mean of the probabilities of `members`. One that fails is left out."""
 
-    # Only the members that get a weight are fitted on all rows, where one may still fail.
-    fitted: dict[str, Any] = {}
-    while choices:
-        weights, held = _weigh(choices, rows.y)
-        for name in [name for name in weights if name not in fitted]:
+    def __init__(self, recipe: Recipe, members: Sequence[Classifier]) -> None:
+        self.recipe = recipe
+        self.members = members
+
+    def cross_fit(self, rows: Training, need: Need) -> HeldOut | None:
+        """It refits the members too, as the weights change if one of them fails on all rows."""
+        left_out = dict.fromkeys(self.recipe.too_slow, TOO_SLOW)
+        members, held_out = self._cross_fit_members(rows, left_out)
+        seconds = sum(held.response.seconds for held in held_out.values() if held)
+        fitted: dict[str, Classifier] = {}
+        while held_out:
+            weights, held = _weigh(held_out, rows)
+            for name in [name for name in weights if name not in fitted]:
+                try:
+                    fitted[name] = members[name].refit(rows)
+                except (Exception, SystemExit) as error:
+                    left_out[name] = _failed(error)
+                    del held_out[name]
+            if weights.keys() <= fitted.keys():
+                break
+        else:
+            reasons = " ".join(f"{quoted(name)}: {reason}" for name, reason in left_out.items())
+            raise UserError(f"None of its members can be used. {reasons}")
+
+        used = {name: fitted[name] for name in weights}
+        self.score_notes_ = (
+            *(LEFT_OUT.format(quoted(name), reason) for name, reason in left_out.items()),
+            *(OF_MEMBER.format(quoted(name), x) for name in used for x in used[name].score_notes_),
+            *(EQUAL_WEIGHTS,) * (held is None),
+        )
+        self.fit_seconds_ = sum(member.fit_seconds_ for member in fitted.values())
+        self.has_converged_ = all(member.has_converged_ for member in used.values())
+        self.stores_rows_ = any(member.stores_rows_ for member in used.values())
+        self._mean = WeightedMean.of(used, weights)
+        return held and replace(held, response=replace(held.response, seconds=seconds))
+
+    def refit(self, rows: Training) -> Self:
+        self.columns_ = self._mean.columns_among(rows.X.columns)
+        unchanged = FunctionTransformer().fit(own_columns(rows.X, self.columns_))
+        return self._keep(rows, unchanged, self._mean)
+
+    def preprocess(self, X: Any) -> tuple[Any, float]:
+        return super().preprocess(self._columns(X))
+
+    def _cross_fit_members(
+        self, rows: Training, left_out: dict[str, str]
+    ) -> tuple[dict[str, Classifier], dict[str, HeldOut | None]]:
+        members = {member.recipe.model.name: member for member in clone(self.members)}
+        limit, held_out = self.recipe.member_time_limit or inf, {}
+        need = Need(Folds.ENOUGH, scores=True, is_required=True, time_limit=limit)
+        for name in [name for name in members if name not in left_out]:
             try:
-                # The ensemble takes a member's probabilities, and decides by itself.
-                choice = replace(choices[name], decision=Decision(), seconds=0)
-                fitted[name] = members[name].fit_chosen(rows, choice)
-            except (Exception, SystemExit) as error:
+                if hasattr(member := members[name], "predict_proba"):
+                    held_out[name] = member.cross_fit(rows, member.needs(rows) | need)
+                else:
+                    advice = CALIBRATE * hasattr(member, "decision_function")
+                    left_out[name] = NO_PROBABILITIES + advice
+            except (Exception, SystemExit) as error:  # A user's estimator may raise anything.
                 left_out[name] = _failed(error)
-                del choices[name]
-        if weights.keys() <= fitted.keys():
-            break
-    else:
-        reasons = " ".join(f"{quoted(name)}: {reason}" for name, reason in left_out.items())
-        raise UserError(f"None of its members can be used. {reasons}")
-
-    choice = settle(ensemble, {}, rows, held)
-    notes = (
-        *(LEFT_OUT.format(quoted(name), reason) for name, reason in left_out.items()),
-        *(f"Its member {quoted(name)}: {note}" for name in weights for note in fitted[name].notes_),
-        *(EQUAL_WEIGHTS,) * (held is None),
-        *choice.notes,
-    )
-    seconds += sum(member.fit_seconds_ for member in fitted.values())
-    has_converged = all(fitted[name].has_converged_ for name in weights)
-    mean = WeightedMean.of(fitted, weights)
-    ensemble.stores_rows_ = any(fitted[name].stores_rows_ for name in weights)
-    return mean, replace(choice, notes=notes, seconds=seconds), has_converged
+        return members, held_out
 
 
 def greedy_weights(likelihoods: Floats) -> Floats:
@@ -91,16 +108,18 @@ def greedy_weights(likelihoods: Floats) -> Floats:
     return picks / STEPS
 
 
-def _weigh(choices: dict[str, Choice], y: Ints) -> tuple[dict[str, float], HeldOut | None]:
+def _weigh(
+    members: dict[str, HeldOut | None], training: Training
+) -> tuple[dict[str, float], HeldOut | None]:
     """The weights above 0, the largest first, and the ensemble's own held-out response."""
-    held_out = [choice.held_out for choice in choices.values() if choice.held_out]
+    held_out, y = list(filter(None, members.values())), training.y
     # On a large table, a member that runs no search has answered fewer rows.
     rows = reduce(np.intersect1d, (held.fair_rows for held in held_out), np.arange(len(y)))
     if not (held_out and len(rows)):
-        return dict.fromkeys(choices, 1 / len(choices)), None
+        return dict.fromkeys(members, 1 / len(members)), None
     scores = np.array([_at(held.fair_scores, held.fair_rows, rows) for held in held_out])
     shares = greedy_weights(scores[:, np.arange(len(rows)), y[rows]])
-    ranked = sorted(zip(choices, shares.tolist(), strict=True), key=lambda pair: -pair[1])
+    ranked = sorted(zip(members, shares.tolist(), strict=True), key=lambda pair: -pair[1])
     mean = np.average(scores, axis=0, weights=shares)
     folds = _at(held_out[0].folds, held_out[0].rows, rows)
     held = HeldOut(rows, folds, np.ones(len(rows), bool), Response(mean.argmax(1), mean, True, 0))

@@ -19,10 +19,9 @@ from samefold.messages import UserError, quoted, suggestion
 from samefold.models.catalogue import ByRows, kind_of, params_of
 from samefold.models.libraries import (
     ignored_params,
-    remember_signatures,
+    set_library_defaults,
     settable_params,
     takes_any_keyword,
-    tame,
 )
 from samefold.models.openmp import missing_openmp
 
@@ -82,8 +81,6 @@ def build_estimator(
         except (TypeError, AttributeError, RuntimeError) as error:
             raise UserError(f"estimator: scikit-learn cannot clone {path}: {error}") from None
         estimator = _with_params(estimator, spec.params, path)
-    # A forest keeps its tree under `estimator`, though not as a parameter.
-    remember_signatures(type(estimator), type(getattr(estimator, "estimator", None)))
     changes: dict[str, Any] = {}
     for key, value in estimator.get_params().items():
         name = key.split("__")[-1]
@@ -96,7 +93,7 @@ def build_estimator(
                 changes[key] = labels[find_class(str(value), classes, name)]
     estimator = estimator.set_params(**changes)
     for part in parts_of(estimator):
-        tame(part, seed)
+        set_library_defaults(part, seed)
     return estimator
 
 

@@ -37,15 +37,9 @@ class Fitted(NamedTuple):
     has_converged: bool
 
 
-def fit_estimator(
-    recipe: Recipe,
-    matrix: Any,
-    rows: Training,
-    classes: Sequence[Any],
-    labels: Sequence[Any],
-    arguments: dict[str, Any],
-) -> Fitted:
-    """A user's estimator gets the `labels`, or else 0 to k-1, and a built-in kind the indices."""
+def fit_estimator(recipe: Recipe, matrix: Any, rows: Training, arguments: dict[str, Any]) -> Fitted:
+    """A user's estimator gets the table's labels or else 0 to k-1, and a kind the indices."""
+    classes, labels = rows.info.classes, rows.info.labels or rows.info.classes
     present, names = np.unique(rows.y).tolist(), list(map(str, classes))
 
     def fit(given: Sequence[Any], matrix: Any) -> Fitted:

@@ -1,22 +1,16 @@
 """Cross-validation inside the training rows, with the same care for groups and time as outside."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import IntEnum
 from math import inf
-from time import perf_counter
-from typing import Any
 
 import numpy as np
 
 from samefold.arrays import Bools, Floats, Ints
-from samefold.config.models import printable
 from samefold.datasets.splits import Split
-from samefold.messages import UserError, past_time_limit
 from samefold.models.design_effect import design_effect
-from samefold.models.estimators import reproducibly
 from samefold.models.feasibility import ENOUGH_ROWS
 from samefold.models.prediction import Response
-from samefold.models.preprocessing import Memory
 from samefold.models.recipe import Recipe
 from samefold.models.training import Training
 
@@ -45,86 +39,37 @@ class HeldOut:
         return self.response.scores[self.is_fair]
 
 
-def out_of_fold(
-    classifier: Any,
-    candidates: Sequence[dict[str, Any]],
-    rows: Training,
-    splits: list[Split],
-    needs_scores: bool,
-    time_limit: float | None = None,
-) -> list[HeldOut | BaseException]:
-    """For each setting of the classifier's bare estimator, or what kept it from an answer."""
-    bare = {"operating_point": None, "finds_rare_classes": False}
-    recipe = classifier.recipe.model_copy(update=bare).with_model(calibrate=False)
-    recipes, memory = [recipe.with_params(params) for params in candidates], classifier.memory
-
-    def responses() -> tuple[Ints, list[Response | BaseException]]:
-        return tested, _responses(classifier, recipes, rows, splits, needs_scores, time_limit)
-
-    tested = np.concatenate([split.test for split in splits])
-    # An ensemble repeats its members' inner folds. Only plain settings tell whether two are equal.
-    if memory and all(each.model.kind and _is_plain(each.model.params) for each in recipes):
-        settings = [each.model_dump_json() for each in recipes], classifier.classes_.tolist()
-        _, outcomes = memory.recall((settings, rows, tested, needs_scores), responses)
-    else:
-        _, outcomes = responses()
-    folds = np.concatenate([np.full(len(split.test), split.fold) for split in splits])
-    is_fair = np.concatenate([np.isin(rows.y[each.test], rows.y[each.train]) for each in splits])
-    return [
-        HeldOut(tested, folds, is_fair, outcome) if isinstance(outcome, Response) else outcome
-        for outcome in outcomes
-    ]
+class Folds(IntEnum):
+    NONE = 0
+    ENOUGH = 1
+    ALL = 2
 
 
-def _is_plain(params: dict[str, Any]) -> bool:
-    return repr(printable(params)) == repr(params)
+@dataclass(frozen=True)
+class Need:
+    """What is asked of the inner folds. `a | b` meets both."""
+
+    folds: Folds = Folds.NONE
+    scores: bool = False
+    is_required: bool = False
+    """Whether a model that cannot be fitted on them fails as a whole."""
+    time_limit: float = inf
+    given: HeldOut | None = None
+    """The learner's predictions, where a search has made them beside the other candidates'."""
+
+    def __or__(self, other: "Need") -> "Need":
+        return Need(
+            max(self.folds, other.folds),
+            self.scores or other.scores,
+            self.is_required or other.is_required,
+            min(self.time_limit, other.time_limit),
+        )
 
 
-def _responses(
-    classifier: Any,
-    recipes: list[Recipe],
-    rows: Training,
-    splits: list[Split],
-    needs_scores: bool,
-    time_limit: float | None,
-) -> list[Response | BaseException]:
-    parts: list[list[Response]] = [[] for _ in recipes]
-    errors: dict[int, BaseException] = {}
-    labels, start = classifier.classes_[rows.y], perf_counter()
-    for split in splits:
-        train, test = rows.X.iloc[split.train], rows.X.iloc[split.test]
-        design = rows.groups_of(split.train), rows.times_of(split.train)
-        # Candidates share the preprocessing with each other, and a single one with other models.
-        shared = classifier.memory if len(recipes) == 1 else None
-        memory = replace(shared or Memory(most_cells=inf), order="C")
-        for index, recipe in enumerate(recipes):
-            if index in errors:
-                continue
-            model = classifier.alike(recipe, memory)
-            try:
-                with reproducibly(recipe.seed):
-                    model.fit(train, labels[split.train], *design)
-                    response = model.respond(test, needs_scores)
-                parts[index].append(
-                    replace(response, seconds=response.seconds + model.fit_seconds_)
-                )
-            except UserError:
-                raise  # A misspelt label is the user's to fix, not a candidate's failure.
-            except Exception as error:  # A user's estimator may raise anything.
-                errors[index] = error.with_traceback(None)
-            if time_limit and perf_counter() - start > time_limit:
-                raise UserError(past_time_limit(time_limit))
-    return [errors[index] if index in errors else _joined(part) for index, part in enumerate(parts)]
-
-
-def _joined(parts: list[Response]) -> Response:
-    scores = [part.scores for part in parts if part.scores is not None]
-    return replace(
-        parts[0],
-        predicted=np.concatenate([part.predicted for part in parts]),
-        scores=np.concatenate(scores) if scores else None,
-        seconds=sum(part.seconds for part in parts),
-    )
+def splits_for(need: Need, recipe: Recipe, rows: Training) -> list[Split]:
+    if need.folds == Folds.NONE:
+        return []
+    return inner_splits(recipe, rows) if need.folds == Folds.ALL else enough_splits(recipe, rows)
 
 
 def enough_splits(recipe: Recipe, rows: Training) -> list[Split]:

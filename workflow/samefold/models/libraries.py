@@ -27,13 +27,6 @@ def libraries_of(estimator: Any) -> set[str]:
     return {base.__module__.partition(".")[0] for base in type(estimator).__mro__}
 
 
-def remember_signatures(*classes: Any) -> None:
-    """scikit-learn works one out at each `get_params`, which a forest calls five times a tree."""
-    for each in classes:
-        if inspect.isfunction(init := each.__init__) and init.__module__.startswith("sklearn."):
-            init.__signature__ = inspect.signature(init)  # type: ignore[attr-defined]
-
-
 def takes_any_keyword(estimator: Any) -> bool:
     return bool(libraries_of(estimator) & {"lightgbm", "xgboost"})
 
@@ -51,8 +44,8 @@ def _declared_params(estimator: Any) -> list[str]:
     return [each.name for each in found if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)]
 
 
-def tame(estimator: Any, seed: int) -> None:
-    """Each job has one core. What the user has set stays, but for "all cores"."""
+def set_library_defaults(estimator: Any, seed: int) -> None:
+    """One thread, no output and a seed. What the user has set stays, but for "all cores"."""
     if type(estimator).__module__.startswith("sklearn."):
         return  # It runs through joblib, which `reproducibly` keeps to one thread.
     given, libraries = estimator.get_params(deep=False), libraries_of(estimator)

@@ -4,7 +4,7 @@ This file and all that it imports are copied into every MLflow model, and run wi
 """
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from time import perf_counter
@@ -56,22 +56,18 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Its steps are "prepare" and "model". The model knows the classes by their indices, or else
     by the pipeline's `labels_`."""
     classes_: NDArray[Any]
-    threshold_: float | None
+    threshold_: float | None = None
     """A row is called positive when its score for the positive class is at least this."""
     positive_: int | None
     """The index of the positive class, when there are two."""
-    chosen_: dict[str, Any]
-    """The parameters that tuning chose."""
-    notes_: tuple[str, ...]
-    """What the reader of the report should know, such as a class that was not learnt."""
     calibration_: Calibration | None = None
     priors_: Floats | None = None
     """With more than two classes, a row gets the one whose probability most exceeds its prior."""
     columns_: list[Any] | None = None
     """The columns that it takes from a table, unless it takes them all."""
-    _is_one_pass = False
+    is_one_pass_ = False
     """Whether the predicted class can be read from the scores, which spares a slow second pass."""
-    _keeps_ties = False
+    keeps_ties_ = False
     """Whether it can even where two scores tie."""
 
     @classmethod
@@ -81,8 +77,6 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes: Sequence[Any],
         threshold: float | None = None,
         positive: int | None = None,
-        chosen: Mapping[str, Any] | None = None,
-        notes: Sequence[str] = (),
         calibration: Calibration | None = None,
         priors: Floats | None = None,
         columns: list[Any] | None = None,
@@ -90,7 +84,6 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         fitted = cls()
         fitted.pipeline_, fitted.classes_ = pipeline, as_array(classes)
         fitted.threshold_, fitted.positive_ = threshold, positive
-        fitted.chosen_, fitted.notes_ = dict(chosen or {}), tuple(notes)
         fitted.calibration_, fitted.priors_, fitted.columns_ = calibration, priors, columns
         return fitted
 
@@ -110,10 +103,10 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not needs_scores and has_own_labels and not self._recalibrates():
             method = None
         # An estimator may write into its input, which a second pass needs as it was.
-        rows = deepcopy(matrix) if method and not self._is_one_pass else matrix
+        rows = deepcopy(matrix) if method and not self.is_one_pass_ else matrix
         start = perf_counter()
-        raw = ask(model, method, rows) if method and self._is_one_pass else None
-        if raw is not None and (self._keeps_ties or not _has_ties(raw)):
+        raw = ask(model, method, rows) if method and self.is_one_pass_ else None
+        if raw is not None and (self.keeps_ties_ or not _has_ties(raw)):
             answers = model.classes_[raw.argmax(axis=1) if are_probabilities else (raw >= 0) * 1]
         else:
             start = perf_counter()
@@ -194,7 +187,7 @@ def adjusted(
 
 
 def _has_ties(probabilities: Floats) -> bool:
-    """Rounding can level two classes that the estimator's own `predict` tells apart."""
+    """Rounding can make two classes equal that the estimator's own `predict` tells apart."""
     is_top = probabilities > probabilities.max(axis=1, keepdims=True) - 1e-9
     return bool(np.count_nonzero(is_top) != len(probabilities))
 

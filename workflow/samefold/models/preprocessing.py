@@ -2,7 +2,7 @@
 
 import hashlib
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from math import inf
 from time import perf_counter
@@ -13,45 +13,23 @@ import pandas as pd
 from sklearn import config_context
 from sklearn.compose import ColumnTransformer
 from sklearn.decomposition import PCA
-from sklearn.impute import SimpleImputer
 from sklearn.pipeline import FeatureUnion, Pipeline
-from sklearn.preprocessing import (
-    FunctionTransformer,
-    KBinsDiscretizer,
-    OneHotEncoder,
-    OrdinalEncoder,
-    StandardScaler,
-)
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils.validation import has_fit_parameter
 
 from samefold.config import ModelSpec
-from samefold.datasets.dataset import MOST_LEVELS
 from samefold.messages import UserError
-from samefold.models.catalogue import FOR_TREES, Scaling, kind_of
+from samefold.models.catalogue import UNSCALED, Inputs, kind_of
+from samefold.models.encoders import ENCODERS
+from samefold.models.encoders.entry import Request
 from samefold.models.estimators import build_estimator, is_estimator, reproducibly
-from samefold.models.libraries import remember_signatures
 from samefold.models.prediction import through, transform
-from samefold.models.single_rows import LEAST_ROWS, median
-from samefold.models.splines import Quantiles, QuantileSplines
-from samefold.models.target_encoding import TargetEncoding
+from samefold.models.single_rows import LEAST_ROWS
 from samefold.models.training import Training
 
-BINS = 8
 # The cost of principal components is cubic in the columns.
 MOST_ROTATED_COLUMNS = 1000
-# The share of rows beyond the commonest levels from which target encoding beats a column each.
-LONG_TAIL = 0.25
 ENCODING_FOLDS = 5
-BYTES_FROM_ROWS = 100_000
-# 200 MB, of which an estimator may make several copies.
-MOST_ONE_HOT_CELLS = 25_000_000
-STEPS = (
-    ColumnTransformer,
-    FunctionTransformer,
-    OneHotEncoder,
-    Pipeline,
-    SimpleImputer,
-    StandardScaler,
-)
 
 
 @dataclass
@@ -89,29 +67,26 @@ class Memory:
         return self
 
 
-def scaling_of(spec: ModelSpec) -> Scaling | None:
+def inputs_of(spec: ModelSpec) -> Inputs | None:
     """None if the estimator gets the table's own columns, with no preprocessing at all."""
-    if _takes_frame(spec):
+    if (usual := kind_of(spec).inputs) is None or _takes_frame(spec):
         return None
-    usual = kind_of(spec).scaling
     if spec.scale is None:
         return usual
-    if not spec.scale:
-        return usual if usual in ("gaps", "native") else "none"
-    return "standard" if usual in FOR_TREES else usual
+    if spec.scale:
+        return Inputs() if usual.scaling in ("none", "quantiles") else usual
+    return usual if usual.scaling == "none" else UNSCALED
 
 
 def categorical_arguments(spec: ModelSpec, transformer: Any) -> dict[str, Any]:
-    """Tell LightGBM's `fit` which columns hold the numbers of levels."""
-    if scaling_of(spec) != "native":
+    """Tell LightGBM's `fit` which columns hold the codes of categories."""
+    if not ((inputs := inputs_of(spec)) and inputs.takes_categories):
         return {}
-    levels = transformer.output_indices_["categorical"]
-    return {"categorical_feature": list(range(levels.start, levels.stop))}
+    codes = transformer.output_indices_["categorical"]
+    return {"categorical_feature": list(range(codes.start, codes.stop))}
 
 
 def _takes_frame(spec: ModelSpec) -> bool:
-    if spec.kind == "ensemble" or spec.score:
-        return True
     if spec.preprocess is not None or spec.kind is not None:
         return spec.preprocess is False
     try:
@@ -163,13 +138,11 @@ def _prepares_columns(part: Any) -> bool:
     )
 
 
-def fit_preprocessing(scaling: Scaling | None, seed: int, rows: Training) -> tuple[Any, float, Any]:
+def fit_preprocessing(inputs: Inputs | None, seed: int, rows: Training) -> tuple[Any, float, Any]:
     """The transformed rows, the seconds that they took, and the fitted transformer."""
-    X, y = rows.X if scaling is None else _without_lone_values(rows.X), rows.y
-    transformer = build_preprocessing(scaling, X, seed, int(y.max()) + 1)
-    columns = transformer[0] if isinstance(transformer, Pipeline) else transformer
-    is_supervised = any(name == "many_levels" for name, *_ in getattr(columns, "transformers", ()))
-    remember_signatures(*STEPS)
+    X, y = rows.X if inputs is None else _without_lone_values(rows.X), rows.y
+    transformer = build_preprocessing(inputs, X, seed, int(y.max()) + 1, rows.info.roles)
+    is_supervised = _takes_splits(transformer)
     settings = config_context(
         transform_output="default",
         skip_parameter_validation=True,
@@ -181,9 +154,17 @@ def fit_preprocessing(scaling: Scaling | None, seed: int, rows: Training) -> tup
             given = {"groups": rows.groups, "splits": rows.splits(ENCODING_FOLDS, seed)}
         matrix = through(transformer, "fit_transform", X, y, **given)
         seconds = perf_counter() - start
-    if scaling == "bins":
+    if inputs and inputs.scaling == "bins":
         _open_outer_bins(transformer)
     return matrix, seconds, transformer
+
+
+def _takes_splits(step: Any) -> bool:
+    if isinstance(step, ColumnTransformer):
+        return any(_takes_splits(part) for _, part, _ in step.transformers)
+    if isinstance(step, Pipeline):
+        return _takes_splits(step[0])
+    return bool(has_fit_parameter(step, "splits"))
 
 
 def _without_lone_values(X: pd.DataFrame) -> pd.DataFrame:
@@ -222,95 +203,27 @@ def preprocessed(transformer: Any, X: Any) -> tuple[Any, float]:
 
 
 def build_preprocessing(
-    scaling: Scaling | None,
+    inputs: Inputs | None,
     X: pd.DataFrame,
     seed: int,
     classes: int = 2,
+    roles: Mapping[Any, str] | None = None,
 ) -> Any:
     """An unfitted transformer for the training rows `X`."""
-    if scaling is None:
+    if inputs is None:
         return FunctionTransformer()
-    is_numeric = X.dtypes.map(pd.api.types.is_numeric_dtype).astype(bool)
-    numeric, categorical = list(X.columns[is_numeric]), list(X.columns[~is_numeric])
-    many = _with_many_levels(X, categorical, scaling, classes)
-    few = [name for name in categorical if name not in many]
-    # A column that is empty in one training fold must keep its place.
-    imputer = SimpleImputer(
-        strategy=median, keep_empty_features=True, add_indicator=scaling in ("splines", "rotated")
+    names: dict[str, list[Any]] = {role: [] for role in ENCODERS}
+    for name, dtype in X.dtypes.items():
+        by_type = "numeric" if pd.api.types.is_numeric_dtype(dtype) else "categorical"
+        names[(roles or {}).get(name, by_type)].append(name)
+    request = Request(X, inputs, seed, classes)
+    parts = [part for role in names for part in ENCODERS[role].parts(names[role], request)]
+    columns = ColumnTransformer(
+        [part[:3] for part in parts], sparse_threshold=float(inputs.takes_sparse)
     )
-    # scikit-learn's boosting takes gaps, but fails on a column of nothing else.
-    keeps_gaps = scaling == "native" or (scaling == "gaps" and X[numeric].notna().any().all())
-    steps = [
-        # The imputer checks its input three times, which is slow on a frame.
-        ("array", FunctionTransformer(np.asarray, feature_names_out="one-to-one")),
-        ("impute", "passthrough" if keeps_gaps else imputer),
-        *_scaling_steps(scaling, len(X), seed),
-    ]
-    # Bins multiply the columns. Only multinomial naive Bayes has them, and it takes sparse rows.
-    is_sparse = scaling == "bins"
-    # A gap is a level of its own. An unseen level counts as a rare one, or else as none at all.
-    encoder = OneHotEncoder(
-        handle_unknown="infrequent_if_exist",
-        max_categories=MOST_LEVELS,
-        sparse_output=is_sparse,
-        # Bytes save memory, until the numeric columns beside them or `through` make them floats.
-        dtype=np.uint8 if numeric or len(X) > BYTES_FROM_ROWS else np.float64,
-    )
-    if scaling == "native":
-        encoder = OrdinalEncoder(
-            handle_unknown="use_encoded_value",
-            unknown_value=np.nan,
-            max_categories=MOST_LEVELS,
-            encoded_missing_value=MOST_LEVELS + 1,
-        )
-    parts = [("numeric", Pipeline(steps), numeric), ("categorical", encoder, few)]
-    if many:
-        rates = [("encode", TargetEncoding())]
-        parts.append(("many_levels", Pipeline(rates + _scaling_steps(scaling, len(X), seed)), many))
-    columns = ColumnTransformer(parts, sparse_threshold=float(is_sparse))
-    if scaling != "rotated" or len(numeric) + X[few].nunique().sum() > MOST_ROTATED_COLUMNS:
+    if not inputs.adds_components or sum(part.width for part in parts) > MOST_ROTATED_COLUMNS:
         return columns
     # The default solver can fail to converge on one-hot columns.
     components = PCA(0.9999, svd_solver="covariance_eigh")
     both = FeatureUnion([("own", "passthrough"), ("rotated", components)])
     return Pipeline([("columns", columns), ("rotate", both)])
-
-
-def one_hot_room(scaling: str, rows: int) -> float:
-    """In columns. Principal components hold the matrix four times, and some make no dense one."""
-    return (
-        {"rotated": 1 / 4, "native": inf, "bins": inf}.get(scaling, 1) * MOST_ONE_HOT_CELLS / rows
-    )
-
-
-def _with_many_levels(
-    X: pd.DataFrame, names: list[Any], scaling: Scaling, classes: int
-) -> list[Any]:
-    """Those with a long tail, and then the widest, until a column for each level fits in memory."""
-    counts = {name: X[name].value_counts().to_numpy() for name in names}
-    widths = {
-        name: min(int(np.count_nonzero(rows)), MOST_LEVELS)
-        for name, rows in counts.items()
-        if rows[MOST_LEVELS:].sum() <= LONG_TAIL * len(X)
-    }
-    room, few = one_hot_room(scaling, len(X)), set()
-    for name in sorted(widths, key=widths.__getitem__):
-        room -= widths[name]
-        if room >= 0 or widths[name] <= classes:  # Target encoding takes a column for each class.
-            few.add(name)
-    return [name for name in names if name not in few]
-
-
-def _scaling_steps(scaling: Scaling, rows: int, seed: int) -> list[tuple[str, Any]]:
-    if scaling == "standard":
-        return [("scale", StandardScaler())]
-    if scaling == "rotated":  # A few outliers would decide the components.
-        tame = FunctionTransformer(np.arcsinh, feature_names_out="one-to-one")
-        return [("scale", StandardScaler()), ("tame", tame)]
-    if scaling == "bins":
-        # Quantiles would put a column of mostly zeros into a single bin.
-        bins = max(2, min(BINS, rows))
-        return [("bin", KBinsDiscretizer(bins, strategy="kmeans", random_state=seed))]
-    if scaling == "quantiles":
-        return [("rank", Quantiles())]
-    return [("splines", QuantileSplines())] if scaling == "splines" else []

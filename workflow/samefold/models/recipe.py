@@ -6,9 +6,7 @@ from typing import Any, Self
 from samefold.config import Config, DatasetSpec, ModelSpec, OperatingPoint, Section, Tuning
 from samefold.config.models import IMPORT_PATH, Member
 from samefold.messages import quoted, suggestion
-from samefold.models.catalogue import KINDS, kind_of
-
-NO_MEMBERS = ("baseline", "ensemble")
+from samefold.models.catalogue import KINDS, has_members, is_learner, kind_of
 
 
 class Recipe(Section):
@@ -35,7 +33,7 @@ class Recipe(Section):
     @classmethod
     def of(cls, config: Config, dataset: DatasetSpec, model: ModelSpec) -> Self:
         plain = model.model_copy(update={"class_weights": None, "insist": False})
-        if model.kind == "baseline":
+        if not (kind_of(model).learns or model.score):
             return cls(model=plain, seed=config.seed)
         is_weighted = (model.class_weights or config.class_weights) == "balanced"
         recipe = cls(
@@ -49,7 +47,7 @@ class Recipe(Section):
             members=tuple(
                 _member(config, dataset, each, model) for each in members_of(config, model)
             ),
-            member_time_limit=config.time_limit if model.kind == "ensemble" else None,
+            member_time_limit=config.time_limit if has_members(model) else None,
         )
         if recipe.keeps_labels:
             recipe = recipe.model_copy(update={"finds_rare_classes": False})
@@ -74,7 +72,7 @@ class Recipe(Section):
         """Whether the model is calibrated, always or where that helps."""
         if self.model.calibrate is not None or self.model.score:
             return bool(self.model.calibrate)
-        return self.model.kind != "baseline"
+        return kind_of(self.model).learns
 
     @property
     def keeps_labels(self) -> bool:
@@ -99,13 +97,16 @@ class Recipe(Section):
     def with_model(self, **settings: Any) -> Self:
         return self.model_copy(update={"model": self.model.model_copy(update=settings)})
 
+    def __sklearn_clone__(self) -> Self:
+        return self  # It is frozen, and a user's estimator in it is cloned before each fit.
+
 
 def members_of(config: Config, model: ModelSpec) -> list[ModelSpec]:
     """A name is that of another model, or else a kind or an import path."""
-    if model.kind != "ensemble":
+    if not has_members(model):
         return []
     if not model.members:
-        return [other for other in config.models if not (other.kind in NO_MEMBERS or other.score)]
+        return [other for other in config.models if is_learner(other)]
     by_name = {other.name: other for other in config.models}
 
     def entry(member: str | Member) -> ModelSpec:
@@ -119,13 +120,17 @@ def members_of(config: Config, model: ModelSpec) -> list[ModelSpec]:
 
 def member_problems(config: Config, model: ModelSpec) -> Iterator[str]:
     members = members_of(config, model)
-    if model.kind == "ensemble" and not members:
+    if model.members and not has_members(model):
+        yield "`members` is for `kind: ensemble`."
+    if has_members(model) and (model.params or model.tune or model.scale is not None):
+        yield "an ensemble has no `params`, `tune` or `scale`. Its members do."
+    if has_members(model) and not members:
         yield "an ensemble needs other models. Add some to `models`, or list its `members`."
     for index, member in enumerate(members):
-        if member.kind in NO_MEMBERS:
-            yield f"{quoted(member.name)} cannot be a member, as it is of the kind {member.kind}."
-        elif member.score:
+        if member.score:
             yield f"{quoted(member.name)} cannot be a member: no model sees an existing score."
+        elif not is_learner(member):
+            yield f"{quoted(member.name)} cannot be a member, as it is of the kind {member.kind}."
         elif member.kind and member.kind not in KINDS and member not in config.models:
             known = [*(other.name for other in config.models), *KINDS]
             yield f"unknown member {quoted(member.kind)}. {suggestion(member.kind, known)}"

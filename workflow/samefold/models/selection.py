@@ -5,6 +5,7 @@ import pandas as pd
 
 from samefold.arrays import Floats, Ints
 from samefold.models.design_effect import design_effect
+from samefold.models.training import Training
 
 METHOD = (
     "the strongest association with the class, each tested alone (numeric ones by the "
@@ -13,16 +14,14 @@ METHOD = (
 )
 
 
-def strongest_columns(
-    X: pd.DataFrame, y: Ints, count: int, groups: Ints | None = None
-) -> list[str]:
+def strongest_columns(rows: Training, count: int) -> list[str]:
     """In the table's order. Ties go to the earlier column."""
-    statistics, degrees = association(X, y, groups)
+    statistics, degrees = association(rows.X, rows.y, rows.groups)
     # Wilson and Hilferty's normal deviate orders them as p-values do, which underflow to 0.
     spread = 2 / (9 * np.maximum(degrees, 1))
     deviates = (np.cbrt(statistics / np.maximum(degrees, 1)) - 1 + spread) / np.sqrt(spread)
     order = np.argsort(np.where(degrees > 0, -deviates.round(10), np.inf), kind="stable")
-    return list(X.columns[np.sort(order[:count])])
+    return list(rows.X.columns[np.sort(order[:count])])
 
 
 def association(X: pd.DataFrame, y: Ints, groups: Ints | None = None) -> tuple[Floats, Floats]:

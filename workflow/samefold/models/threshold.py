@@ -1,6 +1,6 @@
 """Decide how scores become labels: by a demanded rate, a fixed threshold or the prevalence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.stats import rankdata
@@ -8,12 +8,13 @@ from sklearn.metrics import confusion_matrix_at_thresholds
 
 from samefold.arrays import Bools, Floats, Ints
 from samefold.config import OperatingPoint
-from samefold.models.calibration import Calibration, calibrated
+from samefold.models.base import Classifier, Wrapper
+from samefold.models.calibration import calibrated
+from samefold.models.class_weights import weighting_of
 from samefold.models.design_effect import design_effect
-from samefold.models.inner_folds import HeldOut
-from samefold.models.prediction import Response
+from samefold.models.inner_folds import Folds, HeldOut, Need
+from samefold.models.prediction import Response, adjusted, score_method
 from samefold.models.rare_classes import credited_rows, evidence_for, has_rare_class, needs_evidence
-from samefold.models.recipe import Recipe
 from samefold.models.training import Training
 
 NO_PROBABILITIES = (
@@ -51,52 +52,80 @@ class Decision:
     notes: tuple[str, ...] = ()
 
 
-def decide(
-    recipe: Recipe,
-    positive: int | None,
-    rows: Training,
-    counts: Ints,
-    held: HeldOut | None,
-    has_probabilities: bool,
-    takes_weights: bool,
-    fitted: Calibration | None,
-    own_boundary: float | None,
-) -> Decision:
-    """`counts` are the training rows of each class, and `held` their inner out-of-fold answers.
+class Thresholded(Wrapper):
+    """Labels rows at the `operating_point`, or else allows for class weights and rare classes.
 
-    An estimator with class weights of its own has an `own_boundary`: the score at which all
-    classes tie. A `fitted` calibration has taken any weights out of the probabilities.
+    An operating point needs two classes. With `keeps_labels`, only it overrules the estimator.
     """
-    is_weighted = recipe.is_weighted or own_boundary is not None
-    if positive is not None and (point := recipe.operating_point):
-        if point.threshold is not None and not has_probabilities:
-            return Decision(notes=(NO_PROBABILITIES,))
-        if point.threshold is not None:
-            is_shifted = is_weighted and takes_weights and not fitted
-            return Decision(point.threshold, None, "fixed", (WEIGHTED,) * is_shifted)
-        if held is None:
-            return Decision(notes=(TOO_FEW_ROWS,))
-        y, groups = rows.y[held.rows], rows.groups_of(held.rows)
-        threshold, notes = choose_threshold(y, held.response, positive, point, groups)
-        return Decision(threshold, None, None if threshold is None else "rate", notes)
-    # A user's estimator may shift its probabilities by means of its own.
-    may_be_shifted = is_weighted and not fitted and (takes_weights or not recipe.model.kind)
-    if recipe.keeps_labels or not has_probabilities or may_be_shifted:
-        return Decision()
-    if fitted and own_boundary is not None:
-        tie = np.full((1, len(counts)), own_boundary)
-        return _by_priors(calibrated(tie, own_boundary > 0, fitted)[0], positive, "weights")
-    if is_weighted:
-        return _by_priors(counts / counts.sum(), positive, "prevalence")
-    if not (recipe.finds_rare_classes and has_rare_class(counts)):
-        return Decision()
-    evidence = np.zeros(len(counts))
-    if held is not None and needs_evidence(rows):
-        tested = rows.y[held.rows], np.asarray(held.response.scores), held.folds
-        evidence = evidence_for(*tested, rows.groups_of(held.rows))
-    credited = credited_rows(counts, evidence, rows)
-    source = "prevalence" if (credited == counts).all() else "evidence"
-    return _by_priors(credited / credited.sum(), positive, source)
+
+    def __init__(
+        self,
+        estimator: Classifier,
+        operating_point: OperatingPoint | None = None,
+        finds_rare_classes: bool = True,
+        keeps_labels: bool = False,
+    ) -> None:
+        self.estimator = estimator
+        self.operating_point = operating_point
+        self.finds_rare_classes = finds_rare_classes
+        self.keeps_labels = keeps_labels
+
+    def needs(self, rows: Training) -> Need:
+        need, point = super().needs(rows) | Need(scores=True), self._point(rows)
+        if point:
+            return need if point.threshold else need | Need(Folds.ALL, is_required=True)
+        if self.finds_rare_classes and not self.recipe.is_weighted and needs_evidence(rows):
+            return need | Need(Folds.ENOUGH)
+        return need
+
+    def cross_fit(self, rows: Training, need: Need) -> HeldOut | None:
+        held = super().cross_fit(rows, need)
+        if self.estimator_.threshold_source_:
+            raise ValueError("The estimator has a threshold already.")
+        decision = self._decide(rows, held)
+        self.threshold_, self.priors_ = decision.threshold, decision.priors
+        self.threshold_source_, self.label_notes_ = decision.source, decision.notes
+        rule = rows.info.positive, self.threshold_, self.priors_
+        return held and replace(held, response=adjusted(held.response, None, *rule))
+
+    def _point(self, rows: Training) -> OperatingPoint | None:
+        return None if rows.info.positive is None else self.operating_point
+
+    def _decide(self, rows: Training, held: HeldOut | None) -> Decision:
+        positive, counts, model = rows.info.positive, rows.counts, self._new_estimator()
+        is_weighted, takes_weights, own_boundary = weighting_of(self.recipe, model, rows)
+        has_probabilities = score_method(model) == "predict_proba" or self.calibration_ is not None
+        # A fitted calibration has taken any weights out of the probabilities.
+        fitted = self.calibration_ if self.is_calibrated_ else None
+        if positive is not None and (point := self.operating_point):
+            if point.threshold is not None and not has_probabilities:
+                return Decision(notes=(NO_PROBABILITIES,))
+            if point.threshold is not None:
+                is_shifted = is_weighted and takes_weights and not fitted
+                return Decision(point.threshold, None, "fixed", (WEIGHTED,) * is_shifted)
+            if held is None:
+                return Decision(notes=(TOO_FEW_ROWS,))
+            tested = rows.take(held.rows)
+            found, notes = choose_threshold(tested.y, held.response, positive, point, tested.groups)
+            return Decision(found, None, None if found is None else "rate", notes)
+        # A user's estimator may shift its probabilities by means of its own.
+        may_shift = takes_weights or not self.recipe.model.kind
+        if self.keeps_labels or not has_probabilities or (is_weighted and may_shift and not fitted):
+            return Decision()
+        if fitted and own_boundary is not None:
+            tie = np.full((1, len(counts)), own_boundary)
+            return _by_priors(calibrated(tie, own_boundary > 0, fitted)[0], positive, "weights")
+        if is_weighted:
+            return _by_priors(counts / counts.sum(), positive, "prevalence")
+        if not (self.finds_rare_classes and has_rare_class(counts)):
+            return Decision()
+        evidence = np.zeros(len(counts))
+        if held is not None and needs_evidence(rows):
+            tested, scores = rows.take(held.rows), np.asarray(held.response.scores)
+            evidence = evidence_for(tested.y, scores, held.folds, tested.groups)
+        credited = credited_rows(counts, evidence, rows)
+        source = "prevalence" if (credited == counts).all() else "evidence"
+        return _by_priors(credited / credited.sum(), positive, source)
 
 
 def _by_priors(priors: Floats, positive: int | None, source: str) -> Decision:

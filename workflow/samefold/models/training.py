@@ -1,14 +1,30 @@
-"""Training rows with their groups and times, which every split of them respects."""
+"""Training rows with their groups, times and weights, which go wherever the rows go."""
 
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from samefold.arrays import Ints
+from samefold.arrays import Floats, Ints
 from samefold.config import Resampling
 from samefold.datasets.splits import Split, make_folds
+
+
+@dataclass(frozen=True)
+class TableInfo:
+    """What is known of the whole table, and so is the same for any of its rows."""
+
+    classes: tuple[Any, ...] = ()
+    """All of them, of which the training rows may lack some."""
+    positive: int | None = None
+    labels: Sequence[Any] | None = None
+    """The classes as a user's estimator sees them."""
+    dtypes: Mapping[Any, Any] = field(default_factory=dict)
+    """The columns' types as a user's estimator sees them."""
+    roles: Mapping[Any, str] = field(default_factory=dict)
+    """A column without one is numeric or categorical, by its type."""
 
 
 class Training(NamedTuple):
@@ -17,12 +33,19 @@ class Training(NamedTuple):
     """Indices into the classes."""
     groups: Ints | None = None
     times: Ints | None = None
+    weights: Floats | None = None
+    """No table supplies them yet, and no step uses them."""
+    info: TableInfo = TableInfo()
 
-    def groups_of(self, rows: Ints) -> Ints | None:
-        return None if self.groups is None else self.groups[rows]
+    @property
+    def counts(self) -> Ints:
+        """The rows of each class."""
+        return np.bincount(self.y, minlength=len(self.info.classes))
 
-    def times_of(self, rows: Ints) -> Ints | None:
-        return None if self.times is None else self.times[rows]
+    def take(self, rows: Ints) -> Self:
+        given = {"groups": self.groups, "times": self.times, "weights": self.weights}
+        parts: Any = {name: values[rows] for name, values in given.items() if values is not None}
+        return self._replace(X=self.X.iloc[rows], y=self.y[rows], **parts)
 
     def splits(self, most: int, seed: int) -> list[Split]:
         """No group is on both sides, and training comes before testing. A tiny table has none."""

@@ -19,7 +19,7 @@ from samefold.evaluation.joining import join_predictions
 from samefold.evaluation.metrics import influences, overall, overall_value
 from samefold.evaluation.predictions import Predictions
 from samefold.messages import UserError
-from samefold.models.classifier import Classifier
+from samefold.models.base import Classifier
 from samefold.models.estimators import reproducibly
 from samefold.studies.context import TaskContext
 from samefold.studies.sampling import fewer_folds, fewer_rows, with_features, with_rows

@@ -7,12 +7,12 @@ from samefold.datasets.summary import Summary
 from samefold.evaluation.catalogue import METRICS
 from samefold.messages import listing, quoted
 from samefold.models import selection
+from samefold.models.calibrated import calibrates
 from samefold.models.catalogue import ByRows, grid_of, params_of
 from samefold.models.description import model_in_words, settings_in_words
 from samefold.models.early_stopping import stops_early
 from samefold.models.ensemble import STEPS
 from samefold.models.recipe import Recipe
-from samefold.models.search import calibrates
 from samefold.report.methods.naming import Recipes, named
 from samefold.report.methods.preprocessing import preprocessing_in_words
 

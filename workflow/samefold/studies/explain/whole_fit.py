@@ -8,7 +8,8 @@ import pandas as pd
 from samefold.arrays import Floats
 from samefold.evaluation.cross_validation import fit_classifier, skip_reason, training_rows
 from samefold.messages import UserError
-from samefold.models.preprocessing import scaling_of
+from samefold.models.learner import Learner
+from samefold.models.preprocessing import inputs_of
 from samefold.studies.context import TaskContext
 from samefold.studies.sampling import sample_rows, with_features, with_rows
 
@@ -31,7 +32,7 @@ class Input:
 class WholeFit:
     def __init__(self, context: TaskContext) -> None:
         recipe, whole = context.recipe, context.load()[0]
-        if scaling_of(recipe.model) is None:
+        if inputs_of(recipe.model) is None:
             raise UserError("The columns cannot be traced through a model's own preprocessing.")
         rows = sample_rows(whole.target, MOST_ROWS, recipe.seed)
         part = with_rows(whole, rows)
@@ -43,7 +44,9 @@ class WholeFit:
         part = with_features(part, self.classifier.columns_ or list(part.features.columns))
         prepare, self.model = (self.classifier.pipeline_[step] for step in ("prepare", "model"))
         # As in the fit: transformed again, a target-encoded column would hold each row's class.
-        self.prepared: Floats = self.classifier.prepare(training_rows(recipe, whole, rows))[0]
+        self.prepared: Floats = Learner(self.classifier.recipe).prepare(
+            training_rows(recipe, whole, rows)
+        )[0]
         self.inputs = _inputs(prepare)
         numeric = part.features[part.names("numeric")]
         self.facts = {

@@ -18,9 +18,10 @@ from sklearn.tree import DecisionTreeClassifier
 from samefold.arrays import Floats, Ints
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.messages import UserError
-from samefold.models.classifier import Classifier
+from samefold.models.base import Classifier
+from samefold.models.catalogue import Inputs
 from samefold.models.estimators import build_estimator, reproducibly
-from samefold.models.preprocessing import Memory, build_preprocessing, scaling_of
+from samefold.models.preprocessing import Memory, build_preprocessing, inputs_of
 from samefold.models.recipe import Recipe
 from samefold.studies.strengths import problems
 from samefold.studies.strengths.problems import Problem
@@ -110,7 +111,7 @@ class Draw:
 
 
 def _varied(recipe: Recipe, seed: int, is_scaled: bool) -> Recipe:
-    if not is_scaled and scaling_of(recipe.model) == "standard":
+    if not is_scaled and inputs_of(recipe.model) == Inputs():
         recipe = recipe.with_model(scale=False)
     members = tuple(_varied(member, seed, is_scaled) for member in recipe.members)
     return recipe.model_copy(update={"seed": seed, "members": members})
@@ -198,7 +199,7 @@ def _unaided(draw: Draw, accuracy: Callable[[], float]) -> dict[str, float]:
 
 def _predicted_with_gaps(draw: Draw, gapped: Problem) -> Ints:
     spec, seed = draw.recipe.model, draw.recipe.seed
-    prepare = build_preprocessing(scaling_of(spec), gapped.features, seed)
+    prepare = build_preprocessing(inputs_of(spec), gapped.features, seed)
     imputers = [name for name in prepare.get_params() if name.endswith("numeric__impute")]
     prepare.set_params(**dict.fromkeys(imputers, "passthrough"))
     pipeline = make_pipeline(prepare, build_estimator(spec, seed))

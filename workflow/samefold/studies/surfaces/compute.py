@@ -13,7 +13,7 @@ from samefold.arrays import Floats, Ints
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import find_columns
 from samefold.evaluation.cross_validation import fit_classifier
-from samefold.models.classifier import Classifier
+from samefold.models.base import Classifier
 from samefold.models.estimators import reproducibly
 from samefold.models.prediction import Response
 from samefold.studies.context import Findings, TaskContext

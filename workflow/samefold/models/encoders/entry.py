@@ -1,0 +1,49 @@
+"""What an encoder is given, and what it gives: its transformers, and its steps in words."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from samefold.datasets.dataset import Column
+from samefold.models.catalogue import Inputs
+
+
+class Request(NamedTuple):
+    X: pd.DataFrame
+    """The training rows, with the columns of all roles."""
+    inputs: Inputs
+    seed: int
+    classes: int
+
+
+class Part(NamedTuple):
+    """An entry of the `ColumnTransformer`.
+
+    If the transformer's `fit` takes `splits`, it is given the inner folds and the groups.
+    """
+
+    name: str
+    transformer: Any
+    columns: list[Any]
+    width: int = 0
+    """About how many columns it makes, where they count against the principal components' limit."""
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    """For MLflow's parameters."""
+    words: str
+    """For the methods paragraph, which fills in `{models}`, `{missing}` and `{others}`."""
+    applies: Callable[[Inputs], bool] = lambda inputs: True
+    occurs: Callable[[Inputs, Sequence[Column], int], bool] = lambda inputs, columns, rows: True
+    """Whether it may change anything in these columns, in a table of so many rows."""
+
+
+@dataclass(frozen=True)
+class Encoder:
+    parts: Callable[[list[Any], Request], list[Part]]
+    """Of the columns that have its role, which may be none."""
+    steps: Sequence[Step]

@@ -1,0 +1,94 @@
+"""Numbers: fill in the missing ones, and scale them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer, StandardScaler
+
+from samefold.datasets.dataset import Column
+from samefold.models.catalogue import Inputs
+from samefold.models.encoders.entry import Encoder, Part, Request, Step
+from samefold.models.single_rows import median
+from samefold.models.splines import Quantiles, QuantileSplines
+
+BINS = 8
+SCALINGS = {
+    "standard": "standardised",
+    "bins": f"cut into up to {BINS} bins",
+    "quantiles": "replaced by their quantiles",
+    "splines": "standardised with outliers drawn in, beside quadratic splines of their quantiles,",
+    "arcsinh": "standardised with outliers drawn in",
+}
+
+
+def _parts(names: list[Any], request: Request) -> list[Part]:
+    X, inputs = request.X, request.inputs
+    # A column that is empty in one training fold must keep its place.
+    imputer = SimpleImputer(
+        strategy=median, keep_empty_features=True, add_indicator=inputs.flags_missing
+    )
+    as_given = inputs.takes_missing and (inputs.takes_empty_columns or X[names].notna().any().all())
+    steps = [
+        # The imputer checks its input three times, which is slow on a frame.
+        ("array", FunctionTransformer(np.asarray, feature_names_out="one-to-one")),
+        ("impute", "passthrough" if as_given else imputer),
+        *scaling_steps(request),
+    ]
+    return [Part("numeric", Pipeline(steps), names, len(names))]
+
+
+def scaling_steps(request: Request) -> list[tuple[str, Any]]:
+    """For numeric columns, and for the numbers that other encoders make."""
+    match request.inputs.scaling:
+        case "standard":
+            return [("scale", StandardScaler())]
+        case "arcsinh":  # A few outliers would decide the principal components.
+            arcsinh = FunctionTransformer(np.arcsinh, feature_names_out="one-to-one")
+            return [("scale", StandardScaler()), ("arcsinh", arcsinh)]
+        case "bins":  # Quantiles would put a column of mostly zeros into a single bin.
+            bins = max(2, min(BINS, len(request.X)))
+            return [("bin", KBinsDiscretizer(bins, strategy="kmeans", random_state=request.seed))]
+        case "quantiles":
+            return [("rank", Quantiles())]
+        case "splines":
+            return [("splines", QuantileSplines())]
+        case "none":
+            return []
+
+
+def _has_missing(inputs: Inputs, columns: Sequence[Column], rows: int) -> bool:
+    return any(column.missing for column in columns)
+
+
+def _scaled(name: str) -> Step:
+    words = f"numeric features were {SCALINGS[name]} for {{models}}"
+    return Step(name, words, lambda inputs: inputs.scaling == name)
+
+
+ENCODER = Encoder(
+    _parts,
+    [
+        Step(
+            "median",
+            "missing numbers were replaced by the median for {models}",
+            lambda inputs: not inputs.takes_missing,
+            _has_missing,
+        ),
+        Step(
+            "missing flagged",
+            "they were also flagged for {models}",
+            lambda inputs: inputs.flags_missing,
+            _has_missing,
+        ),
+        Step(
+            "missing kept",
+            "missing numbers were left missing for {models}",
+            lambda inputs: inputs.takes_missing,
+            _has_missing,
+        ),
+        *map(_scaled, SCALINGS),
+    ],
+)

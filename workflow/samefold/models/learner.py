@@ -1,0 +1,200 @@
+"""The innermost estimator: selection, preprocessing, class weights and the model itself."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import inf
+from time import perf_counter
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.metaestimators import available_if
+
+from samefold.arrays import Floats, Ints
+from samefold.config.models import printable
+from samefold.datasets.splits import Split
+from samefold.messages import UserError, past_time_limit
+from samefold.models.base import Classifier
+from samefold.models.calibration import unfitted_calibration
+from samefold.models.estimators import reproducibly
+from samefold.models.fitting import fit_estimator
+from samefold.models.inner_folds import HeldOut, Need, splits_for
+from samefold.models.own_types import OwnTypes
+from samefold.models.prediction import Response, own_columns, score_method
+from samefold.models.preprocessing import (
+    Memory,
+    categorical_arguments,
+    fit_preprocessing,
+    inputs_of,
+    preprocessed,
+)
+from samefold.models.recipe import Recipe
+from samefold.models.selection import strongest_columns
+from samefold.models.stored_rows import stores_rows
+from samefold.models.training import TableInfo, Training
+
+ONE_CLASS = "A training fold held only one class, so the model always predicted it there."
+
+
+class Learner(Classifier):
+    """The recipe's model with its `params`. Learners with one `memory` share their work."""
+
+    def __init__(self, recipe: Recipe, memory: Memory | None = None) -> None:
+        self.recipe = recipe
+        self.memory = memory
+
+    def cross_fit(self, rows: Training, need: Need) -> HeldOut | None:
+        if need.given or not (splits := splits_for(need, self.recipe, rows)):
+            return need.given
+        [outcome] = out_of_fold([self.recipe], rows, splits, need, self.memory)
+        if isinstance(outcome, HeldOut):
+            return outcome
+        if need.is_required:
+            raise ValueError(f"The model could not be fitted on the inner folds: {outcome}")
+        return None  # The inner folds are smaller, so the fit itself may well succeed.
+
+    def refit(self, rows: Training) -> Self:
+        matrix, seconds, transformer = self.prepare(rows)
+        arguments = categorical_arguments(self.recipe.model, transformer)
+        fitted = fit_estimator(self.recipe, matrix, rows, arguments)
+        self.stores_rows_, self.score_notes_ = stores_rows(fitted.model, matrix), fitted.notes
+        self.fit_seconds_, self.has_converged_ = seconds + fitted.seconds, fitted.has_converged
+        self._keep(rows, transformer, fitted.model)
+        if self.recipe.model.estimator is not None:
+            self.pipeline_.labels_ = fitted.labels
+        return self
+
+    def prepare(self, rows: Training) -> tuple[Any, ...]:
+        """The rows as the estimator is fitted on them, the seconds, and the fitted transformer."""
+        spec, dtypes, start = self.recipe.model, rows.info.dtypes, perf_counter()
+        self.columns_ = list(spec.features) or None
+        if spec.select:
+            offered = rows._replace(X=own_columns(rows.X, self.columns_))
+            self.columns_ = strongest_columns(offered, spec.select)
+        X, selecting = own_columns(rows.X, self.columns_), perf_counter() - start
+        if (inputs := inputs_of(spec)) is None and spec.estimator is not None and dtypes:
+            own = OwnTypes.of({name: dtypes[name] for name in X if name in dtypes})
+            return own.transform(X), perf_counter() - start, own
+        rows = rows._replace(X=X, info=TableInfo(roles=rows.info.roles))
+        matrix, seconds, fitted = self._shared(fit_preprocessing, inputs, self.recipe.seed, rows)
+        return matrix, selecting + seconds, fitted
+
+    def preprocess(self, X: Any) -> tuple[Any, float]:
+        X = self._columns(X)
+        return self._shared(preprocessed, self.pipeline_["prepare"], X)
+
+    def _shared(self, function: Callable[..., tuple[Any, ...]], *arguments: Any) -> tuple[Any, ...]:
+        return self.memory.call(function, *arguments) if self.memory else function(*arguments)
+
+
+class OneClassLearner(Learner):
+    """Stands in for the whole recipe on training rows of one class, which most estimators refuse.
+
+    It gives the same kind of score, so that all folds agree.
+    """
+
+    def refit(self, rows: Training) -> Self:
+        model = OnlyClass(self._new_estimator())
+        matrix, self.fit_seconds_, transformer = self.prepare(rows)
+        self.score_notes_, self.has_converged_ = (ONE_CLASS,), True
+        if self.recipe.may_calibrate and score_method(model) == "decision_function":
+            self.calibration_ = unfitted_calibration(rows.counts, False)
+        return self._keep(rows, transformer, model.fit(matrix, rows.y))
+
+
+class OnlyClass(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    def __init__(self, replaced: Any) -> None:
+        self.replaced = replaced
+
+    def fit(self, X: Any, y: Ints) -> Self:
+        self.classes_ = np.unique(y)
+        return self
+
+    def predict(self, X: Any) -> Ints:
+        return np.repeat(self.classes_, X.shape[0])
+
+    def _certainty(self, X: Any) -> Floats:
+        return np.ones((X.shape[0], 1))
+
+    predict_proba = available_if(lambda self: hasattr(self.replaced, "predict_proba"))(_certainty)
+    decision_function = available_if(lambda self: hasattr(self.replaced, "decision_function"))(
+        _certainty
+    )
+
+
+def out_of_fold(
+    recipes: Sequence[Recipe],
+    rows: Training,
+    splits: list[Split],
+    need: Need,
+    memory: Memory | None,
+) -> list[HeldOut | BaseException]:
+    """The predictions of each recipe's `Learner`, or the error that it raised."""
+
+    def responses() -> tuple[Ints, list[Response | BaseException]]:
+        return tested, _responses(recipes, rows, splits, need, memory)
+
+    tested = np.concatenate([split.test for split in splits])
+    folds = np.concatenate([np.full(len(split.test), split.fold) for split in splits])
+    # An ensemble repeats its members' inner folds. Only plain settings tell whether two are equal.
+    if memory and all(each.model.kind and _is_plain(each.model.params) for each in recipes):
+        used = {"model", "seed", "is_weighted"}
+        settings = [
+            each.with_model(calibrate=False).model_dump_json(include=used) for each in recipes
+        ]
+        table = rows._replace(info=TableInfo(rows.info.classes, roles=rows.info.roles))
+        _, outcomes = memory.recall((settings, table, tested, folds, need.scores), responses)
+    else:
+        _, outcomes = responses()
+    is_fair = np.concatenate([np.isin(rows.y[each.test], rows.y[each.train]) for each in splits])
+    return [
+        HeldOut(tested, folds, is_fair, outcome) if isinstance(outcome, Response) else outcome
+        for outcome in outcomes
+    ]
+
+
+def _is_plain(params: dict[str, Any]) -> bool:
+    return repr(printable(params)) == repr(params)
+
+
+def _responses(
+    recipes: Sequence[Recipe],
+    rows: Training,
+    splits: list[Split],
+    need: Need,
+    memory: Memory | None,
+) -> list[Response | BaseException]:
+    parts: list[list[Response]] = [[] for _ in recipes]
+    errors: dict[int, BaseException] = {}
+    start = perf_counter()
+    for split in splits:
+        train, test = rows.take(split.train), rows.X.iloc[split.test]
+        # Candidates share the preprocessing with each other, and a single one with other models.
+        shared = memory if memory and len(recipes) == 1 else Memory(most_cells=inf)
+        for index, recipe in enumerate(recipes):
+            if index in errors:
+                continue
+            try:
+                with reproducibly(recipe.seed):
+                    model = Learner(recipe, replace(shared, order="C")).refit(train)
+                    response = model.respond(test, need.scores)
+                parts[index].append(
+                    replace(response, seconds=response.seconds + model.fit_seconds_)
+                )
+            except UserError:
+                raise  # A misspelt label is the user's to fix, not a candidate's failure.
+            except Exception as error:  # A user's estimator may raise anything.
+                errors[index] = error.with_traceback(None)
+            if perf_counter() - start > need.time_limit:
+                raise UserError(past_time_limit(need.time_limit))
+    return [errors[index] if index in errors else _joined(part) for index, part in enumerate(parts)]
+
+
+def _joined(parts: list[Response]) -> Response:
+    scores = [part.scores for part in parts if part.scores is not None]
+    return replace(
+        parts[0],
+        predicted=np.concatenate([part.predicted for part in parts]),
+        scores=np.concatenate(scores) if scores else None,
+        seconds=sum(part.seconds for part in parts),
+    )
