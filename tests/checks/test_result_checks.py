@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samefold.checks.dataset_result import dataset_result
 from samefold.config import Config
 from samefold.datasets.dataset import Column, Dataset
 from samefold.datasets.splits import make_folds
+from samefold.evaluation.criteria import Criteria
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import Fit
 from samefold.evaluation.scoring import score_model
+from samefold.steps.score import judge
 
 TARGET = np.arange(100) % 2
 COLUMNS = Column("x", "numeric"), Column("y", "target")
@@ -26,7 +27,7 @@ def overfit_warning(model):
     part = Predictions(0 * rows, 0 * rows, rows, TARGET[rows], 0 * rows, None, False, 2, None)
     fits = [Fit(0, 0, measures={"train_balanced_accuracy": 1})]
     scored = [score_model(one.name, fits, [part], DATA, folds, None, 0) for one in config.models]
-    result = dataset_result(config, config.datasets[0], DATA, folds, scored, [])
+    result = judge(DATA, folds, scored, [], Criteria.of(config, config.datasets[0]))
     return next(check.message for check in result.checks if check.check == "overfit")
 
 

@@ -16,7 +16,16 @@ SETTINGS = {
     "resampling": {"folds": 2},
     "studies": ["surfaces"],
 }
-AFTER_FITS = {"score", "judge", "rescore", "refit", "draw", "tables", "report"}
+AFTER_FITS = {
+    "score",
+    "judge",
+    "rescore",
+    "refit",
+    "draw_dataset",
+    "draw_study",
+    "tables",
+    "report",
+}
 
 
 @pytest.fixture
@@ -70,4 +79,4 @@ def test_an_edit_reaches_just_what_uses_it(repeated_after, edit, steps):
 
 def test_an_edit_to_the_tables_own_reader_repeats_everything(repeated_after):
     repeated = repeated_after("def read_delimited(", "@edited\ndef read_delimited(")
-    assert repeated == {"read", "split", "check", "fit", "run_task", *AFTER_FITS}
+    assert repeated == {"read", "check_settings", "split", "check", "fit", "run_task", *AFTER_FITS}

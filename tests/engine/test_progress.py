@@ -15,9 +15,9 @@ from samefold.engine.commands import Shell
 from samefold.engine.forecast import Forecast, Work, in_words
 from samefold.engine.last_run import LastRun
 from samefold.engine.loading import load_config
+from samefold.engine.lookup import priority_of
 from samefold.engine.plan import FIT, Plan
 from samefold.engine.progress import Progress
-from samefold.engine.scheduling import Urgency
 from samefold.engine.stages import Stages
 
 STUDY = "samefold.studies.learning.compute:curve"
@@ -96,14 +96,16 @@ def test_a_quick_effort_is_advised_only_where_it_would_help(settings, slow, is_a
     assert ("samefold run --directory out --effort quick`" in text) == is_advised
 
 
-def test_a_fold_of_every_model_goes_first_and_then_the_slow_models():
+def test_a_fold_of_every_model_goes_first():
     models = ["gaussian_nb", "random_forest"]
     settings = {"datasets": ["iris"], "resampling": {"folds": 2}, "studies": []}
     plan = Plan(load_config({"models": models, **settings}))
-    order = sorted(plan.outputs_of(FIT), key=Urgency(plan.jobs).of, reverse=True)
+    order = sorted(
+        plan.outputs_of(FIT), key=lambda path: priority_of(plan.jobs[path]), reverse=True
+    )
     given = [plan.jobs[path].arguments for path in order]
     assert [(job["job"], job["recipe"].model.name) for job in given] == [
-        (job, model) for job in (0, 1) for model in ("random_forest", "gaussian_nb", "baseline")
+        (job, model) for job in (0, 1) for model in (*models, "baseline")
     ]
 
 

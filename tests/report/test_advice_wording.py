@@ -9,10 +9,10 @@ import matplotlib.pyplot as plt
 import pytest
 
 from example_tables import clouds
-from samefold.checks.dataset_result import dataset_result
 from samefold.config import Config
 from samefold.datasets.splits import make_folds
 from samefold.drawing.blocks import figures_in
+from samefold.evaluation.criteria import Criteria
 from samefold.evaluation.cross_validation import fit_and_test
 from samefold.evaluation.inference import headline
 from samefold.evaluation.results import FinalModel, Fit
@@ -20,8 +20,11 @@ from samefold.evaluation.scoring import score_model
 from samefold.models.recipe import Recipe
 from samefold.report.notebook import notebook_summary
 from samefold.report.page import Contents, render_page
-from samefold.report.panels.draw import comparison_panels, dataset_panel
+from samefold.report.panels.draw import dataset_panel
+from samefold.report.parts import DRAWN_PARTS
 from samefold.report.plain import plain_summary
+from samefold.steps.score import judge
+from samefold.studies.panel_settings import PanelSettings
 
 HOSTILE = "<img src=x onerror=alert(1)> $1_$2"
 CONFIG = Config(
@@ -42,13 +45,16 @@ def compared():
         if model.name == "broken":
             fits, parts = [Fit(0, split.fold, failure="It <b>broke</b>") for split in folds], []
         scored.append(score_model(model.name, fits, parts, data, folds, None, 0))
-    result = dataset_result(CONFIG, spec, data, folds, scored, [])
+    result = judge(data, folds, scored, [], Criteria.of(CONFIG, spec))
     return result, {item.result.name: item.predictions for item in scored}.__getitem__
 
 
 def contents_of(compared, in_python):
     result, predictions = compared
-    panels = comparison_panels(CONFIG, [result], [predictions], in_python)
+    panels = [
+        dataset_panel(PanelSettings.of(CONFIG), part, result, predictions, in_python)
+        for part in DRAWN_PARTS
+    ]
     finals = [FinalModel("table", HOSTILE)]
     return Contents(CONFIG, "seed: 0", {"samefold": "1"}, [result], finals, panels, (), in_python)
 
@@ -85,7 +91,7 @@ def test_a_notebooks_settings_neither_reach_a_figure_nor_are_changed(compared, c
     with mpl.rc_context({"axes.facecolor": "black", "font.size": 30, "savefig.bbox": "tight"}):
         # Read as a plain dict: the usual way would choose a backend.
         before, open_figures = list(dict.items(mpl.rcParams)), plt.get_fignums()
-        panel = dataset_panel(CONFIG, "models", *compared)
+        panel = dataset_panel(PanelSettings.of(CONFIG), "models", *compared)
         assert list(dict.items(mpl.rcParams)) == before
         assert plt.get_fignums() == open_figures
     assert panel in contents.panels and list(figures_in(panel))

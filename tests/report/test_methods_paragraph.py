@@ -11,17 +11,18 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
-from samefold.checks.dataset_result import dataset_result
 from samefold.config import Config, DatasetSpec, ModelSpec, OperatingPoint, Resampling, Tuning
 from samefold.datasets.generators import generate
 from samefold.datasets.reading import read_dataset
 from samefold.datasets.splits import make_folds
-from samefold.evaluation.scoring import score_model
+from samefold.evaluation.criteria import Criteria
 from samefold.models.description import model_in_words
 from samefold.models.recipe import Recipe
 from samefold.models.software import versions_behind
 from samefold.report.methods import methods_paragraph
-from samefold.steps.train import fit_fold
+from samefold.steps.attempt import Attempt
+from samefold.steps.score import judge, score
+from samefold.steps.train import fit
 
 GRID = {"C": [0.001, 0.03, 3, 30]}
 SAMPLED = {"tune": {"C": [0.01, 0.1, 1, 10], "fit_intercept": [True, False]}}
@@ -142,12 +143,11 @@ def run(model, dataset, top):
     [spec] = config.datasets
     data, folds = table_of(spec.model_dump_json(), config.resampling_of(spec), config.seed)
     recipe = Recipe.of(config, spec, config.models[0])
-    fitted = [fit_fold(recipe, data, folds, at, False, 600) for at in range(len(folds))]
-    fits, parts = [fit for fit, _ in fitted], [part for _, part in fitted if part]
-    scored = [score_model("m", fits, parts, data, folds, spec.positive, config.seed)]
+    fitted = fit(data, folds, recipe, job=0, jobs=1, insist=False, attempt=Attempt(600))
+    scored = [score(data, folds, [fitted], "m", spec.positive, config.seed)]
     # Only the model is described, and the baseline would double the time.
     config = config.model_copy(update={"models": config.models[:1]})
-    result = dataset_result(config, spec, data, folds, scored, (), "0" * 64)
+    result = judge(data, folds, scored, (), Criteria.of(config, spec), "0" * 64)
     own = scored[0].predictions
     answers = [np.asarray(part).tolist() for part in (own.position, own.predicted, own.scores)]
     return answers, methods_paragraph(result, config, spec, {"scikit-learn": "1", "lightgbm": "2"})

@@ -15,6 +15,7 @@ from samefold.drawing.blocks import Details, Gallery, Panel, figures_in
 from samefold.engine.loading import load_config
 from samefold.studies.catalogue import STUDIES, planned_tasks
 from samefold.studies.context import TaskContext
+from samefold.studies.panel_settings import PanelSettings
 from samefold.studies.view import study_panel
 
 
@@ -39,7 +40,7 @@ class Run:
 
     def blocks(self):
         study = self.config.studies[0]
-        return study_panel(self.config, STUDIES[study].draw, self.findings).blocks
+        return study_panel(PanelSettings.of(self.config), STUDIES[study].draw, self.findings).blocks
 
     def drawn(self):
         """All of the panel's words, and its figures."""

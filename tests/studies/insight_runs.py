@@ -20,6 +20,7 @@ from samefold.evaluation.results import DatasetResult
 from samefold.steps import store
 from samefold.studies.catalogue import STUDIES
 from samefold.studies.context import TaskContext
+from samefold.studies.panel_settings import PanelSettings
 from samefold.studies.view import study_panel
 
 
@@ -60,7 +61,7 @@ def run(study, dataset=None, only=None, **settings):
 def drawn(view, study=None, verdict=None):
     draw = STUDIES[study or view.findings[0][0].study].draw
     results = [result_with(verdict, view.config.datasets[0].name)] if verdict else []
-    return study_panel(view.config, draw, view.findings, results).blocks
+    return study_panel(PanelSettings.of(view.config), draw, view.findings, results).blocks
 
 
 def result_with(verdict, name):

@@ -1,10 +1,7 @@
 """Every study copes with the kinds that have no place in the demonstration."""
 
-import pytest
-
 import samefold
 from example_tables import QUICK, untidy
-from samefold.library import comparison
 
 KINDS = ("extra_trees", "lightgbm", "lightgbm_rotated")
 MODELS = [
@@ -15,12 +12,7 @@ MODELS = [
 ]
 
 
-@pytest.mark.slow
-def test_no_task_fails_and_the_page_is_drawn(monkeypatch, tmp_path):
-    findings, run = [], comparison._run_studies
-    monkeypatch.setattr(
-        comparison, "_run_studies", lambda *given: findings.extend(run(*given)) or findings
-    )
+def test_no_task_fails_and_the_page_is_drawn(tmp_path):
     data = untidy(90, ("a", "b"))
     results = samefold.compare(
         data.features.assign(late=data.rows % 7 / 2),
@@ -35,6 +27,7 @@ def test_no_task_fails_and_the_page_is_drawn(monkeypatch, tmp_path):
         cores=1,
         progress=False,
     )
+    findings = results._page.args[0].findings
     assert [
         (task.function, task.model, found.failure) for task, found in findings if found.failure
     ] == []

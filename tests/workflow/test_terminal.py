@@ -1,16 +1,11 @@
-"""What plain Snakemake shows, and the parts of it that it reaches into."""
+"""What plain Snakemake shows."""
 
 import os
 import re
 
 from projects import ROOT, Project
 
-SNAKEFILE = f"""
-include: {str(ROOT / "Snakefile")!r}
-
-onsuccess:
-    print("limit:", getattr(workflow.scheduler.job_rate_limiter, "max_jobs", None))
-"""
+SNAKEFILE = f"include: {str(ROOT / 'Snakefile')!r}"
 OWN = ["--snakefile", "Snakefile", "--workflow-profile", str(ROOT / "profiles/default")]
 NOT_ACTIVATED = {"PATH": os.defpath}
 
@@ -20,7 +15,7 @@ def test_a_terminal_gets_progress_the_answer_and_a_command_that_works(project):
     results = Project(project / "my results")
     command = project.workflow("scores", *OWN, "--directory", "my results")
     status, sent = project.in_a_terminal(command, NOT_ACTIVATED)
-    assert status == 0 and "limit: None" in sent
+    assert status == 0
     frames = [line for line in sent.split("\r\n") if "jobs done" in line]
     assert 1 <= len(frames) <= 2  # The opening sentence is printed above the line.
     assert re.search(r"Fitting the models .* of 1\d jobs done", sent)
@@ -37,8 +32,8 @@ def test_a_terminal_gets_progress_the_answer_and_a_command_that_works(project):
     assert not (project / "reports").exists()
 
 
-def test_verbose_shows_snakemakes_own_output_and_a_users_rate_limit_stays(project):
+def test_verbose_shows_snakemakes_own_output(project):
     (project.configure() / "Snakefile").write_text(SNAKEFILE)
-    flags = ["--max-jobs-per-timespan=50/1s", "--verbose", "--until", "make_folds"]
+    flags = ["--verbose", "--until", "make_folds"]
     output = project.snakemake("scores", *OWN, *flags)
-    assert "limit: 50" in output and "Finished jobid" in output and "jobs done" not in output
+    assert "Finished jobid" in output and "jobs done" not in output

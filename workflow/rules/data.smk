@@ -8,7 +8,7 @@ rule load_data:
         "logs/samefold/{dataset}/load.log",
     priority: 100
     resources:
-        mem_mb=lookup.megabytes_to_read,
+        mem_mb=lookup.megabytes_to_read(paths.DATASET),
     run:
         runner.run(output, log)
 
@@ -20,10 +20,24 @@ rule load_cohort:
     output:
         cohort=paths.COHORT,
     log:
-        "logs/samefold/{dataset}/cohort_{reading}.log",
+        "logs/samefold/{dataset}/cohort_{key}.log",
     priority: 100
     resources:
-        mem_mb=lookup.megabytes_to_read_cohort,
+        mem_mb=lookup.megabytes_to_read(paths.COHORT),
+    run:
+        runner.run(output, log)
+
+
+rule check_settings:
+    """Refuse a class or a column that the table lacks, before any training."""
+    input:
+        unpack(lookup.inputs(paths.SETTINGS)),
+    output:
+        checked=paths.SETTINGS,
+    log:
+        "logs/samefold/{dataset}/settings_{key}.log",
+    priority: 100
+    localrule: True
     run:
         runner.run(output, log)
 
@@ -49,7 +63,7 @@ rule check_data:
     output:
         checks=paths.CHECKS,
     log:
-        "logs/samefold/{dataset}/{split}/checks_{checking}.log",
+        "logs/samefold/{dataset}/{split}/checks_{key}.log",
     priority: 50
     run:
         runner.run(output, log)

@@ -5,7 +5,7 @@ rule score_model:
     output:
         scores=paths.SCORES,
     log:
-        "logs/samefold/{dataset}/{split}/{model}/scores_{scoring}.log",
+        "logs/samefold/{dataset}/{split}/{model}/scores_{key}.log",
     priority: 50
     localrule: True
     run:
@@ -19,7 +19,7 @@ rule compare_models:
     output:
         result=paths.RESULT,
     log:
-        "logs/samefold/{dataset}/{split}/result_{judging}.log",
+        "logs/samefold/{dataset}/{split}/result_{key}.log",
     priority: 50
     localrule: True
     run:

@@ -17,7 +17,6 @@ if not Path(paths.DERIVED).exists() and not workflow.output_settings.dryrun:
 from samefold.engine import cache
 from samefold.engine.overrides import with_typed_overrides
 from samefold.engine.runner import Runner
-from samefold.engine.scheduling import streamline
 
 # Snakemake would merge a user's file into this one, and it must replace it.
 usual_configs = [Path(paths.CONFIG), workflow_folder.parent / paths.CONFIG]
@@ -39,5 +38,4 @@ wildcard_constraints:
 
 
 onstart:
-    runner.start()
-    streamline(workflow)
+    runner.start(workflow.cores if workflow.local_exec else 1)

@@ -6,9 +6,9 @@ rule study:
         findings=paths.FINDINGS,
     log:
         "logs/samefold/studies/{task}.log",
-    priority: runner.urgency(paths.FINDINGS)
-    threads: lambda wildcards: workflow.cores if lookup.runs_alone(wildcards) else 1
+    priority: lookup.priority(paths.FINDINGS)
+    threads: lookup.threads(paths.FINDINGS, lambda: workflow.cores)
     resources:
         runtime=lookup.minutes(paths.FINDINGS),
     run:
-        runner.attempt(output, log)
+        runner.run(output, log)

@@ -6,11 +6,11 @@ rule train:
         fits=paths.FITS,
     log:
         "logs/samefold/{dataset}/{split}/{model}/fit_{job}_of_{jobs}.log",
-    priority: runner.urgency(paths.FITS)
+    priority: lookup.priority(paths.FITS)
     resources:
-        runtime=lookup.minutes(paths.FITS, fits=runner.config.folds_per_job),
+        runtime=lookup.minutes(paths.FITS),
     run:
-        runner.attempt(output, log)
+        runner.run(output, log)
 
 
 rule test_on_cohorts:
@@ -25,7 +25,7 @@ rule test_on_cohorts:
     resources:
         runtime=lookup.minutes(paths.EXTERNAL),
     run:
-        runner.attempt(output, log)
+        runner.run(output, log)
 
 
 rule without_leaks:
@@ -38,9 +38,9 @@ rule without_leaks:
         "logs/samefold/{dataset}/{split}/without_leaks_{key}.log",
     priority: 55
     resources:
-        runtime=lookup.minutes(paths.WITHOUT_LEAKS, fits=runner.plan.most_splits),
+        runtime=lookup.minutes(paths.WITHOUT_LEAKS),
     run:
-        runner.attempt(output, log)
+        runner.run(output, log)
 
 
 rule final_model:
@@ -50,12 +50,12 @@ rule final_model:
     output:
         final=paths.FINAL,
     log:
-        "logs/samefold/{dataset}/{split}/final_{choice}.log",
+        "logs/samefold/{dataset}/{split}/final_{key}.log",
     priority: 55
     resources:
         runtime=lookup.minutes(paths.FINAL),
     run:
-        runner.attempt(output, log)
+        runner.run(output, log)
 
 
 rule forget_failures:

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from samefold.datasets.reading.advice import advising, for_python
+from samefold.engine.plan import Plan
 from samefold.export.classifier import FinalClassifier, load_classifier
-from samefold.library.arguments import table_and_config
-from samefold.library.comparison import run_comparison
-from samefold.library.forking import is_safe_to_fork
+from samefold.library.arguments import frames_and_config
+from samefold.library.driver import Driver, as_in_a_worker
+from samefold.library.outcome import results_of
 from samefold.library.results import Results
 from samefold.library.stored import read_results
 from samefold.library.validation import run_validation
-from samefold.library.workers import Workers
 from samefold.messages import UserError
+from samefold.steps.preflight import check_models
 
 __all__ = ["Results", "UserError", "compare", "load_model", "load_results", "validate"]
 
@@ -47,10 +48,13 @@ def compare(
     UserError
         If the table or a setting needs a fix. A model that fails is reported in the results.
     """
-    frame, cohorts, config = table_and_config(X, y, settings)
-    workers = Workers(cores, progress, is_safe_to_fork(config))
-    with advising(for_python(has_cohorts=True)):
-        return run_comparison(frame, cohorts, config, workers)
+    frames, config = frames_and_config(X, y, settings)
+    driver = Driver(cores, progress, config.time_limit)
+    with as_in_a_worker(), advising(for_python(has_cohorts=True)):
+        check_models(config)
+        plan = Plan(config, frames)
+        values = driver.run({at: job for at, job in plan.jobs.items() if at not in plan.panels})
+    return results_of(plan, values)
 
 
 def validate(

@@ -76,9 +76,9 @@ def test_groups_identifiers_and_subgroups_are_read_where_the_table_has_them(tmp_
             "group": list("qqp"),
             "id": ["q-1", "q-2", "p-1"],
         }
-        levels = subgroup_columns(dataset, spec).to_dict("list")
+        levels = subgroup_columns(dataset, spec.subgroups, spec.categorical).to_dict("list")
         assert levels == {"age": [1, 40.5, 61], "visit": list("qqp")}
     bare = as_cohort(tmp_path, training, labelled("a", "b"), **settings)
-    assert bare.groups is None and subgroup_columns(bare, spec, absent_ok=True).empty
+    assert bare.groups is None and subgroup_columns(bare, spec.subgroups, absent_ok=True).empty
     with pytest.raises(UserError, match="group: there is no column 'site'"):
         as_cohort(tmp_path, training, training, {"group": "site"}, **settings)

@@ -213,7 +213,7 @@ def test_the_digest_of_a_frame_follows_its_values():
     def digest(words):
         dataset, resampling = from_frame(with_x(words.split())), Resampling(folds=2)
         folds = make_folds(dataset.target, resampling, 0)
-        return summarise(FrameSpec(target="outcome"), resampling, dataset, folds, None).digest
+        return summarise("data", "A frame.", None, resampling, dataset, folds, None).digest
 
     assert digest("ash elm ash oak") == digest("ash elm ash oak") != digest("ash elm ash elm")
 

@@ -3,7 +3,7 @@
 from samefold.checks.calibration import check_calibration
 from samefold.checks.class_sizes import check_imbalance, check_rare_classes
 from samefold.checks.duplicates import check_duplicates
-from samefold.checks.findings import Setup
+from samefold.checks.findings import Judged, Setup
 from samefold.checks.follow_up import check_follow_up
 from samefold.checks.identifiers import check_identifiers
 from samefold.checks.leaks import check_leaks
@@ -14,9 +14,11 @@ from samefold.checks.ungrouped import check_ungrouped
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
 from samefold.datasets.summary import COPIES, FOLLOW_UP, ROW_NUMBERS, SUBJECTS
-from samefold.evaluation.results import Check
+from samefold.evaluation.criteria import Criteria
+from samefold.evaluation.results import Check, DatasetResult, titles_of
+from samefold.models.catalogue import kind_of
 
-__all__ = ["Check", "check_data"]
+__all__ = ["Check", "check_data", "check_result"]
 
 # Each gives its `Finding`s: from a `Setup`, or from what was `Judged`.
 DATA_CHECKS = {
@@ -56,3 +58,19 @@ def check_data(dataset: Dataset, folds: Folds, metric: str) -> list[Check]:
     found = [Check(name, *row) for name, check in DATA_CHECKS.items() for row in check(setup)]
     told = {row.check for row in taken}
     return [*taken, *(row for row in found if row.status != "passed" or row.check not in told)]
+
+
+def check_result(result: DatasetResult, criteria: Criteria) -> list[Check]:
+    complete = {model.name: model for model in result.models if model.is_complete}
+    judged = Judged(
+        result,
+        titles_of(criteria.models),
+        final=complete.get(result.final_model(criteria.final_model) or ""),
+        weighted=[recipe.model.name for recipe in criteria.recipes if recipe.is_weighted],
+        tunable=[
+            recipe.model.name
+            for recipe in criteria.recipes
+            if kind_of(recipe.model).search_space and not recipe.is_tuned
+        ],
+    )
+    return [Check(name, *row) for name, check in RESULT_CHECKS.items() for row in check(judged)]

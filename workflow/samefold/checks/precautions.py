@@ -14,7 +14,7 @@ from samefold.checks.follow_up import follow_up_times
 from samefold.checks.identifiers import row_numbers
 from samefold.checks.subjects import Subjects, find_subjects
 from samefold.checks.ungrouped import evidence_of, group_setting
-from samefold.config import DatasetSpec, Resampling
+from samefold.config import Reading, Resampling
 from samefold.datasets.dataset import Dataset, Precaution
 from samefold.datasets.labels import matches
 from samefold.datasets.reading.advice import for_config
@@ -37,7 +37,7 @@ class _Unfit(NamedTuple):
 
 
 def with_precautions(
-    read: Callable[[DatasetSpec], Dataset], spec: DatasetSpec, resampling: Resampling
+    read: Callable[[Reading], Dataset], spec: Reading, resampling: Resampling
 ) -> Dataset:
     """Read the table, and again with other settings if a column must have another role."""
     data = read(spec)
@@ -73,7 +73,7 @@ def with_precautions(
 
 
 def _subjects(
-    data: Dataset, spec: DatasetSpec, resampling: Resampling, kept: Collection[str]
+    data: Dataset, spec: Reading, resampling: Resampling, kept: Collection[str]
 ) -> Subjects | None:
     blocks = matches(resampling.column, list(data.unused.columns)) if resampling.column else []
     subjects = find_subjects(replace(data, unused=data.unused.drop(columns=blocks)))
@@ -111,7 +111,7 @@ def _fit(groups: Ints, data: Dataset, resampling: Resampling) -> bool:
     return all(len(grouped.train) >= LEAST_PAST * len(whole.train) for whole, grouped in pairs)
 
 
-def _unfit_features(data: Dataset, spec: DatasetSpec) -> list[_Unfit]:
+def _unfit_features(data: Dataset, spec: Reading) -> list[_Unfit]:
     def unfit(check: str, column: str, evidence: str, note: str) -> _Unfit:
         keep = for_config(spec)(f"{setting('numeric', [column])} keeps it")
         message = f"{quoted(column)} was left out, as it {evidence}. {keep}."

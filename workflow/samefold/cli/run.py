@@ -21,6 +21,8 @@ PACKAGE = Path(__file__).parent.parent
 # A wheel carries the workflow inside the package. In a clone the package is inside the workflow.
 ROOT = PACKAGE if (PACKAGE / "workflow").is_dir() else PACKAGE.parent.parent
 SLURM_PLUGIN = "snakemake-executor-plugin-slurm"
+UNLIMITED_JOBS = 100_000
+"""A second, as profiles/default asks for."""
 
 
 def main(options: Namespace) -> int:
@@ -74,6 +76,9 @@ def _snakemake(arguments: list[str], retry: bool, is_first_run: bool) -> int:
     try:
         with redirect_stderr(remarks):  # It announces the profile, which the user did not choose.
             parser, parsed = parse_args(arguments)
+        # No flag says "no limit". Under any, Snakemake polls its waiting jobs ever more often.
+        if parsed.max_jobs_per_timespan.max_jobs >= UNLIMITED_JOBS:
+            parsed.max_jobs_per_timespan = None
         with chdir("."):
             return 0 if args_to_api(parsed, parser) else 1
     except SystemExit as end:

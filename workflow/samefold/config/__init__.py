@@ -13,6 +13,7 @@ from samefold.config.datasets import (
     FileLayout,
     Group,
     OperatingPoint,
+    Reading,
     Resampling,
 )
 from samefold.config.fields import Section
@@ -31,6 +32,7 @@ __all__ = [
     "Group",
     "ModelSpec",
     "OperatingPoint",
+    "Reading",
     "Resampling",
     "Section",
     "Tracking",

@@ -210,31 +210,18 @@ def _as_cohorts(value: object) -> object:
     return [value] if isinstance(value, dict | PurePath) else as_list(value)
 
 
-class DatasetSpec(WithPath):
-    """A generated data set or a user's table."""
+class Reading(WithPath):
+    """The keys of a data set that decide its rows and columns."""
 
-    name: Name = ""
-    """Shown in the report. By default the generator's or the file's name."""
     generator: str | None = None
     params: Params = Field(default_factory=dict)
     """Arguments of the generator."""
-    path: str | None = None
-    """The table, relative to the working directory."""
     target: Text | None = None
     """The column that holds the classes."""
-    positive: Text | None = None
-    """With two classes, the one that tpr, ppv and f1 describe."""
     group: GroupSetting = None
     """Rows that are never split. Unset, they are those that samefold finds; with false, none."""
     id: Text | None = None
     """The column that identifies a row. It is copied to `predictions`, and is never a feature."""
-    subgroups: Texts = ()
-    """Columns by whose levels the scores are also given. They need not be features."""
-    external: Annotated[
-        tuple[Cohort, ...],
-        BeforeValidator(_as_cohorts, json_schema_input_type=list[Cohort | str] | Cohort | str),
-    ] = ()
-    """Tables from elsewhere, on which the models fitted to this one are tested."""
     scores: Texts = ()
     """Columns of existing predictions, read as numbers. A model's `score` adds its own."""
     features: Texts = ()
@@ -249,6 +236,24 @@ class DatasetSpec(WithPath):
     """Whether values that differ only in letter case are one value or several."""
     rare_levels: Literal["drop", "keep"] = "keep"
     """For a column of over 50 levels, most of them rare. It is kept only if the levels recur."""
+
+
+class DatasetSpec(Reading):
+    """A generated data set or a user's table."""
+
+    name: Name = ""
+    """Shown in the report. By default the generator's or the file's name."""
+    path: str | None = None
+    """The table, relative to the working directory."""
+    positive: Text | None = None
+    """With two classes, the one that tpr, ppv and f1 describe."""
+    subgroups: Texts = ()
+    """Columns by whose levels the scores are also given. They need not be features."""
+    external: Annotated[
+        tuple[Cohort, ...],
+        BeforeValidator(_as_cohorts, json_schema_input_type=list[Cohort | str] | Cohort | str),
+    ] = ()
+    """Tables from elsewhere, on which the models fitted to this one are tested."""
     resampling: Resampling | None = None
     """Replaces the top-level resampling for this data set."""
     operating_point: OperatingPoint | None = None
@@ -293,6 +298,10 @@ class DatasetSpec(WithPath):
         if len(set(self.surface_features)) not in (0, 2):
             raise ValueError("`surface_features` takes two different columns.")
         return self
+
+    @property
+    def reading(self) -> Reading:
+        return Reading.model_construct(**{key: getattr(self, key) for key in Reading.model_fields})
 
     def _check_source(self) -> None:
         if (self.generator is None) == (self.path is None):

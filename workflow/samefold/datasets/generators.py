@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samefold.config import DatasetSpec
+from samefold.config import Reading
 from samefold.datasets.catalogue import GENERATORS
 from samefold.datasets.dataset import Column, Dataset
 from samefold.datasets.labels import encode_classes, find_columns
@@ -17,7 +17,7 @@ from samefold.messages import UserError, quoted, suggestion
 RESERVED = {"return_X_y", "as_frame", "return_centers"}
 
 
-def generate(spec: DatasetSpec, seed: int) -> Dataset:
+def generate(spec: Reading, seed: int) -> Dataset:
     features, labels = _call_generator(spec, seed)
     names = list(features.columns)
     wanted = find_columns(spec.features, names, "features") or names
@@ -42,7 +42,7 @@ def generate(spec: DatasetSpec, seed: int) -> Dataset:
     )
 
 
-def _call_generator(spec: DatasetSpec, seed: int) -> tuple[pd.DataFrame, "pd.Series[str]"]:
+def _call_generator(spec: Reading, seed: int) -> tuple[pd.DataFrame, "pd.Series[str]"]:
     generator = GENERATORS[str(spec.generator)]
     function = resolve_name(generator.function)
     known = [name for name in inspect.signature(function).parameters if name not in RESERVED]

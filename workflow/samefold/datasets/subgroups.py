@@ -1,11 +1,12 @@
 """The columns that `subgroups` names. They are looked up late, so naming one refits nothing."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
-from samefold.config import DatasetSpec, FileLayout
+from samefold.config import FileLayout
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import find_columns, matches
 from samefold.datasets.reading.cells import GAPS
@@ -18,15 +19,20 @@ from samefold.datasets.schema import Schema
 from samefold.messages import UserError, quoted
 
 
-def subgroup_columns(dataset: Dataset, spec: DatasetSpec, absent_ok: bool = False) -> pd.DataFrame:
+def subgroup_columns(
+    dataset: Dataset,
+    subgroups: Sequence[str],
+    categorical: Sequence[str] = (),
+    absent_ok: bool = False,
+) -> pd.DataFrame:
     """By position and under the table's names: float64 or str, with NaN for a gap."""
     known = [column.name for column in dataset.columns]
-    wanted = [name for name in spec.subgroups if not absent_ok or matches(name, known)]
+    wanted = [name for name in subgroups if not absent_ok or matches(name, known)]
     names = find_columns(wanted, known, "subgroups")
-    return pd.DataFrame({name: _values(dataset, name, spec) for name in names})
+    return pd.DataFrame({name: _values(dataset, name, categorical) for name in names})
 
 
-def _values(dataset: Dataset, name: str, spec: DatasetSpec) -> "pd.Series[Any]":
+def _values(dataset: Dataset, name: str, categorical: Sequence[str]) -> "pd.Series[Any]":
     if name in dataset.names("target"):
         raise UserError(f"subgroups: {quoted(name)} is the target. Name another column.")
     if name in dataset.names("group"):
@@ -35,16 +41,18 @@ def _values(dataset: Dataset, name: str, spec: DatasetSpec) -> "pd.Series[Any]":
         return dataset.features[name]
     if name not in dataset.unused:
         raise UserError(f"subgroups: {quoted(name)} is left out of the generated data.")
-    return _as_a_feature(dataset.unused[name], spec, schema_of(dataset))
+    return _as_a_feature(dataset.unused[name], categorical, schema_of(dataset))
 
 
-def _as_a_feature(text: "pd.Series[str]", spec: DatasetSpec, schema: Schema) -> "pd.Series[Any]":
+def _as_a_feature(
+    text: "pd.Series[str]", categorical: Sequence[str], schema: Schema
+) -> "pd.Series[Any]":
     """Typed as it would be if it were one. What is no number stays text."""
     name = str(text.name)
     # Its gaps are known, so what is left of the usual markers is a level.
     layout = FileLayout(not_missing=tuple(GAPS))
     [cells] = read_table(text.to_frame(), layout, ()).columns.values()
-    is_named = any(matches(given, [name]) for given in spec.categorical)
+    is_named = any(matches(given, [name]) for given in categorical)
     if not is_named and classify(cells, None).role == "numeric":
         with suppress(UserError):
             numbers, _ = read_columns([cells], schema.layout.decimal, None)

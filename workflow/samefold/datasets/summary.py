@@ -2,13 +2,11 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 
-from samefold.config import DatasetSpec, Resampling
-from samefold.datasets.catalogue import GENERATORS
+from samefold.config import Resampling
 from samefold.datasets.dataset import Column, Dataset, Precaution, Role
 from samefold.datasets.labels import positive_class
 from samefold.datasets.splits import NEVER_TESTED, Folds
@@ -79,16 +77,22 @@ class Summary:
 
 
 def summarise(
-    spec: DatasetSpec, resampling: Resampling, dataset: Dataset, folds: Folds, digest: str | None
+    name: str,
+    source: str,
+    positive: str | None,
+    resampling: Resampling,
+    dataset: Dataset,
+    folds: Folds,
+    digest: str | None,
 ) -> Summary:
     tested = dataset.target[(folds.assignment != NEVER_TESTED).any(axis=0)]
     return Summary(
-        name=spec.name,
-        source=_source(spec),
+        name=name,
+        source=source,
         digest=digest or _digest(dataset),
         classes=dataset.classes,
         counts=tuple(np.bincount(dataset.target, minlength=len(dataset.classes)).tolist()),
-        positive=positive_class(dataset.classes, dataset.target, spec.positive),
+        positive=positive_class(dataset.classes, dataset.target, positive),
         groups=None if dataset.groups is None else len(np.unique(dataset.groups)),
         columns=dataset.columns,
         notes=dataset.notes,
@@ -105,12 +109,6 @@ def groups_are_copies(dataset: Dataset) -> bool:
     """Whether a group is no more than a row with its copies."""
     taken = {precaution.check for precaution in dataset.precautions}
     return COPIES in taken and SUBJECTS not in taken and not dataset.names("group")
-
-
-def _source(spec: DatasetSpec) -> str:
-    if spec.generator:
-        return GENERATORS[spec.generator].description
-    return PurePath(spec.path).name if spec.path else "A data frame."
 
 
 def _digest(dataset: Dataset) -> str:

@@ -7,23 +7,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from samefold.engine.outputs import STEMS
 from samefold.messages import UserError
 from samefold.steps import paths
-from samefold.steps.digests import DIGEST, KEY
+from samefold.steps.digests import DIGEST
 from samefold.steps.files import write_text
 
-OUTPUTS = (
-    *(paths.DATASET, paths.FOLDS, paths.CHECKS, paths.FITS, paths.SCORES, paths.RESULT),
-    *(paths.COHORT, paths.EXTERNAL, paths.FINAL, paths.SAVED, paths.FINDINGS, paths.PANEL),
-)
-WILDCARDS = {
-    **dict.fromkeys(("dataset", "split", "model", "task", "panel"), KEY),
-    **dict.fromkeys(("checking", "scoring", "judging", "choice", "reading", "key"), DIGEST),
-    **dict.fromkeys(("job", "jobs"), r"\d+"),
-}
 # A job may leave a second file under another suffix, a failure's mark, or a temporary file.
-STEMS = "|".join(pattern.rpartition(".")[0].format(**WILDCARDS) for pattern in OUTPUTS)
-OURS = re.compile(rf"({STEMS})\.(parquet|json|skops|partial)(\.failed)?(\.\d+\.tmp)?")
+OURS = re.compile(rf"({'|'.join(STEMS)})\.(parquet|json|skops|partial)(\.failed)?(\.\d+\.tmp)?")
 LISTING_STAGES = ("started", "tables")
 RETRY_VARIABLE = "SAMEFOLD_RETRY"
 """Set by `samefold run --retry`. Snakemake passes no flags of ours to the workflow."""

@@ -23,11 +23,11 @@ class Work:
     takes_all_cores: bool = False
 
     @classmethod
-    def of(cls, job: Job, dataset: str | None) -> "Work":
+    def of(cls, job: Job) -> "Work":
         if task := job.arguments.get("task"):
-            return cls(task.function, dataset, task.model, task.runs_alone)
+            return cls(task.function, job.dataset, task.model, task.runs_alone)
         recipe = job.arguments.get("recipe")
-        return cls(job.step, dataset, recipe and recipe.model.name)
+        return cls(job.step, job.dataset, recipe and recipe.model.name)
 
 
 @dataclass

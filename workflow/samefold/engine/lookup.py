@@ -9,7 +9,6 @@ from typing import Any
 from snakemake.io import ancient
 
 from samefold.engine.plan import Job
-from samefold.steps import paths
 
 STARTING_MINUTES = 10
 # Their names say what they hold, so new dates, as after a copy, cause no refit.
@@ -31,7 +30,11 @@ class Lookup:
 
         def inputs(wildcards: Any) -> dict[str, Any]:
             output = pattern.format(**wildcards)
-            named = {name: _dated(files) for name, files in self._jobs[output].inputs.items()}
+            job = self._jobs[output]
+            named = {name: _dated(files) for name, files in job.inputs.items()}
+            # Snakemake would repeat a finished job whenever what it waits for is new.
+            if job.after and not Path(output).exists():
+                named["after"] = list(job.after)
             return named | {"clock": self.clock(output)}
 
         return inputs
@@ -39,33 +42,38 @@ class Lookup:
     def clock(self, *outputs: str) -> Any:
         return CLOCK if any(output in self._again for output in outputs) else ancient(CLOCK)
 
-    def minutes(self, pattern: str, fits: int = 1) -> Callable[[Any], int]:
+    def priority(self, pattern: str) -> Callable[[Any], int]:
+        """For the rules that fit models. The quick steps after a fit have 50 and more."""
+        return self._of(pattern, priority_of)
+
+    def threads(self, pattern: str, cores: Callable[[], int]) -> Callable[[Any], int]:
+        return self._of(pattern, lambda job: cores() if job.runs_alone else 1)
+
+    def minutes(self, pattern: str) -> Callable[[Any], int]:
         """For a cluster's queue: enough that `time_limit` ends a fit before the cluster does."""
+        limit = self._time_limit
+        return self._of(
+            pattern, lambda job: math.ceil(job.time_limits * limit / 60) + STARTING_MINUTES
+        )
 
-        def minutes(wildcards: Any) -> int:
-            given, limit = self._jobs[pattern.format(**wildcards)].arguments, self._time_limit
-            recipes = given.get("recipes") or [given.get("recipe") or given["task"].recipe]
-            seconds = max(recipe.seconds_allowed(limit) if recipe else limit for recipe in recipes)
-            return math.ceil(fits * seconds / 60) + STARTING_MINUTES
-
-        return minutes
-
-    def megabytes_to_read(self, wildcards: Any) -> int:
+    def megabytes_to_read(self, pattern: str) -> Callable[[Any], int]:
         """The table is no input of its rule, as Snakemake takes braces in a name for wildcards."""
-        return _megabytes(self._argument(paths.DATASET, wildcards, "spec").path)
+        return self._of(pattern, _megabytes)
 
-    def megabytes_to_read_cohort(self, wildcards: Any) -> int:
-        return _megabytes(self._argument(paths.COHORT, wildcards, "entry").path)
-
-    def runs_alone(self, wildcards: Any) -> bool:
-        return bool(self._argument(paths.FINDINGS, wildcards, "task").runs_alone)
-
-    def _argument(self, pattern: str, wildcards: Any, name: str) -> Any:
-        return self._jobs[pattern.format(**wildcards)].arguments[name]
+    def _of(self, pattern: str, value: Callable[[Job], int]) -> Callable[[Any], int]:
+        return lambda wildcards: value(self._jobs[pattern.format(**wildcards)])
 
 
-def _megabytes(table: str | None) -> int:
-    return 2000 + (30 * Path(table).stat().st_size // 2**20 if table else 0)
+def priority_of(job: Job) -> int:
+    """One fold of each model goes first, to tell how long the run will take."""
+    if "task" in job.arguments:
+        return -1 if job.runs_alone else 10
+    return 40 if job.arguments["job"] == 0 else 20
+
+
+def _megabytes(job: Job) -> int:
+    table = job.arguments.get("table")
+    return 2000 + (30 * table.source.stat().st_size // 2**20 if table else 0)
 
 
 def _dated(files: str | list[str]) -> Any:

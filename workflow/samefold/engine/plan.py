@@ -1,41 +1,44 @@
-"""Every job of a comparison: its file, its step, its inputs and the settings that it is given.
+"""Every job of a comparison: its step, its inputs and the settings that it is given.
 
-A job's file is named by a digest of its own settings, its code and its libraries, and lies in
-the folder of what it is made from. So a change reaches exactly the jobs that depend on it.
+A step is a function from values to a value. Snakemake keeps each value in the file that the plan
+names, and the library keeps it in memory. That name holds a digest of all that the step is given
+and of its code, so a change reaches exactly the jobs that depend on it.
 """
 
 import math
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
-from samefold.config import Cohort, Config, DatasetSpec, ModelSpec, Resampling
+from samefold.config import Cohort, Config, DatasetSpec, Resampling
 from samefold.datasets.formats import FORMATS, format_of
-from samefold.datasets.limits import check_file_size
+from samefold.engine import outputs
 from samefold.engine.own_code import code_digest
 from samefold.engine.user_code import estimator_paths, imported_code_digest
+from samefold.evaluation.criteria import Criteria
 from samefold.messages import UserError
 from samefold.models.catalogue import kind_of
 from samefold.models.recipe import Recipe
 from samefold.report.parts import DRAWN_PARTS
 from samefold.steps import paths
-from samefold.steps.digests import content_digest, digest, key
+from samefold.steps.attempt import Attempt
+from samefold.steps.digests import digest, key
+from samefold.steps.table import Table
 from samefold.studies.catalogue import STUDIES, planned_tasks
 from samefold.studies.grouping import by_panel
-from samefold.studies.task import Task, is_demonstration
+from samefold.studies.panel_settings import PanelSettings
+from samefold.studies.task import Task
 
 MOST_FITS = 100_000
 # The number of folds is then known only from the table, so each job takes every n-th.
 JOBS_FOR_UNKNOWN_FOLDS = 10
-NOT_ABOUT_READING = {
-    *("path", "positive", "resampling", "operating_point", "costs", "final_model"),
-    *("surface_features", "subgroups", "external"),
-}
-READERS = tuple(form.reader for form in FORMATS.values())
 
 GENERATE = "samefold.steps.data:generate"
 READ = "samefold.steps.data:read"
+CHECK_SETTINGS = "samefold.steps.data:check_settings"
 SPLIT = "samefold.steps.data:split"
 CHECK = "samefold.steps.data:check"
 FIT = "samefold.steps.train:fit"
@@ -46,8 +49,11 @@ READ_COHORT = "samefold.steps.external:read"
 FIT_FOR_COHORTS = "samefold.steps.external:fit"
 JUDGE_COHORTS = "samefold.steps.external:judge"
 REFIT = "samefold.steps.final:refit"
+FIT_ON_ALL_ROWS = "samefold.steps.final:fit_on_all_rows"
 STUDY = "samefold.steps.studies:run_task"
-DRAW = "samefold.steps.draw:draw"
+DRAW_DATASET = "samefold.steps.draw:draw_dataset"
+DRAW_RANKS = "samefold.steps.draw:draw_ranks"
+DRAW_STUDY = "samefold.steps.draw:draw_study"
 
 Inputs = Mapping[str, str | list[str]]
 
@@ -56,12 +62,26 @@ Inputs = Mapping[str, str | list[str]]
 class Job:
     step: str
     inputs: Inputs
+    """The outputs of other jobs, by the name of the step's parameter."""
     arguments: Mapping[str, Any]
+    dataset: str | None = field(default=None, compare=False)
+    time_limits: float = field(default=0, compare=False)
+    """How many times `time_limit` it may take. A job that fits no model has none."""
+    after: Sequence[str] = field(default=(), compare=False)
+    """Outputs that it waits for, though it takes nothing from them."""
+
+    @property
+    def runs_alone(self) -> bool:
+        return "task" in self.arguments and self.arguments["task"].runs_alone
+
+    def call(self, inputs: Mapping[str, Any], attempt: Attempt | None = None) -> Any:
+        given = {"attempt": attempt} if attempt else {}
+        return resolve_name(self.step)(**inputs, **self.arguments, **given)
 
 
 @dataclass(frozen=True)
-class DatasetFiles:
-    dataset: str
+class DatasetOutputs:
+    data: str
     folds: str
     scores: list[str]
     judged: str
@@ -70,18 +90,13 @@ class DatasetFiles:
     final: str
 
 
-@dataclass(frozen=True)
-class ModelFiles:
-    scores: str
-    saved: str
-    tested: str | None
-    """Its predictions for the cohorts, if there are any."""
-
-
 class Plan:
-    def __init__(self, config: Config) -> None:
+    """`jobs` are by their outputs, and each comes after those that it needs."""
+
+    def __init__(self, config: Config, frames: Mapping[str | None, Any] | None = None) -> None:
+        """The library gives `frames`: each cohort's by its name, and the table's under None."""
         _require_few_enough_fits(config)
-        self.config = config
+        self.config, self._frames, self._in_python = config, frames or {}, frames is not None
         self.jobs: dict[str, Job] = {}
         self.saved_models: list[str] = []
         """Where each model would be saved. It is reused when only the other models change."""
@@ -89,126 +104,177 @@ class Plan:
         """The user's files."""
         self._estimators: dict[tuple[str, ...], str] = {}
         self.datasets = {spec.name: self._plan_dataset(spec) for spec in config.datasets}
-        self.results = [files.result for files in self.datasets.values()]
+        self.results = [planned.result for planned in self.datasets.values()]
         self.tasks = {self._plan_task(task): task for task in planned_tasks(config)}
         self.panels = [*self._plan_dataset_panels(), *self._plan_study_panels()]
 
     @property
-    def most_splits(self) -> int:
-        return max(_splits(self.config.resampling_of(spec)) for spec in self.config.datasets)
+    def baselines(self) -> list[str]:
+        return [model.name for model in self.config.models if model.kind == "baseline"]
 
     def outputs_of(self, *steps: str) -> list[str]:
         return [path for path, job in self.jobs.items() if job.step in steps]
 
-    def _add(self, path: str, step: str, inputs: Inputs, **arguments: Any) -> str:
-        self.jobs[path] = Job(step, inputs, arguments)
-        return path
+    def _plan_dataset(self, spec: DatasetSpec) -> DatasetOutputs:
+        criteria = Criteria.of(self.config, spec)
+        recipes, named, positive = criteria.recipes, criteria.final_model, spec.positive
+        allowed = max(recipe.seconds_allowed(1) for recipe in recipes)
+        data = self._plan_reading(spec)
+        cohorts = [self._plan_cohort(entry, data) for entry in spec.external]
+        folds = self._plan_folds(spec, data, recipes)
+        shared = {"data": data, "folds": folds}
+        checks = self._add(paths.CHECKS, Job(CHECK, shared, {"metric": criteria.metric}), folds)
+        scores, saved, tested = [], {}, []
+        for recipe, model in zip(recipes, self.config.models, strict=True):
+            scores.append(self._plan_scores(criteria, recipe, model.insist, shared))
+            whole = recipe.model_copy(update={"positive": positive})
+            job = Job(FIT_ON_ALL_ROWS, {"data": data}, {"recipe": whole, "dataset": spec.name})
+            saved[model.name] = self._output(paths.SAVED, job, scores[-1])
+            if cohorts:
+                given: dict[str, Any] = {"recipe": whole, "insist": model.insist}
+                job = Job(FIT_FOR_COHORTS, {"data": data, "cohorts": cohorts}, given)
+                tested.append(self._add(paths.EXTERNAL, job, scores[-1], recipe.seconds_allowed(1)))
+        self.saved_models += saved.values()
 
-    def _plan_dataset(self, spec: DatasetSpec) -> DatasetFiles:
-        config, resampling = self.config, self.config.resampling_of(spec)
-        given = {"spec": spec, "resampling": resampling, "seed": config.seed}
-        content = self._content(spec.path) if spec.path else None
-        names = {
-            "dataset": _dataset_key(spec, resampling, content, config.seed),
-            "split": key(
-                resampling.method, resampling, config.seed, code_digest(SPLIT, without=READERS)
-            ),
-        }
-        dataset = paths.DATASET.format(**names)
-        if content:
-            self._add(dataset, READ, {}, spec=spec, resampling=resampling, content=content)
-        else:
-            self._add(dataset, GENERATE, {}, spec=spec, seed=config.seed)
-        folds = self._add(paths.FOLDS.format(**names), SPLIT, {"dataset": dataset}, **given)
-        shared = {"dataset": dataset, "folds": folds}
-        cohorts = [self._plan_cohort(spec, entry, names) for entry in spec.external]
-        models = [self._plan_model(spec, model, names, shared, cohorts) for model in config.models]
-        scores, saved = [files.scores for files in models], [files.saved for files in models]
-        judged = result = self._plan_verdict(spec, names, {**shared, "scores": scores}, content)
-        named = config.final_model_of(spec)
-        final = paths.FINAL.format(**names, choice=digest(judged, named, saved))
-        recipes = [Recipe.of(config, spec, model) for model in config.models]
-        inputs: Inputs = {"dataset": dataset, "result": judged}
-        self._add(final, REFIT, inputs, spec=spec, recipes=recipes, files=saved, named=named)
-        self.saved_models += saved
-        if content:
-            result = paths.WITHOUT_LEAKS.format(
-                **names, key=digest(judged, code_digest(WITHOUT_LEAKS, without=READERS))
+        table = self.jobs[data].arguments.get("table")
+        given = {"criteria": criteria, "content": table.content if table and spec.path else None}
+        job = Job(JUDGE, {**shared, "scores": scores, "checks": checks}, given)
+        judged = result = self._add(paths.RESULT, job, folds)
+        if table:
+            given = {"recipes": recipes, "named": named, "positive": positive}
+            job = Job(WITHOUT_LEAKS, {**shared, "result": judged}, given)
+            result = self._add(
+                paths.WITHOUT_LEAKS, job, folds, allowed * _splits(criteria.resampling)
             )
-            inputs = {**shared, "judged": judged}
-            self._add(result, WITHOUT_LEAKS, inputs, spec=spec, recipes=recipes, named=named)
-        if cohorts:
-            tested = [files.tested for files in models if files.tested]
-            inputs = {"dataset": dataset, "judged": result, "cohorts": cohorts, "tested": tested}
-            result = self._plan_validation(spec, names, inputs)
-        return DatasetFiles(dataset, folds, scores, judged, result, final)
-
-    def _plan_verdict(
-        self, spec: DatasetSpec, names: dict[str, str], inputs: Inputs, content: str | None
-    ) -> str:
-        config = self.config
-        checks = paths.CHECKS.format(**names, checking=digest(config.metric, code_digest(CHECK)))
-        data = {name: inputs[name] for name in ("dataset", "folds")}
-        self._add(checks, CHECK, data, metric=config.metric)
-        source = spec.path and Path(spec.path).name
-        own = config.operating_point_of(spec), config.costs_of(spec), config.final_model_of(spec)
-        rules = config.margin, config.tuning, own, spec.subgroups
-        judging = digest(
-            inputs["scores"], checks, rules, source, code_digest(JUDGE, without=READERS)
+        wholes = [recipe.model_copy(update={"positive": positive}) for recipe in recipes]
+        given = {"recipes": wholes, "named": named, "saved": saved}
+        final = self._add(
+            paths.FINAL, Job(REFIT, {"data": data, "result": judged}, given), folds, allowed
         )
-        result = paths.RESULT.format(**names, judging=judging)
-        inputs = {**inputs, "checks": checks}
-        return self._add(result, JUDGE, inputs, config=config, spec=spec, content=content)
-
-    def _plan_validation(self, spec: DatasetSpec, names: dict[str, str], inputs: Inputs) -> str:
-        called = [(entry.name, Path(entry.path).name) for entry in spec.external]
-        judging = digest(inputs, called, code_digest(JUDGE_COHORTS, without=READERS))
-        result = paths.RESULT.format(**names, judging=judging)
-        return self._add(result, JUDGE_COHORTS, inputs, config=self.config, spec=spec)
-
-    def _content(self, path: str) -> str:
-        self.tables.append(Path(path))
-        check_file_size(Path(path))
-        return content_digest(Path(path))
-
-    def _plan_cohort(self, spec: DatasetSpec, entry: Cohort, names: dict[str, str]) -> str:
-        content = self._content(entry.path)
-        settings = entry.model_dump(exclude={"name", "path"}, exclude_unset=True)
-        code = code_digest(READ_COHORT, without=_other_readers(entry.path))
-        cohort = paths.COHORT.format(**names, reading=digest(settings, content, code))
-        inputs = {"dataset": paths.DATASET.format(**names)}
-        return self._add(cohort, READ_COHORT, inputs, spec=spec, entry=entry, content=content)
-
-    def _plan_model(
-        self,
-        spec: DatasetSpec,
-        model: ModelSpec,
-        names: dict[str, str],
-        shared: dict[str, str],
-        cohorts: list[str],
-    ) -> ModelFiles:
-        config = self.config
-        recipe = Recipe.of(config, spec, model)
-        code = code_digest(FIT, without=_unused_by(recipe)), self._estimator_code(recipe)
-        names = {**names, "model": key(model.name, recipe, model.insist, code)}
-        jobs = math.ceil(_splits(config.resampling_of(spec)) / config.folds_per_job)
-        given = {"recipe": recipe, "jobs": jobs, "insist": model.insist}
-        fits = [
-            self._add(paths.FITS.format(**names, job=job, jobs=jobs), FIT, shared, job=job, **given)
-            for job in range(jobs)
-        ]
-        scoring = digest(spec.positive, jobs, code_digest(SCORE))
-        scores = paths.SCORES.format(**names, scoring=scoring)
-        self._add(scores, SCORE, {**shared, "fits": fits}, spec=spec, recipe=recipe)
-        saving = digest(spec.positive, code_digest(REFIT, without=READERS))
-        tested = None
         if cohorts:
-            testing = code_digest(FIT_FOR_COHORTS, without=_unused_by(recipe))
-            tested = paths.EXTERNAL.format(**names, key=digest(spec.positive, cohorts, testing))
-            inputs: Inputs = {"dataset": shared["dataset"], "cohorts": cohorts}
-            whole = recipe.model_copy(update={"positive": spec.positive})
-            self._add(tested, FIT_FOR_COHORTS, inputs, recipe=whole, insist=model.insist)
-        return ModelFiles(scores, paths.SAVED.format(**names, key=saving), tested)
+            entries = [at.model_copy(update={"path": Path(at.path).name}) for at in spec.external]
+            inputs: Inputs = {"data": data, "result": result, "cohorts": cohorts, "tested": tested}
+            job = Job(JUDGE_COHORTS, inputs, {"entries": entries, "criteria": criteria})
+            result = self._add(paths.RESULT, job, folds)
+        return DatasetOutputs(data, folds, scores, judged, result, final)
+
+    def _plan_reading(self, spec: DatasetSpec) -> str:
+        job = Job(GENERATE, {}, {"reading": spec.reading, "seed": self.config.seed}, spec.name)
+        if not spec.generator:
+            # Only folds that the user lays down decide whether subjects can be kept together.
+            resampling = self.config.resampling_of(spec)
+            blocks = resampling if resampling.method in ("time", "predefined") else Resampling()
+            table = self._table(spec.name, spec.path, None)
+            given = {"table": table, "reading": spec.reading, "resampling": blocks}
+            job = Job(READ, {}, given, spec.name)
+        return self._add(paths.DATASET, job, label=spec.name)
+
+    def _plan_cohort(self, entry: Cohort, data: str) -> str:
+        own = {name: getattr(entry, name) for name in entry.model_fields_set - {"name", "path"}}
+        given = {"table": self._table(entry.name, entry.path, entry.name), "settings": own}
+        return self._add(paths.COHORT, Job(READ_COHORT, {"data": data}, given), data)
+
+    def _table(self, name: str, path: str | None, frame: str | None) -> Table:
+        self.tables += [Path(path)] if path else []
+        return Table.of(name, Path(path) if path else self._frames[frame])
+
+    def _plan_folds(self, spec: DatasetSpec, data: str, recipes: Sequence[Recipe]) -> str:
+        given: dict[str, Any] = {"recipes": recipes, "positive": spec.positive}
+        given |= {"surface_features": spec.surface_features, "subgroups": spec.subgroups}
+        checked = self._add(paths.SETTINGS, Job(CHECK_SETTINGS, {"data": data}, given), data)
+        resampling = self.config.resampling_of(spec)
+        given = {"resampling": resampling, "seed": self.config.seed}
+        job = Job(SPLIT, {"data": data}, given, after=[checked])
+        return self._add(paths.FOLDS, job, data, label=resampling.method)
+
+    def _plan_scores(
+        self, criteria: Criteria, recipe: Recipe, insist: bool, shared: dict[str, str]
+    ) -> str:
+        name, per_job = recipe.model.name, self.config.folds_per_job
+        jobs = math.ceil(_splits(criteria.resampling) / per_job)
+        job = Job(FIT, shared, {"recipe": recipe, "insist": insist}, criteria.dataset)
+        # All folds share one key. The two numbers that tell their jobs apart are in the name.
+        pattern, fits = self._output(paths.FITS, job, shared["folds"], name), []
+        for number in range(jobs):
+            share = {"job": number, "jobs": jobs}
+            fits.append(pattern.format(**share))
+            self.jobs[fits[-1]] = replace(
+                job,
+                arguments={**job.arguments, **share},
+                time_limits=recipe.seconds_allowed(per_job),
+            )
+        given = {"name": name, "positive": criteria.positive, "seed": recipe.seed}
+        return self._add(paths.SCORES, Job(SCORE, {**shared, "fits": fits}, given), fits[0])
+
+    def _plan_task(self, task: Task) -> str:
+        inputs = {}
+        if task.dataset:
+            planned = self.datasets[task.dataset]
+            inputs = {"data": planned.data, "folds": planned.folds}
+            inputs |= {"result": planned.judged} if task.awaits_verdict else {}
+        label = "_".join(filter(None, [task.study, task.dataset, task.model]))
+        allowed = task.recipe.seconds_allowed(1) if task.recipe else 1
+        job = Job(STUDY, inputs, {"task": task}, task.dataset)
+        return self._add(paths.FINDINGS, job, time_limits=allowed, label=label)
+
+    def _plan_dataset_panels(self) -> list[str]:
+        panels = []
+        for name, planned in self.datasets.items():
+            inputs: Inputs = {"result": planned.result, "scores": planned.scores}
+            given = {
+                "settings": PanelSettings.of(self.config, [name]),
+                "in_python": self._in_python,
+            }
+            for part in DRAWN_PARTS:
+                job = Job(DRAW_DATASET, inputs, {**given, "part": part}, name)
+                panels.append(self._add(paths.PANEL, job, label=f"{part}_{name}"))
+        if len(self.datasets) > 1:
+            job = Job(
+                DRAW_RANKS, {"results": self.results}, {"settings": PanelSettings.of(self.config)}
+            )
+            panels.append(self._add(paths.PANEL, job, label="ranks"))
+        return panels
+
+    def _plan_study_panels(self) -> list[str]:
+        panels = []
+        for study, drawn in by_panel((task, path) for path, task in self.tasks.items()):
+            tasks, findings = [task for task, _ in drawn], [path for _, path in drawn]
+            studied = {task.dataset for task in tasks}
+            results = [planned.judged for name, planned in self.datasets.items() if name in studied]
+            settings = PanelSettings.of(self.config, studied)
+            given = {"settings": settings, "tasks": tasks, "figures": STUDIES[study].draw}
+            job = Job(DRAW_STUDY, {"findings": findings, "results": results}, given)
+            panels.append(self._add(paths.PANEL, job, label=study))
+        return panels
+
+    def _add(
+        self, pattern: str, job: Job, beside: str = "", time_limits: float = 0, label: str = ""
+    ) -> str:
+        output = self._output(pattern, job, beside, label)
+        dataset = self.jobs[beside].dataset if beside else job.dataset
+        self.jobs[output] = replace(job, dataset=dataset, time_limits=time_limits)
+        return output
+
+    def _output(self, pattern: str, job: Job, beside: str = "", label: str = "") -> str:
+        """It lies in the folders of `beside`, and the wildcard that they leave open is its key."""
+        # What lasts for one call cannot be outdated by an edit.
+        code = None if self._in_python else self._code(job, outputs.FORMATS[pattern])
+        own = key_of(job, code, label)
+        folders = zip(("dataset", "split", "model"), Path(beside).parts[2:-1], strict=False)
+        names = defaultdict(lambda: own, folders, job="{job}", jobs="{jobs}")
+        return pattern.format_map(names)
+
+    def _code(self, job: Job, form: str) -> tuple[str, str | None]:
+        """The digests of what the job can run: samefold's code, and its estimators'."""
+        table, task = job.arguments.get("table"), job.arguments.get("task")
+        recipe = task.recipe if task else job.arguments.get("recipe")
+        reader = table and format_of(table.source).reader
+        unused = [other.reader for other in FORMATS.values() if other.reader != reader]
+        if recipe and not task and not recipe.is_tuned:  # So a new metric repeats no such fit.
+            unused.append("samefold.evaluation.cross_validation:search_scoring")
+        called = task.function if task else job.arguments.get("figures")
+        ours = code_digest(*filter(None, [job.step, form, called]), without=tuple(unused))
+        return ours, recipe and self._estimator_code(recipe)
 
     def _estimator_code(self, recipe: Recipe) -> str:
         kinds = (kind_of(each.model).estimator for each in (recipe, *recipe.members))
@@ -217,65 +283,10 @@ class Plan:
             self._estimators[imported] = imported_code_digest(imported)
         return self._estimators[imported]
 
-    def _plan_task(self, task: Task) -> str:
-        files = self.datasets[task.dataset] if task.dataset else None
-        inputs: dict[str, str | list[str]] = {"data": [files.dataset, files.folds] if files else []}
-        if files and task.awaits_verdict:
-            inputs["result"] = files.judged
-        name = "_".join(filter(None, [task.study, task.dataset, task.model]))
-        estimator = task.recipe and self._estimator_code(task.recipe)
-        code = code_digest(STUDY, task.function), estimator
-        path = paths.FINDINGS.format(task=key(name, asdict(task), inputs, code))
-        return self._add(path, STUDY, inputs, task=task)
 
-    def _plan_dataset_panels(self) -> list[str]:
-        panels = [
-            self._plan_panel(part, name, {"results": [files.result], "scores": files.scores}, [])
-            for name, files in self.datasets.items()
-            for part in DRAWN_PARTS
-        ]
-        if len(self.datasets) > 1:
-            panels.append(self._plan_panel("ranks", None, {"results": self.results}, []))
-        return panels
-
-    def _plan_study_panels(self) -> list[str]:
-        panels = []
-        for study, drawn in by_panel((task, path) for path, task in self.tasks.items()):
-            tasks, findings = map(list, zip(*drawn, strict=True))
-            studied = {task.dataset for task in tasks}
-            results = [files.judged for name, files in self.datasets.items() if name in studied]
-            inputs = {"findings": findings, "results": results}
-            panels.append(self._plan_panel(study, None, inputs, tasks))
-        return panels
-
-    def _plan_panel(self, part: str, dataset: str | None, inputs: Inputs, tasks: list[Task]) -> str:
-        config = self.config
-        models = [(model.name, model.kind) for model in config.models]
-        style = config.figures, models, is_demonstration(config)
-        figures = STUDIES[part].draw if tasks else None
-        code = code_digest(*filter(None, [DRAW, figures]))
-        path = paths.PANEL.format(panel=key(f"{part}_{dataset or ''}", inputs, style, code))
-        return self._add(path, DRAW, inputs, part=part, config=config, tasks=tasks, figures=figures)
-
-
-def _dataset_key(spec: DatasetSpec, resampling: Resampling, content: str | None, seed: int) -> str:
-    reading = spec.model_dump(exclude=NOT_ABOUT_READING)
-    # Folds that the user lays down decide whether subjects and copies can be kept together.
-    blocks = resampling if resampling.method in ("time", "predefined") else None
-    if spec.path is None:
-        return key(spec.name, reading, seed, code_digest(GENERATE))
-    code = code_digest(READ, without=_other_readers(spec.path))
-    return key(spec.name, reading, blocks, content, code)
-
-
-def _other_readers(path: str) -> tuple[str, ...]:
-    reader = format_of(Path(path)).reader
-    return tuple(other for other in READERS if other != reader)
-
-
-def _unused_by(recipe: Recipe) -> tuple[str, ...]:
-    """Only a search knows the metrics, so a new one repeats no other fit."""
-    return () if recipe.is_tuned else ("samefold.evaluation.cross_validation:search_scoring",)
+def key_of(job: Job, code: object, label: str = "") -> str:
+    """The one place where a key is made. A `label` makes it readable."""
+    return key(label, job, code) if label else digest(job, code)
 
 
 def _splits(resampling: Resampling) -> int:

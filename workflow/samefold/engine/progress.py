@@ -15,14 +15,14 @@ from samefold.engine.forecast import Forecast, Work, in_words
 from samefold.engine.stages import LOG_FILES, LOG_RUNS, REPORT
 
 STAGES = {
-    (plan.GENERATE, plan.READ, plan.READ_COHORT): "Reading the data",
+    (plan.GENERATE, plan.READ, plan.READ_COHORT, plan.CHECK_SETTINGS): "Reading the data",
     (plan.SPLIT,): "Splitting the rows",
     (plan.FIT,): "Fitting the models",
     (plan.SCORE, plan.JUDGE, plan.WITHOUT_LEAKS): "Scoring the models",
     (plan.FIT_FOR_COHORTS, plan.JUDGE_COHORTS): "Validating",
     ("samefold.studies.",): "Running the studies",
     (plan.REFIT,): "Saving the model",
-    (plan.DRAW,): "Drawing the figures",
+    ("samefold.steps.draw:",): "Drawing the figures",
     (REPORT,): "Writing the report",
     (LOG_RUNS, LOG_FILES): "Logging to MLflow",
 }

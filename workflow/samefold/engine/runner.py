@@ -1,5 +1,6 @@
 """What the rules call: one way to run a planned job in a warm worker, and to publish its files."""
 
+import gc
 import logging
 import os
 import signal
@@ -7,27 +8,40 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
 from samefold.config.files import read_config
-from samefold.engine import cache
+from samefold.engine import cache, on_files
 from samefold.engine.advice import Advice
 from samefold.engine.commands import Shell
 from samefold.engine.last_run import LastRun
 from samefold.engine.loading import load_config
 from samefold.engine.lookup import Lookup
-from samefold.engine.plan import GENERATE, READ, READ_COHORT, REFIT, SPLIT, Job, Plan
+from samefold.engine.messaging import WorkerDied
+from samefold.engine.plan import (
+    CHECK_SETTINGS,
+    GENERATE,
+    READ,
+    READ_COHORT,
+    SPLIT,
+    Job,
+    Plan,
+)
 from samefold.engine.results_folder import ResultsFolder
-from samefold.engine.scheduling import Urgency
 from samefold.engine.stages import Stages
 from samefold.engine.terminal import STOPPED, say_at_the_end, take_over
-from samefold.engine.workers import POOL, WorkerDied
-from samefold.messages import ERROR_PREFIX, KILLED, UserError, past_time_limit
+from samefold.engine.workers import POOL, attempted
+from samefold.messages import ERROR_PREFIX, UserError, quoted
 from samefold.steps import paths
+from samefold.steps.attempt import Attempt
 from samefold.steps.digests import content_digest, digest
 from samefold.tracking.address import local_store
+
+MOST_WARMED = 4
+"""Further workers start when a job needs one."""
 
 
 class Runner:
@@ -47,45 +61,45 @@ class Runner:
         self._unrecorded = threading.Lock() if is_main_process else None
         again = set(self._to_repeat()) if is_main_process else set()
         self.lookup = Lookup(self._jobs, again, self.config.time_limit)
-        self.urgency = Urgency(self.plan.jobs)
         shell, lists_models = Shell(Path(workflow.rundir), Path.cwd()), bool(settings.get("models"))
         take_over(workflow, Advice(self.stages, self._this_run, lists_models, shell))
         if self.stages.tables in again and not workflow.output_settings.dryrun:
             self._pool.warm_up()  # The imports then overlap with building the DAG.
 
-    def start(self) -> None:
+    def start(self, cores: int) -> None:
         """Snakemake calls this once it knows that there is work to do, but not in a module."""
         with _exiting_on_error():
             cache.lock()
-            self._pool.warm_up()
+            self._pool.warm_up(min(cores, MOST_WARMED))
+            gc.freeze()  # The DAG lives to the end, so the collector need not go through it again.
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, self._stopping(signal.getsignal(number)))
-            self._pool.call("samefold.steps.preflight:check_models", {"config": self.config})
+            check = partial(
+                on_files.call, "samefold.steps.preflight:check_models", config=self.config
+            )
+            self._pool.call(check, log=Path(os.devnull))
 
-    def run(self, output: Any, log: Any, **arguments: Any) -> None:
-        """Call the job's step with its inputs, its output and its planned arguments."""
-        try:
-            self._call(output, log, arguments)
-        except WorkerDied as error:
-            step = self._jobs[str(output[0])].step
-            raise self._noted(UserError(f"{step}: {self._cause(error)}")) from None
+    def run(self, output: Any, log: Any) -> None:
+        """Run the job that the plan has for this output."""
+        job = self._jobs[path := str(output[0])]
 
-    def attempt(self, output: Any, log: Any) -> None:
-        """Run a step that fits models. If its process dies, a second call records the cause."""
-        limit = {"time_limit": self.config.time_limit}
-        try:
-            self._call(output, log, limit)
-        except WorkerDied as error:
-            self.run(output, None, crash=self._cause(error), **limit)
+        def run(attempt: Attempt | None = None) -> None:
+            self._call(job, partial(on_files.run_job, job, path, attempt), log)
+
+        def record(attempt: Attempt) -> None:
+            self._call(job, partial(on_files.run_job, job, path, attempt), [os.devnull])
+
+        with self._reporting(job):
+            return attempted(run, record, self.config.time_limit) if job.time_limits else run()
 
     def run_stage(self, output: Any, log: Any) -> None:
         with cache.stamping(Path(output.stamp)):
-            self.run(output, log)
+            self._run_stage(output, log)
 
     def publish(self, output: Any, log: Any) -> None:
         stamp = Path(output.stamp)
         with cache.stamping(stamp, self._needed()), self._results.staging() as folder:
-            self.run(output, log, folder=folder)
+            self._run_stage(output, log, folder=folder)
             outcome = digest([content_digest(Path(path)) for path in self.plan.results])
             keys = stamp.parent.name, stamp.name, self.stages.comparison, outcome
             try:
@@ -110,18 +124,26 @@ class Runner:
         if self._this_run != self._last_run:
             yield from stages.confirmed.values()
 
-    def _call(self, output: Any, log: Any, given: Mapping[str, Any]) -> None:
-        self._record_the_run()
+    def _run_stage(self, output: Any, log: Any, **more: Any) -> None:
         job = self._jobs[str(output[0])]
-        # skops and MLflow take long to import, so the steps that need one of them share workers.
-        lane = next(filter(job.step.startswith, (REFIT, "samefold.steps.track:")), "")
-        arguments = {**_files(job, output), **job.arguments, **given}
+        with self._reporting(job):
+            self._call(job, partial(on_files.run_stage, job, **more), log)
+
+    def _call(self, job: Job, function: Callable[[], None], log: Any) -> None:
+        self._record_the_run()
+        self._pool.call(function, log=Path(log[0]), topic=job.step.partition(":")[0])
+
+    @contextmanager
+    def _reporting(self, job: Job) -> Iterator[None]:
         try:
-            self._pool.call(job.step, arguments, log and Path(log[0]), lane)
+            yield
+        except WorkerDied as death:
+            raise self._noted(UserError(f"{job.step}: {death}")) from None
         except UserError as error:
-            if job.step in (GENERATE, READ, READ_COHORT, SPLIT):
-                self._withdraw_the_run()
-            raise self._noted(error) from None
+            if job.step not in (GENERATE, READ, READ_COHORT, CHECK_SETTINGS, SPLIT):
+                raise self._noted(error) from None
+            self._withdraw_the_run()
+            raise self._noted(UserError(f"Data set {quoted(job.dataset)}: {error}")) from None
 
     def _record_the_run(self) -> None:
         if self._unrecorded and self._unrecorded.acquire(blocking=False):
@@ -143,15 +165,6 @@ class Runner:
         say_at_the_end(logging.ERROR, f"{ERROR_PREFIX}{error}")
         return error
 
-    def _cause(self, error: WorkerDied) -> str:
-        if error.exit_code == -signal.SIGALRM:
-            return past_time_limit(self.config.time_limit)
-        if error.exit_code == -signal.SIGKILL:
-            return KILLED
-        if error.exit_code < 0:
-            return f"Its process was killed: {signal.strsignal(-error.exit_code)}."
-        return f"Its process exited with status {error.exit_code}."
-
     def _stopping(self, then: Any) -> Callable[[int, FrameType | None], None]:
         def handle(number: int, frame: FrameType | None) -> None:
             self._pool.stop()
@@ -160,14 +173,6 @@ class Runner:
                 then(number, frame)
 
         return handle
-
-
-def _files(job: Job, output: Any) -> dict[str, Path | list[Path]]:
-    return {
-        name: Path(str(files)) if isinstance(files, str) else list(map(Path, files))
-        for name, files in (*job.inputs.items(), *output.items())
-        if name not in ("awaited", "stamp")
-    }
 
 
 @contextmanager

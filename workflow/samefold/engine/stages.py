@@ -6,6 +6,7 @@ from typing import Any
 from samefold.config import Tracking
 from samefold.engine.own_code import code_digest
 from samefold.engine.plan import (
+    CHECK_SETTINGS,
     FIT,
     FIT_FOR_COHORTS,
     GENERATE,
@@ -16,6 +17,7 @@ from samefold.engine.plan import (
     Inputs,
     Job,
     Plan,
+    key_of,
 )
 from samefold.models.recipe import Recipe
 from samefold.steps import paths
@@ -38,16 +40,15 @@ class Stages:
         self.comparison = digest(results, finals)
         """Changes with whatever decides a score or a saved model."""
         data = {"data": plan.outputs_of(GENERATE, READ), "scores": plan.outputs_of(SCORE)}
-        key = self.comparison, code_digest(TABLES)
-        self.tables = self._add("tables", key, TABLES, {**data, "results": results})
+        self.tables = self._add("tables", TABLES, {**data, "results": results}, config=config)
         shown = {"results": results, "finals": finals, "findings": list(plan.tasks)}
         shown |= {"panels": plan.panels}
         tasks = list(plan.tasks.values())
-        page = self.tables, shown, config.model_dump(exclude={"tracking"}), code_digest(REPORT)
-        self.report = self._add("report", page, REPORT, shown | _after(self.tables), tasks=tasks)
+        inputs: Inputs = shown | _after(self.tables)
+        self.report = self._add("report", REPORT, inputs, config=config, tasks=tasks)
 
         # The working directory is part of it, as a moved store needs its paths repaired.
-        store = config.tracking and (tracking_uri(config.tracking), config.tracking, Path.cwd())
+        store = config.tracking and (tracking_uri(config.tracking), Path.cwd())
         # MLflow's runs are those of a model's folder and how it is scored, not of a job's size.
         scoring = code_digest(SCORE)
         recipes = [
@@ -57,39 +58,57 @@ class Stages:
             }
             for spec in config.datasets
         ]
+        tracking = config.tracking or Tracking()
         # Nothing is created for a table that cannot be read.
-        inputs: Inputs = _after(*plan.outputs_of(SPLIT))
-        last = self.opened = self._add("opened", (results, store), OPEN_STORE, inputs)
+        inputs = _after(*plan.outputs_of(SPLIT))
+        last = self.opened = self._add(
+            "opened", OPEN_STORE, inputs, (store, results), tracking=tracking
+        )
         self.runs: list[str] = []
         for number, (result, own) in enumerate(zip(results, recipes, strict=True)):
-            inputs = {"result": result, **_after(last)}
-            last = self._add(f"runs_{number}", (result, store), LOG_RUNS, inputs, recipes=own)
-            self.runs.append(last)
-        inputs = shown | _after(last, self.report)
-        given = {"recipes": recipes, "tasks": tasks, "report_key": Path(self.report).name}
-        self.tracking = self._add("tracking", (self.report, store), LOG_FILES, inputs, **given)
+            inputs, given = (
+                {"result": result, **_after(last)},
+                {"tracking": tracking, "recipes": own},
+            )
+            self.runs.append(last := self._add(f"runs_{number}", LOG_RUNS, inputs, **given))
+        self.tracking = self._add(
+            "tracking",
+            LOG_FILES,
+            shown | _after(last, self.report),
+            tracking=tracking,
+            recipes=recipes,
+            tasks=tasks,
+            report_key=Path(self.report).name,
+        )
 
         ends = {"scores": self.tables, "report": self.tracking if config.tracking else self.report}
         self.confirmed = {
-            goal: self._add(f"confirmed_{goal}", end, CONFIRM, {"results": results} | _after(end))
+            goal: self._add(
+                f"confirmed_{goal}",
+                CONFIRM,
+                {"results": results} | _after(end),
+                baselines=plan.baselines,
+            )
             for goal, end in ends.items()
         }
 
     def everything(self, goal: str) -> list[str]:
         """A target's files. Stored fits are among them, so that a deleted one is made again."""
-        files = [self.confirmed[goal], self.tables, *self.plan.outputs_of(FIT, FIT_FOR_COHORTS)]
+        files = [
+            self.confirmed[goal],
+            self.tables,
+            *self.plan.outputs_of(CHECK_SETTINGS, FIT, FIT_FOR_COHORTS),
+        ]
         if goal == "report":
             files += [self.report, *self.plan.outputs_of(REFIT), *self.plan.tasks]
             files += self.jobs[self.confirmed[goal]].inputs["awaited"]
         return files
 
-    def _add(self, stage: str, key: object, step: str, inputs: Inputs, **arguments: Any) -> str:
-        stamp = paths.STAMP.format(stage=stage, key=digest(key))
-        config, is_tracking = self.plan.config, step in (OPEN_STORE, LOG_RUNS, LOG_FILES)
-        settings = (
-            {"tracking": config.tracking or Tracking()} if is_tracking else {"config": config}
-        )
-        self.jobs[stamp] = Job(step, inputs, {**settings, **arguments})
+    def _add(self, stage: str, step: str, inputs: Inputs, place: Any = None, **given: Any) -> str:
+        """`place` is what else decides where the stage writes."""
+        job = Job(step, inputs, given)
+        stamp = paths.STAMP.format(stage=stage, key=key_of(job, (code_digest(step), place)))
+        self.jobs[stamp] = job
         return stamp
 
 

@@ -8,7 +8,6 @@ keeps everything.
 import logging
 import sys
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from snakemake.logging import logger
@@ -103,12 +102,9 @@ class Terminal(logging.Handler):
     def _begin(self) -> None:
         workflow, stages = self._workflow, self._advice.stages
         planned = stages.plan.jobs | stages.jobs
-        folders = {str(Path(at.dataset).parent): name for name, at in stages.plan.datasets.items()}
         for job in workflow.dag.needrun_jobs():
             if job.output and (ours := planned.get(job.output[0])):
-                task, folder = ours.arguments.get("task"), "/".join(job.output[0].split("/")[:3])
-                dataset = task.dataset if task else folders.get(folder)
-                self._ours[job.jobid] = Work.of(ours, dataset)
+                self._ours[job.jobid] = Work.of(ours)
         self._unfinished = set(self._ours)
         self._wants_the_answer = self._is_asked_for() and bool(self._ours or not self._is_module)
         self._is_hushed = self._may_hush and bool(self._ours)

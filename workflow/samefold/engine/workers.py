@@ -1,205 +1,209 @@
 """Warm worker processes. A small fit takes 30 ms, and importing scikit-learn takes seconds.
 
-A server process imports the libraries once and forks a worker whenever none is idle. Each call
-has a worker to itself, so a worker that dies takes nothing else with it.
+A worker is a new Python that takes one call after another through a pipe. Each call has its
+worker to itself, so one that crashes or is killed for its time limit takes nothing else with it.
+joblib's and the standard library's pools cannot end one call: they lose all their workers.
 """
 
-import multiprocessing
+import atexit
+import io
 import os
 import signal
+import subprocess
 import sys
-import tempfile
-import threading
-import traceback
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from importlib.machinery import ModuleSpec
-from multiprocessing import forkserver
-from multiprocessing.connection import Connection
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
+from queue import Empty, SimpleQueue
+from threading import TIMEOUT_MAX, Lock, Thread
+from time import monotonic
+from typing import IO, Any, TypeVar, cast
 
-from samefold.messages import UserError
+from samefold.engine import serving
+from samefold.engine.messaging import Receiver, Sender, WorkerDied, not_pickled, read, write
+from samefold.messages import KILLED, past_time_limit
+from samefold.steps.attempt import Attempt
 
+T = TypeVar("T")
 PACKAGE_FOLDER = str(Path(__file__).parents[2])
-THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR")
-# A socket's path holds 103 bytes on macOS, and multiprocessing takes up to 36 of them.
-LONGEST_SOCKET_FOLDER = 67
+# A sum's last digit depends on the number of threads.
+ENVIRONMENT = {
+    **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR")},
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "MPLBACKEND": "agg",
+}
+# The parent decides what Ctrl-C ends.
+PROGRAM = f"""
+import signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+sys.path[:] = sys.argv[1:]
+from {serving.__name__} import serve
+serve()
+"""
+SIGKILL = 9
 
 
-class WorkerDied(Exception):
-    def __init__(self, exit_code: int) -> None:
-        super().__init__(f"the worker process ended with status {exit_code}")
-        self.exit_code = exit_code
+class OutOfTime(WorkerDied):
+    pass
 
 
 class Stopped(Exception):
     """The run is being interrupted."""
 
 
-class StepFailed(Exception):
-    """A step raised something unforeseen. The text is its traceback."""
+def attempted(run: Callable[[Attempt], T], record: Callable[[Attempt], T], time_limit: float) -> T:
+    """`run` calls a step in a worker. If that dies, `record` calls it again to give the failure."""
+    try:
+        return run(Attempt(time_limit, within=serving.within, send=serving.keep))
+    except WorkerDied as death:
+        cause = past_time_limit(time_limit) if isinstance(death, OutOfTime) else str(death)
+        return record(Attempt(time_limit, crash=cause, kept=death.kept))
 
 
 class Worker:
-    def __init__(self) -> None:
-        context = multiprocessing.get_context("forkserver")
-        self.connection, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), name="samefold-worker")
-        self.process.start()
-        theirs.close()
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        # A user's random.py in the working directory must not replace Python's.
+        folders = (Path(folder).absolute() for folder in sys.path)
+        path = [str(at) for at in folders if at != Path.cwd() or str(at) == PACKAGE_FOLDER]
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", PROGRAM, *path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **environment},
+        )
+        self.topics: set[str] = set()
+        self._held: dict[str, Any] = {}
+        self._messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+        self.watcher = Thread(target=self._watch, daemon=True)
+        self.watcher.start()
 
-    def call(self, function: str, arguments: dict[str, Any], log: Path | None) -> Any:
+    def call(self, function: Callable[..., T], shared: Mapping[str, Any], log: Path | None) -> T:
+        new = {name: value for name, value in shared.items() if self._held.get(name) is not value}
+        sender = Sender(payload := io.BytesIO())
         try:
-            self.connection.send((function, arguments, log))
-            # A child of the worker may hold the pipe open after the worker has died.
-            ready = multiprocessing.connection.wait([self.connection, self.process.sentinel])
-            if self.connection not in ready:
-                raise EOFError
-            result = self.connection.recv()
-        except (EOFError, OSError):
-            self.process.join()
-            raise WorkerDied(self.process.exitcode or 0) from None
+            sender.dump((function, list(shared), new))
+            sender.dump(list(sender.definitions.values()))
+        except Exception as error:  # A user's estimator may raise anything.
+            raise not_pickled(error) from None
+        self._held |= new
+        with suppress(OSError, ValueError):  # The watcher reports its end.
+            write(self.process.stdin, (Path.cwd(), sys.path, log, payload.getvalue()))
+        answer = io.BytesIO(self._answer())
+        try:
+            result: T = Receiver(answer, sender).load()
+        except Exception as error:
+            raise not_pickled(error) from None
         if isinstance(result, Exception):
             raise result
         return result
 
+    def _answer(self) -> bytes:
+        deadline = kept = None
+        while True:
+            try:
+                kind, value = self._messages.get(
+                    timeout=deadline and max(deadline - monotonic(), 0)
+                )
+            except Empty:
+                kind, value = "died", OutOfTime()
+            if kind == "limit":
+                deadline = None if value is None else monotonic() + min(value, TIMEOUT_MAX)
+            elif kind == "keep":
+                kept = value
+            elif kind == "answer":
+                return bytes(value)
+            else:
+                self.process.kill()
+                self.watcher.join()
+                value.kept = kept
+                raise value
+
+    def _watch(self) -> None:
+        reader = Thread(target=read, args=(self.process.stdout, self._messages), daemon=True)
+        reader.start()
+        status = self.process.wait()
+        reader.join(1)  # A child of the worker may hold the pipe open.
+        with suppress(OSError):
+            cast(IO[bytes], self.process.stdin).close()
+        self._messages.put(("died", WorkerDied(_cause(status))))
+
 
 class Pool:
-    def __init__(self, preload: str) -> None:
-        self._preload = preload
-        self._lock = threading.RLock()
+    def __init__(self, **environment: str) -> None:
+        self._environment = ENVIRONMENT | environment
+        self._lock = Lock()
         self._workers: list[Worker] = []
-        self._idle: dict[str, list[Worker]] = defaultdict(list)
-        self._is_warm = False
+        self._idle: list[Worker] = []
         self._is_stopped = False
 
-    def warm_up(self) -> None:
+    def warm_up(self, workers: int = 1) -> None:
         """Start the imports and return at once."""
         with self._lock:
-            if self._is_warm:
-                return
-            self._is_warm = True
-            # Otherwise each worker would import Snakemake's command line again.
-            sys.modules["__main__"].__spec__ = ModuleSpec("__main__", None)
-            forkserver.set_forkserver_preload([self._preload, __name__])
-            with _worker_environment(), _room_for_a_socket():
-                forkserver.ensure_running()
-            # This runs before multiprocessing waits for its children at exit.
-            multiprocessing.util.Finalize(None, self.stop, exitpriority=0)
+            while len(self._workers) < workers:
+                self._idle.append(self._started())
 
     def call(
-        self, function: str, arguments: dict[str, Any], log: Path | None = None, lane: str = ""
-    ) -> Any:
-        """Call `module:function`. Calls in one lane share workers, and so their slow imports."""
-        worker = self._borrow(lane)
+        self,
+        function: Callable[..., T],
+        shared: Mapping[str, Any] | None = None,
+        log: Path | None = None,
+        topic: str = "",
+    ) -> T:
+        """`shared` are large keyword arguments, which a worker is sent only once.
+
+        A worker that has had the `topic` before is preferred, as it has made the imports.
+        """
+        worker = self._borrow(topic)
         try:
-            return worker.call(function, arguments, log)
+            return worker.call(function, shared or {}, log)
         except WorkerDied:
             if self._is_stopped:
                 raise Stopped from None
             raise
         finally:
-            self._idle[lane].append(worker)
+            with self._lock:
+                self._idle.append(worker)
 
     def stop(self) -> None:
+        """It takes no lock, as a signal's handler calls it."""
         self._is_stopped = True
         for worker in list(self._workers):
-            with suppress(OSError, ValueError):
-                worker.process.kill()
-        # It would finish its imports for nobody, or take long to exit while it holds our output.
-        server = getattr(forkserver._forkserver, "_forkserver_pid", None)
-        if self._is_warm and server:
-            with suppress(OSError):
-                os.kill(server, signal.SIGKILL)
+            worker.process.kill()
 
-    def _borrow(self, lane: str) -> Worker:
+    def close(self) -> None:
+        self.stop()
+        for worker in self._workers:
+            worker.watcher.join()
+
+    def _borrow(self, topic: str) -> Worker:
         with self._lock:
             if self._is_stopped:
                 raise Stopped
-            self.warm_up()
-            while self._idle[lane]:
-                if (worker := self._idle[lane].pop()).process.is_alive():
-                    return worker
-                self._workers.remove(worker)
-            self._workers.append(worker := Worker())
+            self._idle = [worker for worker in self._idle if worker.process.poll() is None]
+            self._idle = self._idle or [self._started()]
+            self._idle.remove(worker := max(self._idle, key=lambda idle: topic in idle.topics))
+            worker.topics.add(topic)
         if self._is_stopped:
             self.stop()
         return worker
 
-
-POOL = Pool(preload="samefold.steps.preload")
-"""A process has one fork server. This module is light, so that it can start before all else."""
-
-
-@contextmanager
-def _worker_environment() -> Iterator[None]:
-    """Set variables for the server alone: other rules of a larger workflow must not see them."""
-    before = dict(os.environ)
-    os.environ.update(
-        {f"{library}_NUM_THREADS": "1" for library in THREAD_LIMITS},
-        VECLIB_MAXIMUM_THREADS="1",
-        MPLBACKEND="agg",
-        # A user's random.py in the working directory must not replace Python's.
-        PYTHONSAFEPATH="1",
-        PYTHONPATH=os.pathsep.join(filter(None, [PACKAGE_FOLDER, before.get("PYTHONPATH")])),
-    )
-    if not os.access(os.path.expanduser("~"), os.W_OK):  # noqa: PTH111 (Path.home() may raise)
-        # Each worker would list the fonts again, in a temporary folder that outlasts it.
-        os.environ.setdefault("MPLCONFIGDIR", ".snakemake/matplotlib")
-    try:
-        yield
-    finally:
-        os.environ.clear()
-        os.environ.update(before)
+    def _started(self) -> Worker:
+        self._workers = [worker for worker in self._workers if worker.watcher.is_alive()]
+        self._workers.append(Worker(self._environment))
+        return self._workers[-1]
 
 
-@contextmanager
-def _room_for_a_socket() -> Iterator[None]:
-    """The server listens in the temporary folder, whose path may be too long on a cluster."""
-    usual = tempfile.gettempdir()
-    short = (
-        folder
-        for folder in (usual, "/tmp", "/var/tmp", "/dev/shm")
-        if len(os.fsencode(folder)) <= LONGEST_SOCKET_FOLDER and os.access(folder, os.W_OK)
-    )
-    tempfile.tempdir = next(short, usual)
-    try:
-        yield
-    finally:
-        tempfile.tempdir = usual
+# Without a home, each worker would list the fonts again, in a temporary folder that outlasts it.
+_has_a_home = os.access(os.path.expanduser("~"), os.W_OK)  # noqa: PTH111 (Path.home() may raise)
+_needs_a_folder = not (_has_a_home or "MPLCONFIGDIR" in os.environ)
+POOL = Pool(**{"MPLCONFIGDIR": ".snakemake/matplotlib"} if _needs_a_folder else {})
+"""The workflow's. This module is light, so that its workers can start before all else."""
+atexit.register(POOL.close)
 
 
-def _serve(connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C ends.
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    sys.path.append(str(Path.cwd()))  # For users' own estimators.
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            connection.send(_answer(*connection.recv()))
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _answer(function: str, arguments: dict[str, Any], log: Path | None) -> Any:
-    try:
-        with Path(log or os.devnull).open("w") as file:
-            os.dup2(file.fileno(), 1)
-            os.dup2(file.fileno(), 2)
-        return resolve_name(function)(**arguments)
-    except UserError as error:
-        return error
-    except OSError as error:
-        return UserError(f"A file could not be read or written: {error}")
-    except Exception:
-        return StepFailed(traceback.format_exc())
-    finally:
-        with suppress(OSError):
-            sys.stdout.flush()
-            sys.stderr.flush()
+def _cause(status: int) -> str:
+    if status == -SIGKILL:
+        return KILLED
+    if status < 0:
+        return f"Its process was killed: {signal.strsignal(-status)}."
+    return f"Its process exited with status {status}."

@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 from math import inf
 
-from samefold.config import Config, DatasetSpec, ModelSpec
+from samefold.config import ModelSpec
 from samefold.datasets.dataset import Dataset
+from samefold.evaluation.criteria import Criteria
 from samefold.evaluation.inference import Entry
 from samefold.evaluation.results import ModelResult, ScoredModel, titles_of
 from samefold.models.catalogue import kind_of
-from samefold.models.recipe import members_of
+from samefold.models.recipe import Recipe
 
 
-def entries_of(
-    config: Config, spec: DatasetSpec, dataset: Dataset, scored: Sequence[ScoredModel]
-) -> list[Entry]:
+def entries_of(criteria: Criteria, dataset: Dataset, scored: Sequence[ScoredModel]) -> list[Entry]:
     """Of the models that finished. `scored` is in the config's order."""
-    titles = titles_of(config.models)
+    titles = titles_of(criteria.models)
     storing = {result.name for result, _ in scored if any(fit.stores_rows for fit in result.fits)}
 
-    def stores_rows(model: ModelSpec) -> bool:
+    def stores_rows(recipe: Recipe) -> bool:
         # A member without weight in the folds may get one in the final fit.
-        parts = (model, *members_of(config, model))
+        parts = (part.model for part in (recipe, *recipe.members))
         return any(part.name in storing or kind_of(part).stores_rows for part in parts)
 
     return [
@@ -31,9 +30,11 @@ def entries_of(
             predictions=predictions,
             is_baseline=model.kind == "baseline",
             is_ensemble=model.kind == "ensemble",
-            stores_rows=not spec.generator and stores_rows(model),
+            stores_rows=not criteria.reading.generator and stores_rows(recipe),
         )
-        for model, (result, predictions) in zip(config.models, scored, strict=True)
+        for model, recipe, (result, predictions) in zip(
+            criteria.models, criteria.recipes, scored, strict=True
+        )
         if result.is_complete
     ]
 

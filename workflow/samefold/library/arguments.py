@@ -17,10 +17,10 @@ TOP_LEVEL = Config.model_json_schema()["properties"].keys() - {"datasets"}
 OF_THE_TABLE = DatasetSpec.model_fields.keys() - TOP_LEVEL - {"path", "generator", "params"}
 
 
-def table_and_config(
+def frames_and_config(
     X: Any, y: Any, settings: dict[str, Any]
-) -> tuple[pd.DataFrame | None, list[pd.DataFrame | None], Config]:
-    """The table's frame, and each cohort's. There is none for a path."""
+) -> tuple[dict[str | None, pd.DataFrame | None], Config]:
+    """The table's frame under None, and each cohort's under its name. There is none for a path."""
     for key in settings.keys() - TOP_LEVEL - OF_THE_TABLE:
         hint = suggestion(key, sorted(TOP_LEVEL | OF_THE_TABLE))
         raise UserError(f"`compare` has no setting {quoted(key)}. {hint}")
@@ -40,7 +40,7 @@ def table_and_config(
         top["models"] = list(_named(top["models"]))
     usual = {"studies": (), "tracking": False}
     config = load_config({**usual, **top, "datasets": [spec]})
-    return frame, [own for _, own in cohorts], config
+    return {None: frame, **{entry.name: own for entry, own in cohorts}}, config
 
 
 def _named(models: Any) -> Iterator[Any]:

@@ -12,9 +12,9 @@ import numpy as np
 from samefold.config import Cohort
 from samefold.datasets.reading.advice import advising, for_python, reworded
 from samefold.export.classifier import FinalClassifier, load_classifier
+from samefold.library.driver import as_in_a_worker
 from samefold.library.frames import cohort_of, cohorts_of
 from samefold.library.results import Results, as_stored
-from samefold.library.workers import as_in_a_worker
 from samefold.messages import UserError, quoted, suggestion
 from samefold.naming import numbered
 from samefold.report.validation import plain_validation, validation_page

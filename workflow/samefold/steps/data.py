@@ -1,59 +1,54 @@
-"""Load a data set, split it, and check it."""
+"""Load a data set, try the settings on it, split it, and check it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
-from samefold.checks import check_data
+from samefold.checks import Check, check_data
 from samefold.checks.precautions import with_precautions
-from samefold.config import DatasetSpec, Resampling
+from samefold.config import Reading, Resampling
 from samefold.datasets import generators
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import find_columns, positive_class
-from samefold.datasets.reading import read_dataset
+from samefold.datasets.reading.frames import read_frame
+from samefold.datasets.reading.training_rows import read_source
 from samefold.datasets.splits import Folds, make_folds
 from samefold.datasets.subgroups import subgroup_columns
 from samefold.datasets.summary import COPIES, SUBJECTS
-from samefold.messages import UserError, quoted
-from samefold.steps import store
-from samefold.steps.digests import content_digest
-from samefold.steps.files import write_json
+from samefold.messages import UserError
+from samefold.models.columns import check_columns
+from samefold.models.recipe import Recipe
+from samefold.steps.table import Table
 
 MOST_FOLDS = 20_000
 
 
-@contextmanager
-def about(spec: DatasetSpec) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise UserError(f"Data set {quoted(spec.name)}: {error}") from None
+def read(table: Table, reading: Reading, resampling: Resampling) -> Dataset:
+    def read_with(amended: Reading) -> Dataset:
+        if isinstance(table.source, Path):
+            return read_source(table.source, amended, resampling)
+        return read_frame(table.source, amended, resampling)
+
+    data = with_precautions(read_with, reading, resampling)
+    table.require_unchanged()
+    return data
 
 
-def generate(dataset: Path, spec: DatasetSpec, seed: int) -> None:
-    with about(spec):
-        store.write_dataset(dataset, generators.generate(spec, seed))
+def check_settings(
+    data: Dataset,
+    recipes: Sequence[Recipe],
+    positive: str | None,
+    surface_features: Sequence[str],
+    subgroups: Sequence[str],
+) -> None:
+    """These would fail only later, but the user should hear of them before any training."""
+    positive_class(data.classes, data.target, positive)
+    find_columns(surface_features, data.names("numeric"), "surface_features")
+    subgroup_columns(data, subgroups)
+    for recipe in recipes:
+        check_columns(recipe, data)
 
 
-def read(dataset: Path, spec: DatasetSpec, resampling: Resampling, content: str) -> None:
-    with about(spec):
-        table = with_precautions(partial(read_dataset, resampling=resampling), spec, resampling)
-        if content_digest(Path(str(spec.path))) != content:
-            raise UserError("The file changed while it was read. Run again.")
-    store.write_dataset(dataset, table)
-
-
-def split(dataset: Path, folds: Path, spec: DatasetSpec, resampling: Resampling, seed: int) -> None:
-    with about(spec):
-        store.write_folds(folds, checked_folds(store.read_dataset(dataset), spec, resampling, seed))
-
-
-def checked_folds(data: Dataset, spec: DatasetSpec, resampling: Resampling, seed: int) -> Folds:
-    # These fail only later, but the user should hear of them before any training.
-    positive_class(data.classes, data.target, spec.positive)
-    find_columns(spec.surface_features, data.names("numeric"), "surface_features")
-    subgroup_columns(data, spec)
+def split(data: Dataset, resampling: Resampling, seed: int) -> Folds:
     is_unasked = any(each.check in (SUBJECTS, COPIES) for each in data.precautions)
     if is_unasked and data.groups is not None and resampling.method == "kfold":
         most = int(data.groups.max()) + 1
@@ -67,6 +62,9 @@ def checked_folds(data: Dataset, spec: DatasetSpec, resampling: Resampling, seed
     return folds
 
 
-def check(dataset: Path, folds: Path, checks: Path, metric: str) -> None:
-    data, made = store.read_dataset(dataset), store.read_folds(folds)
-    write_json(checks, check_data(data, made, metric))
+def generate(reading: Reading, seed: int) -> Dataset:
+    return generators.generate(reading, seed)
+
+
+def check(data: Dataset, folds: Folds, metric: str) -> list[Check]:
+    return check_data(data, folds, metric)

@@ -8,12 +8,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from samefold.checks.cohort_result import Development
 from samefold.config import Cohort, DatasetSpec, FileLayout
 from samefold.config.files import read_config
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.schema import Schema
 from samefold.evaluation.external.profile import Profile, profile_of
+from samefold.evaluation.external.result import Development
 from samefold.evaluation.external.shift import describes
 from samefold.messages import UserError, quoted
 from samefold.steps import paths

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -24,6 +25,8 @@ def key(name: str, *parts: object) -> str:
 def _canonical(value: object) -> object:
     if isinstance(value, BaseModel):
         return _canonical(value.model_dump())
+    if is_dataclass(value):
+        return _canonical({at.name: getattr(value, at.name) for at in fields(value) if at.compare})
     if isinstance(value, dict):
         return {repr(name): _canonical(value[name]) for name in sorted(value, key=repr)}
     if isinstance(value, list | tuple):

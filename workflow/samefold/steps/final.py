@@ -1,7 +1,8 @@
-"""Refit the recommended, the best or the named model on all rows, and save it."""
+"""Refit the recommended, the best or the named model on all rows."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 
@@ -10,39 +11,42 @@ from samefold.datasets.dataset import Dataset
 from samefold.evaluation.cross_validation import decisions_of, fit_classifier
 from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.export.classifier import FinalClassifier, final_classifier
-from samefold.messages import reason_for
 from samefold.models.recipe import Recipe
-from samefold.steps import store
-from samefold.steps.files import mark_failure, read_json, replacing, write_json
-from samefold.steps.time_limits import ending_after
+from samefold.steps.attempt import Attempt
+
+UNANNOUNCED_ROWS = (
+    "Fitted on all rows, it holds some of them. Name it as the final model to keep it anyway."
+)
+
+
+Final = tuple[FinalModel, FinalClassifier | None]
+"""The classifier is absent if it failed, and if it is in the record's file."""
 
 
 def refit(
-    dataset: Path,
-    result: Path,
-    final: Path,
-    spec: DatasetSpec,
-    recipes: list[Recipe],
-    files: list[str],
+    data: Dataset,
+    result: DatasetResult,
+    recipes: Sequence[Recipe],
     named: str | None,
-    time_limit: float,
-    crash: str | None = None,
-) -> None:
-    judged = read_json(result, DatasetResult)
-    record = chosen_model(judged, named)
-    if not (failure := record.failure or crash):
-        index = [recipe.model.name for recipe in recipes].index(str(record.model))
-        try:
-            with ending_after(recipes[index].seconds_allowed(time_limit)):
-                record = _saved(recipes[index], dataset, spec, Path(files[index]))
-            if failure := unannounced_rows(record, judged, spec, named):
-                record = replace(record, file=None)
-        except OSError:
-            raise
-        except (Exception, SystemExit) as error:  # A user's estimator may raise anything.
-            failure = reason_for(error)
-    mark_failure(final, failure is not None, time_limit)
-    write_json(final, replace(record, failure=failure))
+    saved: Mapping[str, str],
+    attempt: Attempt,
+) -> Final:
+    """`saved` names each model's fit, which serves again when only the choice has changed."""
+    record = chosen_model(result, named)
+    if record.failure:
+        return record, None
+    [recipe] = [recipe for recipe in recipes if recipe.model.name == record.model]
+    fit = partial(fit_on_all_rows, data, recipe, record.dataset)
+    seconds = recipe.seconds_allowed(attempt.time_limit)
+    final, failure = attempt.run(partial(attempt.stored, saved[recipe.model.name], fit), seconds)
+    if final is None:
+        return replace(record, failure=failure), None
+    record, is_generated = final[0], data.schema is None
+    if record.stores_rows and not (
+        is_generated or record.model in (named, *result.verdict.storing)
+    ):
+        return replace(record, file=None, failure=UNANNOUNCED_ROWS), None
+    return final
 
 
 def chosen_model(result: DatasetResult, named: str | None) -> FinalModel:
@@ -54,33 +58,8 @@ def chosen_model(result: DatasetResult, named: str | None) -> FinalModel:
     return record
 
 
-def unannounced_rows(
-    record: FinalModel, result: DatasetResult, spec: DatasetSpec, named: str | None
-) -> str | None:
-    """Why it is not kept, if only the fit on all rows turns out to store some."""
-    if not record.stores_rows or spec.generator or record.model in (named, *result.verdict.storing):
-        return None
-    return (
-        "Fitted on all rows, it holds some of them. Name it as the final model to keep it anyway."
-    )
-
-
-def fit_on_all_rows(
-    recipe: Recipe, data: Dataset, spec: DatasetSpec
-) -> tuple[FinalModel, FinalClassifier]:
-    recipe = recipe.model_copy(update={"positive": spec.positive})
+def fit_on_all_rows(data: Dataset, recipe: Recipe, dataset: str) -> Final:
     fitted = fit_classifier(recipe, data, np.arange(len(data.target)))
-    record = FinalModel(spec.name, recipe.model.name, None, None, fitted.chosen_, fitted.threshold_)
-    return replace(record, **decisions_of(fitted)), final_classifier(fitted, recipe, data, spec)
-
-
-def _saved(recipe: Recipe, dataset: Path, spec: DatasetSpec, file: Path) -> FinalModel:
-    description = file.with_suffix(".json")
-    if file.exists() and description.exists():
-        return read_json(description, FinalModel)
-    record, classifier = fit_on_all_rows(recipe, store.read_dataset(dataset), spec)
-    with replacing(file) as temporary:
-        classifier.save(temporary)
-    record = replace(record, file=f"{file.parent.name}/{file.name}")
-    write_json(description, record)
-    return record
+    record = FinalModel(dataset, recipe.model.name, None, None, fitted.chosen_, fitted.threshold_)
+    classifier = final_classifier(fitted, recipe, data, DatasetSpec.model_construct(name=dataset))
+    return replace(record, **decisions_of(fitted)), classifier

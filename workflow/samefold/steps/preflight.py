@@ -1,9 +1,7 @@
 """Check the parts of a config that need scikit-learn, before any job starts."""
 
-from samefold.config import Config, DatasetSpec
-from samefold.datasets.dataset import Dataset
+from samefold.config import Config
 from samefold.messages import UserError, quoted
-from samefold.models import columns
 from samefold.models.openmp import missing_openmp
 from samefold.models.preflight import check_recipe
 from samefold.models.recipe import Recipe
@@ -22,9 +20,3 @@ def check_models(config: Config) -> None:
                 raise UserError(f"{quoted(recipe.model.name)} cannot run: {advice}") from None
             fault = str(error).removeprefix("params: ") if place in swept else error
             raise UserError(f"The config needs a fix:\n  {place}: {fault}") from None
-
-
-def check_columns(config: Config, spec: DatasetSpec, data: Dataset) -> None:
-    """The part that must wait for the table."""
-    for model in config.models:
-        columns.check_columns(Recipe.of(config, spec, model), data)

@@ -1,14 +1,13 @@
-"""Imported once by the process that workers are forked from."""
+"""What a worker imports while it waits for its first call."""
 
 import gc
 import importlib
 
-# Collecting during imports finds nothing, and collecting what they made would copy its pages.
+# What imports make lives to the end, so the collector need not go through it.
 gc.disable()
-for module in ("data", "train", "score"):
+for module in ("data", "train", "score", "store"):
     importlib.import_module(f"samefold.steps.{module}")
 for module in ("ensemble", "naive_bayes", "neural_network"):
     importlib.import_module(f"sklearn.{module}")
-importlib.import_module("samefold.steps.shortcuts").take_shortcuts()
 gc.freeze()
 gc.enable()

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from pkgutil import resolve_name
 from time import time
 
@@ -13,11 +12,8 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
 from samefold.evaluation.results import DatasetResult
 from samefold.evaluation.tables import with_names
-from samefold.messages import reason_for
 from samefold.models.preprocessing import Memory
-from samefold.steps import store
-from samefold.steps.files import mark_failure, read_json
-from samefold.steps.time_limits import ending_after
+from samefold.steps.attempt import Attempt
 from samefold.studies.context import Findings, TaskContext
 from samefold.studies.task import Task
 
@@ -27,46 +23,25 @@ MOST_CELLS_KEPT = 10_000_000
 
 
 def run_task(
-    data: list[Path],
-    findings: Path,
     task: Task,
-    time_limit: float,
-    crash: str | None = None,
-    result: Path | None = None,
-) -> None:
-    so_far = findings.with_suffix(".partial")
-
+    attempt: Attempt,
+    data: Dataset | None = None,
+    folds: Folds | None = None,
+    result: DatasetResult | None = None,
+) -> Findings:
     def load() -> tuple[Dataset, Folds]:
-        dataset, folds = data
-        return store.read_dataset(dataset), store.read_folds(folds)
+        assert data is not None and folds is not None
+        return data, folds
 
-    if crash is None:
-        so_far.unlink(missing_ok=True)
-    keep = partial(store.write_findings, so_far)
-    judged = read_json(result, DatasetResult) if result else None
-    context = TaskContext(task, load, keep, ending_after, time_limit, judged, MEMORY)
-    began = time()
-    found, failure = attempt_task(context, crash)
-    if failure and so_far.exists():
-        found = replace(store.read_findings(so_far), failure=failure)
-    mark_failure(findings, failure is not None, time_limit)
-    store.write_findings(findings, replace(found, facts=found.facts | {"ran": [began, time()]}))
-    so_far.unlink(missing_ok=True)
+    limits = attempt.keep, attempt.within, attempt.time_limit
+    context, began = TaskContext(task, load, *limits, result, MEMORY), time()
+    found, failure = attempt.run(partial(resolve_name(task.function), context), attempt.time_limit)
+    found = found or replace(attempt.so_far() or Findings(), failure=failure)
+    attempt.has_failed = found.failure is not None  # With more time, it may not be skipped.
     sizes = [matrix.size for matrix, *_ in MEMORY.results.values()]
     if sum(sizes) > MOST_CELLS_KEPT or len(sizes) >= MEMORY.most_results:
         MEMORY.results.clear()
-
-
-def attempt_task(context: TaskContext, crash: str | None = None) -> tuple[Findings, str | None]:
-    """The findings, and why the task did not end, if it did not."""
-    if not (failure := crash):
-        function = resolve_name(context.task.function)
-        try:
-            with context.within(context.time_limit):
-                return function(context), None
-        except (Exception, SystemExit) as error:  # A user's estimator may raise anything.
-            failure = reason_for(error)
-    return Findings(failure=failure), failure
+    return replace(found, facts=found.facts | {"ran": [began, time()]})
 
 
 def study_tables(findings: Sequence[tuple[Task, Findings]]) -> dict[str, pd.DataFrame]:

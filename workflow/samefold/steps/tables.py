@@ -1,6 +1,6 @@
 """Publish the results in reports/tables/."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import product
 from pathlib import Path
 
@@ -37,19 +37,18 @@ def publish(
     write_text(folder / paths.SUMMARY, plain_summary(judged, config))
 
 
-def confirm(results: list[Path], config: Config) -> None:
+def confirm(results: list[Path], baselines: Collection[str]) -> None:
     """Fail the run, once its outputs are written, if it has compared nothing."""
-    if reason := nothing_fitted([read_json(path, DatasetResult) for path in results], config):
+    if reason := nothing_fitted([read_json(path, DatasetResult) for path in results], baselines):
         raise UserError(
             f"{reason}\n  reports/tables/failures.csv has them all. "
             "Once the cause is gone, `samefold run --retry` tries them again."
         )
 
 
-def nothing_fitted(results: Sequence[DatasetResult], config: Config) -> str | None:
-    learners = {model.name for model in config.models if model.kind != "baseline"}
+def nothing_fitted(results: Sequence[DatasetResult], baselines: Collection[str]) -> str | None:
     every = [model for result in results for model in result.models]
-    models = [model for model in every if model.name in learners] or every
+    models = [model for model in every if model.name not in baselines] or every
     if any(model.is_complete for model in models):
         return None
     return f"No model could be fitted. The first reason: {models[0].failures[0].failure}"

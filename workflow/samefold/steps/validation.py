@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from samefold.checks.cohort_result import Development, cohort_result
 from samefold.checks.external import cohort_checks
-from samefold.config import Config, DatasetSpec, ModelSpec, OperatingPoint
+from samefold.config import Config, ModelSpec, OperatingPoint
 from samefold.datasets.labels import find_columns
 from samefold.drawing.numbers import sentences
+from samefold.evaluation.external.result import Development
 from samefold.evaluation.external.scoring import predict_cohort
 from samefold.evaluation.results import Fit, titles_of
 from samefold.evaluation.tables import metric_rows, net_benefit_rows, subgroup_rows, typed
@@ -20,7 +20,7 @@ from samefold.messages import UserError, reason_for
 from samefold.models.catalogue import KINDS
 from samefold.report.validation import Validation
 from samefold.steps.development_table import development_of, origin_of
-from samefold.steps.external import Given, as_set_for, cohort_of, reading_checks, source_of
+from samefold.steps.external import Given, as_set_for, cohort_of, reading_checks, scored_cohort
 
 MARGIN: float = Config.model_fields["margin"].default
 
@@ -43,14 +43,12 @@ def validate(
         predictions = predict_cohort(Predictor(contents).classifier, cohort)
     except Exception as error:  # A user's estimator may raise anything.
         raise UserError(f"The model could not classify the rows. {reason_for(error)}") from None
-    spec = DatasetSpec.model_construct(
-        subgroups=tuple(subgroups or (origin.spec.subgroups if origin else ())),
-    )
+    subgroups = subgroups or (origin.spec.subgroups if origin else ())
     metric = "balanced_accuracy" if predictions.scores is None else "auc"
     tested = {name: (Fit(0, 0, threshold=contents["threshold"]), predictions)}
     entry, _ = table
     known = as_set_for(known, entry)
-    result = cohort_result(entry.name, source_of(entry), cohort, tested, known, spec, metric)
+    result = scored_cohort(entry, cohort, tested, known, metric, subgroups)
     title = titles_of([ModelSpec(name=name, kind=name)])[name] if name in KINDS else name
     demand = contents.get("operating_point")
     point = OperatingPoint.model_validate(demand) if demand else None

@@ -2,22 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from samefold.checks import LEAK_CHECKS
-from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import matches
 from samefold.datasets.splits import Folds
-from samefold.evaluation.predictions import Predictions
-from samefold.evaluation.results import DatasetResult, Fit, WithoutLeaks
-from samefold.evaluation.scoring import score_model
+from samefold.evaluation.results import DatasetResult, WithoutLeaks
 from samefold.models.columns import feature_names
 from samefold.models.recipe import Recipe
-from samefold.steps import store
-from samefold.steps.files import mark_failure, read_json, write_json
-from samefold.steps.time_limits import ending_after
-from samefold.steps.train import fit_fold
+from samefold.steps.attempt import Attempt
+from samefold.steps.score import score
+from samefold.steps.train import fit
 
 
 @dataclass(frozen=True)
@@ -28,41 +23,24 @@ class Retrial:
     recipe: Recipe
     data: Dataset
 
-    def scored(
-        self,
-        result: DatasetResult,
-        fitted: Sequence[tuple[Fit, Predictions | None]],
-        folds: Folds,
-        positive: str | None,
-    ) -> DatasetResult:
-        name, metric = self.recipe.model.name, result.verdict.metric
-        fits, parts = [fit for fit, _ in fitted], [part for _, part in fitted if part is not None]
-        model = score_model(name, fits, parts, self.data, folds, positive, self.recipe.seed).result
-        failure = next((fit.failure for fit in model.failures), None)
-        found = model.value(metric), model.intervals.get(metric), failure
-        return replace(result, without_leaks=WithoutLeaks(name, self.columns, *found))
-
 
 def rescore(
-    dataset: Path,
-    folds: Path,
-    judged: Path,
-    result: Path,
-    spec: DatasetSpec,
-    recipes: list[Recipe],
+    data: Dataset,
+    folds: Folds,
+    result: DatasetResult,
+    recipes: Sequence[Recipe],
     named: str | None,
-    time_limit: float,
-    crash: str | None = None,
-) -> None:
-    found = read_json(judged, DatasetResult)
-    if suspects(found) and (trial := retrial(found, store.read_dataset(dataset), recipes, named)):
-        made, limits = store.read_folds(folds), (time_limit, crash, ending_after)
-        fitted = [
-            fit_fold(trial.recipe, trial.data, made, at, True, *limits) for at in range(len(made))
-        ]
-        found = trial.scored(found, fitted, made, spec.positive)
-    mark_failure(result, bool(found.without_leaks and found.without_leaks.failure), time_limit)
-    write_json(result, found)
+    positive: str | None,
+    attempt: Attempt,
+) -> DatasetResult:
+    if not (trial := retrial(result, data, recipes, named)):
+        return result
+    recipe, metric = trial.recipe, result.verdict.metric
+    fitted = fit(trial.data, folds, recipe, job=0, jobs=1, insist=True, attempt=attempt)
+    model = score(trial.data, folds, [fitted], recipe.model.name, positive, recipe.seed).result
+    failure = next((record.failure for record in model.failures), None)
+    found = model.value(metric), model.intervals.get(metric), failure
+    return replace(result, without_leaks=WithoutLeaks(recipe.model.name, trial.columns, *found))
 
 
 def suspects(result: DatasetResult) -> list[str]:

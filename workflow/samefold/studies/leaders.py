@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from samefold.config import Config
 from samefold.evaluation.inference.verdict import Verdict
 from samefold.evaluation.results import DatasetResult
+from samefold.studies.panel_settings import PanelSettings
 
 
-def final_models(config: Config, results: Sequence[DatasetResult]) -> dict[str | None, str | None]:
+def final_models(
+    settings: PanelSettings, results: Sequence[DatasetResult]
+) -> dict[str | None, str | None]:
     """By data set."""
-    named = {spec.name: config.final_model_of(spec) for spec in config.datasets}
+    named = settings.final_models
     return {item.summary.name: item.final_model(named[item.summary.name]) for item in results}
 
 

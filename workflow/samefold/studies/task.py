@@ -28,8 +28,6 @@ class Task:
     """Take all cores, so that nothing disturbs a measured time."""
     awaits_verdict: bool = False
     """Run after the data set is judged, and again whenever it is judged anew."""
-    needs_groups: bool = False
-    """It has nothing to do without groups, of which only reading can tell."""
     also_drawn_in: tuple[str, ...] = ()
     """Other studies whose panels show these findings."""
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import Self
 
-from samefold.config import Config
 from samefold.drawing.blocks import Panel, Paragraph
 from samefold.drawing.canvas import Canvas, themed
 from samefold.drawing.palette import model_styles
@@ -14,7 +13,8 @@ from samefold.evaluation.results import DatasetResult
 from samefold.messages import listing
 from samefold.studies.context import Findings
 from samefold.studies.leaders import final_models, leaders
-from samefold.studies.task import Task, is_demonstration
+from samefold.studies.panel_settings import PanelSettings
+from samefold.studies.task import Task
 
 Found = Sequence[tuple[Task, Findings]]
 
@@ -85,12 +85,12 @@ def not_shown(subject: str, reason: str | None) -> Paragraph:
 
 
 def study_panel(
-    config: Config, draw: str, findings: Found, results: Sequence[DatasetResult] = ()
+    settings: PanelSettings, draw: str, findings: Found, results: Sequence[DatasetResult] = ()
 ) -> Panel:
     """`draw` is the path in the study's entry."""
     verdicts: dict[str | None, Verdict] = {item.summary.name: item.verdict for item in results}
-    styles = model_styles(config.models)
-    judged = verdicts, final_models(config, results)
-    view = StudyView(styles, config.figures, None, findings, *judged, is_demonstration(config))
+    styles = model_styles(settings.models)
+    judged = verdicts, final_models(settings, results)
+    view = StudyView(styles, settings.figures, None, findings, *judged, settings.is_demonstration)
     with themed():
         return Panel(draw.split(".")[2], None, resolve_name(draw)(view))

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import yaml
 
-from samefold.config.datasets import Cohort, DatasetSpec, FileLayout
+from samefold.config.datasets import Cohort, FileLayout, Reading
 from samefold.config.markers import as_flag, by_column, for_all
 from samefold.datasets.reading.settings import setting
 from samefold.messages import UserError
@@ -29,10 +29,10 @@ SETTING = re.compile(rf"`({'|'.join(sorted(KEYS))})(?:: ([^`]+))?`({PLACE})?")
 TEXT_FIELDS = ("message", "note", "notes")
 
 
-def for_config(present: DatasetSpec | Cohort) -> Wording:
+def for_config(present: Reading | Cohort) -> Wording:
     """The first setting of a message says where it goes, and each gives its flag."""
     is_cohort = isinstance(present, Cohort)
-    has_flags = isinstance(present, DatasetSpec) and not present.generator
+    has_flags = isinstance(present, Reading) and not present.generator
 
     def worded(text: str) -> str:
         place = iter([IN_COHORT if is_cohort else IN_DATASET])

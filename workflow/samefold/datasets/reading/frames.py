@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from samefold.config import DatasetSpec, Resampling
+from samefold.config import Reading, Resampling
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import column_names
 from samefold.datasets.reading.training_rows import read_source
 
 
-def read_frame(frame: pd.DataFrame, spec: DatasetSpec, resampling: Resampling) -> Dataset:
+def read_frame(frame: pd.DataFrame, spec: Reading, resampling: Resampling) -> Dataset:
     dataset = read_source(frame, spec, resampling)
     return replace(dataset, labels=class_labels(frame, dataset), dtypes=_dtypes(frame, dataset))
 

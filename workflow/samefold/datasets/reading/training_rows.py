@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samefold.config.datasets import DatasetSpec, FileLayout, Resampling
+from samefold.config.datasets import DatasetSpec, FileLayout, Reading, Resampling
 from samefold.datasets.dataset import MOST_LEVELS, Column, Dataset, Role
 from samefold.datasets.labels import find_column, find_columns, numbered
 from samefold.datasets.reading.advice import advising, for_config, reworded
@@ -39,12 +39,12 @@ def read_dataset(spec: DatasetSpec, resampling: Resampling) -> Dataset:
     return read_source(Path(str(spec.path)), spec, resampling)
 
 
-def read_source(source: Source, spec: DatasetSpec, resampling: Resampling) -> Dataset:
+def read_source(source: Source, spec: Reading, resampling: Resampling) -> Dataset:
     with advising(wording := for_config(spec)):
         return reworded(_read(source, spec, resampling), wording)
 
 
-def _read(source: Source, spec: DatasetSpec, resampling: Resampling) -> Dataset:
+def _read(source: Source, spec: Reading, resampling: Resampling) -> Dataset:
     table = read_table(source, spec, [str(spec.target)], spec.categorical)
     names = list(table.columns)
     target_name = find_column(str(spec.target), names, "target")
@@ -124,7 +124,7 @@ def _read(source: Source, spec: DatasetSpec, resampling: Resampling) -> Dataset:
 
 
 def _schema(
-    spec: DatasetSpec,
+    spec: Reading,
     columns: tuple[Column, ...],
     cells: Mapping[str, Cells],
     numbers: Mapping[str, Numbers],
@@ -163,7 +163,7 @@ def _other_column(name: str, names: list[str], key: str, target: str) -> str:
     return found
 
 
-def _forced_roles(spec: DatasetSpec, names: list[str]) -> dict[str, Role]:
+def _forced_roles(spec: Reading, names: list[str]) -> dict[str, Role]:
     roles: dict[str, Role] = dict.fromkeys(
         find_columns(spec.categorical, names, "categorical"), "categorical"
     )
@@ -185,7 +185,7 @@ def _namesakes(cells: Mapping[str, Cells], taken: Mapping[str, Column]) -> dict[
 
 def _candidate_features(
     cells: Mapping[str, Cells],
-    spec: DatasetSpec,
+    spec: Reading,
     forced: Mapping[str, Role],
     taken: Mapping[str, Column],
 ) -> dict[str, Column]:
@@ -212,9 +212,7 @@ def _as_numeric(column: Column, numbers: Numbers) -> Column:
     return _noted(replace(column, missing=missing), numbers.note, dates)
 
 
-def _read_levels(
-    cells: Cells, column: Column, spec: DatasetSpec
-) -> tuple["pd.Series[str]", Column]:
+def _read_levels(cells: Cells, column: Column, spec: Reading) -> tuple["pd.Series[str]", Column]:
     values, note = unify(cells.series(), spec.letter_case, cells)
     notes = []
     if (levels := values.nunique()) > MOST_LEVELS:

@@ -21,7 +21,7 @@ def tasks(config: Config, _: None) -> Iterator[Task]:
         settings = {"resampling": resampling.model_dump(), **scoring(config, dataset)}
         for model in learners(config):
             recipe = Recipe.of(config, dataset, model)
-            yield Task(SCORE, dataset.name, recipe, settings, needs_groups=True)
+            yield Task(SCORE, dataset.name, recipe, settings)
 
 
 STUDY = Study("Split by row", tasks, is_optional=False, beside_ranking=BLOCKS)

@@ -1,18 +1,16 @@
 """Score fitted models on a cohort, and set it beside the development table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from samefold.checks.shared_rows import overlap_of
-from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import matches
 from samefold.datasets.schema import Schema
 from samefold.datasets.subgroups import subgroup_columns
-from samefold.evaluation.external.description import Description, Size
+from samefold.evaluation.external.description import Description, Overlap, Size
 from samefold.evaluation.external.profile import Profile, class_counts, group_count
 from samefold.evaluation.external.scoring import pairs_on_cohort, score_on_cohort
 from samefold.evaluation.external.shift import describes, shifts
@@ -39,13 +37,15 @@ def cohort_result(
     cohort: Dataset,
     tested: Mapping[str, tuple[Fit, Predictions]],
     development: Development,
-    spec: DatasetSpec,
+    overlap: Overlap | None,
     metric: str,
+    subgroups: Sequence[str],
+    categorical: Sequence[str] = (),
 ) -> CohortResult:
-    """`tested` is by model. Models, and the subgroups of `spec`, are compared in `metric`."""
+    """`tested` is by model. Models and subgroups are compared in `metric`."""
     present = [column.name for column in cohort.columns]
-    lacks = {column: "subgroups" for column in spec.subgroups if not matches(column, present)}
-    levels = levels_of(subgroup_columns(cohort, spec, absent_ok=True))
+    lacks = {column: "subgroups" for column in subgroups if not matches(column, present)}
+    levels = levels_of(subgroup_columns(cohort, subgroups, categorical, absent_ok=True))
     design_of = partial(Design.of_fixed_model, groups=cohort.groups)
     scored = []
     trained, profile = development.trained, development.profile
@@ -67,7 +67,7 @@ def cohort_result(
         size=Size(class_counts(cohort), group_count(cohort)),
         development=Size(profile.counts, profile.groups) if profile else None,
         shifts=tuple(shifts(profile, cohort)) if profile else None,
-        overlap=overlap_of(development.table, cohort) if development.table else None,
+        overlap=overlap,
         is_development=profile is not None and describes(profile, cohort),
         lacks=lacks,
         left_out=cohort.left_out,

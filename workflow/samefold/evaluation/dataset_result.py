@@ -1,0 +1,58 @@
+"""Compare a data set's scored models, and gather all that is known of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from samefold.datasets.dataset import Dataset
+from samefold.datasets.splits import Folds
+from samefold.datasets.subgroups import subgroup_columns
+from samefold.datasets.summary import summarise
+from samefold.evaluation.characteristics import characteristics_of
+from samefold.evaluation.criteria import Criteria
+from samefold.evaluation.entries import entries_of
+from samefold.evaluation.inference import compare
+from samefold.evaluation.inference.design import Design
+from samefold.evaluation.levels import levels_of
+from samefold.evaluation.results import DatasetResult, ScoredModel
+from samefold.evaluation.subgroups import subgroups_of
+
+
+def dataset_result(
+    criteria: Criteria,
+    dataset: Dataset,
+    folds: Folds,
+    scored: Sequence[ScoredModel],
+    digest: str | None = None,
+) -> DatasetResult:
+    """`scored` is in the config's order. `digest` is that of the file, if there is one.
+
+    The result has no checks yet.
+    """
+    entries = entries_of(criteria, dataset, scored)
+    verdict = compare(entries, folds, criteria.metric, criteria.margin, criteria.seed)
+    summary = summarise(
+        criteria.dataset,
+        criteria.source,
+        criteria.positive,
+        criteria.resampling,
+        dataset,
+        folds,
+        digest,
+    )
+    columns = subgroup_columns(dataset, criteria.subgroups, criteria.reading.categorical)
+    given = partial(Design.of, folds=folds), levels_of(columns), criteria.metric
+    return DatasetResult(
+        summary,
+        tuple(
+            replace(result, subgroups=subgroups_of(predictions, *given))
+            if result.is_complete
+            else result
+            for result, predictions in scored
+        ),
+        verdict,
+        (),
+        criteria.operating_point,
+        criteria.costs,
+        characteristics_of(dataset, columns, summary.positive),
+    )

@@ -1,0 +1,127 @@
+"""Run a plan's jobs with their values in memory. Nothing outlasts the call."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from samefold.engine import plan
+from samefold.engine.plan import Job
+from samefold.engine.workers import Pool, attempted
+from samefold.messages import UserError
+from samefold.steps import studies, train
+from samefold.steps.attempt import Attempt
+
+EVERY_CORE = (None, -1, "all")
+TITLES = {plan.FIT: "Fitting", plan.FIT_FOR_COHORTS: "Cohorts", plan.STUDY: "Studies"}
+LARGE_INPUTS = ("data", "folds")
+
+
+class Driver:
+    def __init__(self, cores: Any, shows_progress: bool, time_limit: float) -> None:
+        if cores not in EVERY_CORE and not (isinstance(cores, int) and cores > 0):
+            raise UserError(f"`cores` is a whole number from 1, and it is {cores!r}.")
+        self._cores: int = cpu_count() if cores in EVERY_CORE else cores
+        self._is_silent, self._time_limit = not shows_progress, time_limit
+        self._pool, self._values = Pool(), dict[str, Any]()
+
+    def run(self, jobs: Mapping[str, Job]) -> dict[str, Any]:
+        """Each job's value by its output. One step's jobs run at a time."""
+        waiting, threads = dict(jobs), ThreadPoolExecutor(self._cores)
+        try:
+            if self._cores > 1:  # The imports overlap with reading the table.
+                self._pool.warm_up(
+                    min(self._cores, sum(at.step == plan.FIT for at in jobs.values()))
+                )
+            while waiting:
+                kind = _kind(next(iter(waiting.values())))
+                ready = [
+                    at for at, job in waiting.items() if _kind(job) == kind and self._can_run(job)
+                ]
+                self._run_together({output: waiting.pop(output) for output in ready}, threads)
+            return self._values
+        finally:
+            self._pool.stop()
+            threads.shutdown(cancel_futures=True)
+            self._pool.close()
+            train.MEMORY.results.clear()
+            studies.MEMORY.results.clear()
+
+    def _can_run(self, job: Job) -> bool:
+        inputs = ([at] if isinstance(at, str) else at for at in (*job.inputs.values(), job.after))
+        return all(output in self._values for outputs in inputs for output in outputs)
+
+    def _run_together(self, jobs: dict[str, Job], threads: ThreadPoolExecutor) -> None:
+        first = next(iter(jobs.values()))
+        # The models take turns, so that the mean time so far forecasts the rest.
+        outputs = sorted(jobs, key=lambda output: jobs[output].arguments.get("job", 0))
+
+        def run(output: str, where: Callable[[Job, dict[str, Any]], Any]) -> tuple[str, Any]:
+            return output, where(jobs[output], inputs_of(jobs[output], self._values))
+
+        if self._cores == 1 or not (first.time_limits or first.step == plan.SCORE):
+            done = (run(output, self._here) for output in outputs)
+        elif first.runs_alone:
+            done = (run(output, self._in_a_worker) for output in outputs)
+        else:
+            futures = [threads.submit(run, output, self._in_a_worker) for output in outputs]
+            done = (future.result() for future in as_completed(futures))
+        title = TITLES.get(first.step)
+        is_hidden = self._is_silent or not title
+        with tqdm(desc=title, total=len(jobs), unit="job", smoothing=0, disable=is_hidden) as bar:
+            for output, value in done:
+                self._values[output] = value
+                bar.update()
+
+    def _here(self, job: Job, inputs: dict[str, Any]) -> Any:
+        return job.call(inputs, Attempt(self._time_limit) if job.time_limits else None)
+
+    def _in_a_worker(self, job: Job, inputs: dict[str, Any]) -> Any:
+        if "recipes" in job.arguments:  # Another model may be one that cannot be pickled.
+            final = inputs["result"].final_model(job.arguments["named"])
+            own = [recipe for recipe in job.arguments["recipes"] if recipe.model.name == final]
+            job = replace(job, arguments={**job.arguments, "recipes": own})
+        large = {name: value for name, value in inputs.items() if name in LARGE_INPUTS}
+        small = {name: value for name, value in inputs.items() if name not in large}
+
+        def run(attempt: Attempt | None) -> Any:
+            return self._pool.call(partial(_call, job, small, attempt), large)
+
+        if not job.time_limits:
+            return run(None)
+        return attempted(run, partial(job.call, inputs), self._time_limit)
+
+
+def inputs_of(job: Job, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: values[outputs] if isinstance(outputs, str) else [values[at] for at in outputs]
+        for name, outputs in job.inputs.items()
+    }
+
+
+@contextmanager
+def as_in_a_worker() -> Iterator[None]:
+    """One thread, on which a sum's last digit depends. The user's random state is kept."""
+    states = random.getstate(), np.random.get_state()
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+
+
+def _kind(job: Job) -> tuple[str, bool]:
+    return job.step, job.runs_alone
+
+
+def _call(job: Job, small: dict[str, Any], attempt: Attempt | None, **large: Any) -> Any:
+    return job.call(small | large, attempt)
