@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from projects import patients
+from released import SECOND, unpack
 from samefold.messages import UserError
 from samefold.tracking import local
+from samefold.tracking.experiment import experiment_to_show
 from tracked import client, compared, log, of_models, query
 
 NAMES = ["a.b / baseline", "a.b / gaussian_nb", "a.b / knn"]
@@ -52,6 +54,15 @@ def test_a_renamed_experiment_goes_on_under_either_name():
     client().delete_experiment("1")
     with pytest.raises(UserError, match="'Paper' has been deleted"):
         log(compared(), experiment="Thesis")
+
+
+@pytest.mark.parametrize("archive", ["folder", f"{SECOND}/folder"])
+def test_a_releases_renamed_experiment_is_still_the_one_shown(tmp_path, archive):
+    unpack(archive, tmp_path)
+    own = client().get_experiment_by_name("samefold").experiment_id
+    client().rename_experiment(own, "Thesis")
+    client().create_experiment("Something else")
+    assert experiment_to_show(client(), "samefold").experiment_id == own
 
 
 def test_a_registered_model_moves_with_its_folder(tmp_path, monkeypatch):

@@ -81,6 +81,15 @@ def find_experiment(client: "MlflowClient", name: str) -> Any:
     return next(iter(client.search_experiments(ViewType.ALL, filter_string=condition)), None)
 
 
+def experiment_to_show(client: "MlflowClient", name: str) -> Any:
+    """Or else samefold's newest: one that an earlier release made has no tag to be found by."""
+    found = find_experiment(client, name)
+    if found and found.lifecycle_stage == "active":
+        return found
+    newest_first = client.search_experiments(filter_string=f"tags.`{FORMAT}` != ''")
+    return next((each for each in newest_first if not each.name.endswith(STUDIES)), None)
+
+
 class Experiment:
     def __init__(self, client: "MlflowClient", tracking: Tracking, suffix: str = "") -> None:
         self.client, name = client, tracking.experiment + suffix

@@ -18,7 +18,7 @@ from mlflow.server.handlers import initialize_backend_stores
 from samefold.tracking import local, views
 from samefold.tracking.address import ENTRANCE
 from samefold.tracking.comparisons import ALL_MODELS, LATEST_MODELS
-from samefold.tracking.experiment import FORMAT, STUDIES, find_experiment
+from samefold.tracking.experiment import experiment_to_show
 
 # The sidebar, the columns and whether a chat panel opens are kept in the browser alone.
 PAGE = """<!doctype html>
@@ -37,11 +37,7 @@ location.replace("./" + {{ address | tojson }});
 
 
 def entrance(uri: str, name: str, metric: str) -> str:
-    client = MlflowClient(uri)
-    # One that a release made and the user renamed has no tag to be found by. The newest is first.
-    made = client.search_experiments(filter_string=f"tags.`{FORMAT}` != ''")
-    newest = next((each for each in made if not each.name.endswith(STUDIES)), None)
-    found = find_experiment(client, name) or newest
+    found = experiment_to_show(MlflowClient(uri), name)
     experiment, tags = (found.experiment_id, found.tags) if found else ("0", {})
     if views.VIEW + views.LATEST_VIEW in tags:
         view = views.leaderboard(metric, LATEST_MODELS)
