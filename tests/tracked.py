@@ -20,9 +20,9 @@ from samefold.studies.task import Task
 
 
 @cache
-def compared(neighbours=5, folds=3, metric="auc", cohort=None):
+def compared(neighbours=5, folds=3, metric="auc", cohort=None, final="gaussian_nb"):
     models = ["gaussian_nb", {"kind": "knn", "params": {"n_neighbors": neighbours}}]
-    settings = {"resampling": {"folds": folds}, "metric": metric, "final_model": "gaussian_nb"}
+    settings = {"resampling": {"folds": folds}, "metric": metric, "final_model": final}
     if cohort:
         settings["external"] = {"other": patients(seed=cohort)}
     table = patients()[["marker", "age", "outcome"]]

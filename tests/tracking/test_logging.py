@@ -15,7 +15,7 @@ from samefold.config import Tracking
 from samefold.messages import UserError
 from samefold.steps import track
 from samefold.tracking import connection
-from tracked import compared, everything, log, of_models, query
+from tracked import client, compared, everything, log, of_models, query
 
 NAMES = ["a.b / baseline", "a.b / gaussian_nb", "a.b / knn"]
 
@@ -79,6 +79,17 @@ def test_mlflow_reads_true_names_times_and_scores():
         assert list(predicted) == list(results.model.predict(rows))
 
 
+def test_a_logged_model_that_holds_rows_says_so():
+    import mlflow
+
+    log(compared(final="knn"))
+    [model] = client().search_logged_models(["1"])
+    assert model.name == "a_b - knn (holds rows of the table)"
+    assert "Share its file only where" in model.params["stores_rows"]
+    assert of_models("tags", "stores_rows") == {"a.b / knn": model.params["stores_rows"]}
+    assert mlflow.models.Model.load(model.model_uri).metadata["stores_rows"] is True
+
+
 def test_earlier_comparisons_are_told_apart():
     log(compared())
     log(compared())
@@ -136,8 +147,8 @@ def test_a_cohorts_scores_are_those_of_its_present_rows():
 class Interrupted:
     """A client that loses the answer to each new write."""
 
-    def __init__(self, client):
-        self.client, self.seen = client, set()
+    def __init__(self, real):
+        self.client, self.seen = real, set()
 
     def __getattr__(self, name):
         def request(*arguments, **named):
@@ -167,8 +178,8 @@ def test_logging_is_resumed_after_any_write(elsewhere, monkeypatch):
     whole = everything()
 
     elsewhere()
-    with connection.connected(Tracking()) as client:
-        interrupted = Interrupted(client)
+    with connection.connected(Tracking()) as real:
+        interrupted = Interrupted(real)
     monkeypatch.setattr(track, "connected", lambda _: nullcontext(interrupted))
     for results in history:
         while True:

@@ -52,7 +52,7 @@ def test_a_server_that_was_down_gets_its_runs_later_and_the_password_stays_secre
     with serving(home, port):
         output += project.snakemake()
         runs = home.runs()
-        project.configure(tracking=True, metric="auc")
+        project.configure(tracking=True, margin=0.07)
         output += project.snakemake(env={"MLFLOW_TRACKING_URI": uri})
     assert runs["status"].value_counts().to_dict() == {"FINISHED": 3 * (1 + 3)}
     assert home.runs().equals(runs)

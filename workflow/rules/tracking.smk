@@ -1,5 +1,7 @@
 # These rules are local and each follows the one before, so the store has a single writer.
 TRACKED_RUNS = paths.STAMP.format(stage="runs_{number}", key="{key}")
+# With one core nothing overlaps, so they go after all that the report needs.
+HAS_ONE_CORE, LAST = workflow.resource_settings.cores == 1, -2
 
 
 rule open_tracking:
@@ -10,7 +12,7 @@ rule open_tracking:
         stamp=stages.opened,
     log:
         "logs/samefold/open_tracking.log",
-    priority: 60
+    priority: LAST if HAS_ONE_CORE else 60
     localrule: True
     run:
         runner.run_stage(output, log)
@@ -24,7 +26,7 @@ rule track_runs:
         stamp=TRACKED_RUNS,
     log:
         "logs/samefold/track_runs/{number}-{key}.log",
-    priority: 40
+    priority: LAST if HAS_ONE_CORE else 40
     localrule: True
     run:
         runner.run_stage(output, log)
