@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from example_tables import clouds, recipe_of, recipes_of
@@ -16,7 +17,7 @@ from samefold.models.composition import compose
 from samefold.models.ensemble import Ensemble
 from samefold.models.learner import Learner
 from samefold.models.preprocessing import Memory
-from samefold.models.search import LOG_LOSS, Search
+from samefold.models.search import LOG_LOSS, Scorer, Search
 from samefold.models.threshold import Thresholded
 from samefold.models.training import Training
 
@@ -24,10 +25,9 @@ TWO = {"tuning": {"folds": 2}}
 LOGISTIC, TREE = (
     Learner(recipe_of(kind, **TWO)) for kind in ("logistic_regression", "decision_tree")
 )
-CANDIDATES = [
-    (params, Learner(LOGISTIC.recipe.with_params(params))) for params in ({"C": 0.1}, {"C": 1})
-]
+CANDIDATES = [Learner(LOGISTIC.recipe.with_params({"C": C})) for C in (0.1, 1)]
 FULL = {"kind": "logistic_regression", "tune": {"C": [0.1, 1, 10]}, "select": 2}
+HITS = Scorer("hits", False, lambda rows, response, _: np.mean(rows.y == response.predicted))
 POINT = {"operating_point": {"sensitivity": 0.8}}
 
 
@@ -67,6 +67,14 @@ def test_nothing_is_learnt_behind_a_threshold(outer):
     data = clouds(40)
     with pytest.raises(ValueError, match="threshold"):
         outer(Thresholded(LOGISTIC, OperatingPoint(threshold=0.3))).fit(data.features, data.target)
+
+
+def test_a_second_fit_keeps_nothing_of_the_first():
+    search = Search(TREE, [Calibrated(LOGISTIC, always=True), TREE], [HITS])
+    smooth, X = clouds(200), np.linspace(-1, 1, 200)[:, None]
+    assert search.fit(smooth.features, smooth.target).is_calibrated_
+    y = np.abs(X[:, 0]) < 0.5  # No straight line finds these.
+    assert np.array_equal(search.fit(X, y).predict_proba(X), clone(TREE).fit(X, y).predict_proba(X))
 
 
 def spy_on(monkeypatch, owner, name):

@@ -169,7 +169,7 @@ def test_a_row_without_a_score_gets_the_training_rows_shares(table):
     table.features.loc[:9, "risk"] = np.nan
     model = fitted(table, {"name": "m", "score": "risk"})
     np.testing.assert_allclose(model.predict_proba(table.features[:10])[:, 1], table.target.mean())
-    assert model.notes_ == (existing_score.GAPS,)
+    assert model.notes_ == (existing_score.MISSING,)
 
 
 def test_scores_for_three_classes():

@@ -13,7 +13,6 @@ from samefold.config.models import printable
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import positive_class
 from samefold.datasets.own_labels import own_labels
-from samefold.datasets.schema import FEATURE_ROLES
 from samefold.datasets.splits import Split
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.counts import training_scores
@@ -24,6 +23,7 @@ from samefold.evaluation.training_sample import MOST_SPLITS, scaled_to, training
 from samefold.models.base import Classifier
 from samefold.models.columns import with_columns
 from samefold.models.composition import fit_recipe
+from samefold.models.encoders import ENCODERS
 from samefold.models.estimators import reproducibly
 from samefold.models.existing_score import ExistingScore
 from samefold.models.feasibility import reason_to_skip, slow_members
@@ -61,7 +61,7 @@ def training_rows(recipe: Recipe, data: Dataset, rows: Ints) -> Training:
     takes_text = any(inputs_of(spec) is None and spec.estimator is not None for spec in specs)
     times = rows if data.blocks is None else data.blocks[rows]
     positive = positive_class(data.classes, data.target, recipe.positive)
-    roles = {column.name: column.role for column in data.columns if column.role in FEATURE_ROLES}
+    roles = {column.name: column.role for column in data.columns if column.role in ENCODERS}
     return Training(
         (data.features if takes_text else compact(data.features)).iloc[rows],
         data.target[rows],

@@ -58,6 +58,8 @@ class Classifier(FittedClassifier):
         raise NotImplementedError
 
     def fit_rows(self, rows: Training) -> Self:
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)  # An earlier fit may have had a calibration that this one lacks.
         held = self.cross_fit(rows, self.needs(rows))
         self.refit(rows)
         self.fit_seconds_ += held.response.seconds if held else 0

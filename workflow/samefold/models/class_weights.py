@@ -57,7 +57,9 @@ def own_weights(model: Any, classes: int) -> tuple[str, Any] | None:
     return None
 
 
-def weigh(model: Any, y: Any, is_balanced: bool) -> tuple[dict[str, Any], tuple[str, ...]]:
+def apply_class_weights(
+    model: Any, y: Any, is_balanced: bool
+) -> tuple[dict[str, Any], tuple[str, ...]]:
     """Use whichever means the estimator has. Returns the arguments for `fit`, and the notes."""
     last, prefix = _last_step(model)
     if not is_balanced:

@@ -26,22 +26,18 @@ def compose(
 
     Tuning optimises the first of `scoring` that is defined. Fits with one `memory` share work.
     """
-    model: Classifier
     if kind_of(recipe.model).has_members:
-        model = Ensemble(recipe, [compose(each, scoring, memory) for each in recipe.members])
-    else:
-        model = Learner(recipe, memory)
-    if not grid_of(recipe.model):
-        return _adjusted(model)
+        members = [compose(member, scoring, memory) for member in recipe.members]
+        return _adjusted(Ensemble(recipe, members))
     candidates = [
-        (params, _adjusted(Learner(recipe.with_params(params), memory)))
+        _adjusted(Learner(recipe.with_params(params), memory, params))
         for params in candidates_of(recipe)
     ]
+    if len(candidates) == 1:
+        return candidates[0]
     # A kind's own search has few settings, so some of a large table's inner folds are enough.
-    is_asked = bool(recipe.model.tune)
-    return Search(
-        _adjusted(model), candidates, scoring if is_asked else [LOG_LOSS], is_asked, memory
-    )
+    untuned, is_asked = _adjusted(Learner(recipe, memory)), bool(recipe.model.tune)
+    return Search(untuned, candidates, scoring if is_asked else [LOG_LOSS], is_asked, memory)
 
 
 def fit_recipe(
@@ -53,6 +49,7 @@ def fit_recipe(
 
 
 def candidates_of(recipe: Recipe) -> list[dict[str, Any]]:
+    """Without tuning, the one candidate changes nothing."""
     grid = ParameterGrid(grid_of(recipe.model))
     count = min(len(grid), recipe.tuning.candidates) if recipe.model.tune else len(grid)
     sample = random.Random(recipe.seed).sample(range(len(grid)), count)

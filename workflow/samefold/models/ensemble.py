@@ -44,7 +44,7 @@ class Ensemble(Classifier):
         seconds = sum(held.response.seconds for held in held_out.values() if held)
         fitted: dict[str, Classifier] = {}
         while held_out:
-            weights, held = _weigh(held_out, rows)
+            weights, held = _choose_weights(held_out, rows)
             for name in [name for name in weights if name not in fitted]:
                 try:
                     fitted[name] = members[name].refit(rows)
@@ -108,7 +108,7 @@ def greedy_weights(likelihoods: Floats) -> Floats:
     return picks / STEPS
 
 
-def _weigh(
+def _choose_weights(
     members: dict[str, HeldOut | None], training: Training
 ) -> tuple[dict[str, float], HeldOut | None]:
     """The weights above 0, the largest first, and the ensemble's own held-out response."""

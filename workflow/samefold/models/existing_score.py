@@ -27,7 +27,9 @@ REVERSED = (
     "In the training rows lower scores meant the positive class, so the score was reversed. To "
     "fix its direction, name the class that high values mean, as in `score: {CLASS: COLUMN}`."
 )
-GAPS = "Rows without a score got the classes' shares of the training rows, which counts against it."
+MISSING = (
+    "Rows without a score got the classes' shares of the training rows, which counts against it."
+)
 
 
 def are_probabilities(values: Floats, classes: int) -> bool:
@@ -45,7 +47,7 @@ class ExistingScore(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Probabilities stay as they are, and any other score is mapped to them by a logistic curve.
 
     Higher values of each column speak for its class in `speaks_for`. With `may_reverse`, the
-    training rows can overrule that. A row with a gap gets the classes' shares.
+    training rows can overrule that. A row without a score gets the classes' shares.
     """
 
     def __init__(
@@ -100,7 +102,7 @@ class ExistingScore(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def notes(self) -> tuple[str, ...]:
         facts = (MAPPED, not self.as_probabilities), (REVERSED, self.is_reversed_)
-        return tuple(note for note, holds in (*facts, (GAPS, self.has_gaps_)) if holds)
+        return tuple(note for note, holds in (*facts, (MISSING, self.has_gaps_)) if holds)
 
     @property
     def _is_single(self) -> bool:

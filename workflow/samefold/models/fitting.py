@@ -11,12 +11,12 @@ import numpy as np
 from samefold.arrays import Ints
 from samefold.messages import UserError
 from samefold.models.catalogue import kind_of
-from samefold.models.class_weights import weigh
+from samefold.models.class_weights import apply_class_weights
 from samefold.models.early_stopping import fix_rounds
 from samefold.models.estimators import build_estimator, has_converged, parts_of, reproducibly
 from samefold.models.existing_score import ExistingScore
 from samefold.models.libraries import libraries_of
-from samefold.models.prediction import as_array, ask, class_indices
+from samefold.models.prediction import as_array, call_method, class_indices
 from samefold.models.recipe import Recipe
 from samefold.models.single_rows import LEAST_ROWS, pooled
 from samefold.models.training import Training
@@ -40,12 +40,12 @@ class Fitted(NamedTuple):
 def fit_estimator(recipe: Recipe, matrix: Any, rows: Training, arguments: dict[str, Any]) -> Fitted:
     """A user's estimator gets the table's labels or else 0 to k-1, and a kind the indices."""
     classes, labels = rows.info.classes, rows.info.labels or rows.info.classes
-    present, names = np.unique(rows.y).tolist(), list(map(str, classes))
+    present = np.unique(rows.y).tolist()
 
     def fit(given: Sequence[Any], matrix: Any) -> Fitted:
         known = dict(zip(present, given, strict=True))
         called = [known.get(index) for index in range(len(classes))]
-        return _fit(recipe, matrix, rows, names, called, arguments)
+        return _fit(recipe, matrix, rows, called, arguments)
 
     if recipe.model.estimator is None:
         return fit(present, matrix)
@@ -69,13 +69,9 @@ def fit_estimator(recipe: Recipe, matrix: Any, rows: Training, arguments: dict[s
 
 
 def _fit(
-    recipe: Recipe,
-    matrix: Any,
-    rows: Training,
-    classes: list[str],
-    labels: list[Any],
-    arguments: dict[str, Any],
+    recipe: Recipe, matrix: Any, rows: Training, labels: list[Any], arguments: dict[str, Any]
 ) -> Fitted:
+    classes = list(map(str, rows.info.classes))
     # Building first keeps the import of the estimator's module out of the time.
     model = build_estimator(recipe.model, recipe.seed, classes, len(rows.y), labels)
     keeps, notes = kind_of(recipe.model).keeps, list[str]()
@@ -88,7 +84,7 @@ def _fit(
         elif keeps == "class means" and counts[rows.y].min() < LEAST_ROWS <= counts.max():
             is_learnt = counts[rows.y] >= LEAST_ROWS
             matrix, y, notes = matrix[is_learnt], y[is_learnt], [LEFT_OUT]
-        weights, about_weights = weigh(model, y, recipe.is_weighted)
+        weights, about_weights = apply_class_weights(model, y, recipe.is_weighted)
         if recipe.model.kind:
             notes += fix_rounds(model, matrix, rows, recipe.seed)
         if getattr(model, "early_stopping", None) == "auto" and 1 in counts:
@@ -116,6 +112,6 @@ def _require_labels(fitted: Fitted, matrix: Any, y: Ints, seed: int) -> None:
     """An estimator that counts on 0 to k-1 may fit with other labels, and answer in numbers."""
     tried = np.concatenate([np.flatnonzero(y == code)[:TRIED_ROWS] for code in np.unique(y)])
     with reproducibly(seed):
-        answers = ask(fitted.model, "predict", getattr(matrix, "iloc", matrix)[tried])
+        answers = call_method(fitted.model, "predict", getattr(matrix, "iloc", matrix)[tried])
     for given in (answers, getattr(fitted.model, "classes_", answers)):
         class_indices(given, len(given), fitted.labels)

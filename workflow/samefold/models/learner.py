@@ -37,11 +37,17 @@ ONE_CLASS = "A training fold held only one class, so the model always predicted 
 
 
 class Learner(Classifier):
-    """The recipe's model with its `params`. Learners with one `memory` share their work."""
+    """The recipe's model. Learners with one `memory` share their work.
 
-    def __init__(self, recipe: Recipe, memory: Memory | None = None) -> None:
+    `chosen` are those of its `params` that come from a grid, and are reported as `chosen_`.
+    """
+
+    def __init__(
+        self, recipe: Recipe, memory: Memory | None = None, chosen: dict[str, Any] | None = None
+    ) -> None:
         self.recipe = recipe
         self.memory = memory
+        self.chosen = chosen
 
     def cross_fit(self, rows: Training, need: Need) -> HeldOut | None:
         if need.given or not (splits := splits_for(need, self.recipe, rows)):
@@ -60,6 +66,7 @@ class Learner(Classifier):
         self.stores_rows_, self.score_notes_ = stores_rows(fitted.model, matrix), fitted.notes
         self.fit_seconds_, self.has_converged_ = seconds + fitted.seconds, fitted.has_converged
         self._keep(rows, transformer, fitted.model)
+        self.chosen_ = dict(self.chosen or {})
         if self.recipe.model.estimator is not None:
             self.pipeline_.labels_ = fitted.labels
         return self

@@ -105,17 +105,17 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # An estimator may write into its input, which a second pass needs as it was.
         rows = deepcopy(matrix) if method and not self.is_one_pass_ else matrix
         start = perf_counter()
-        raw = ask(model, method, rows) if method and self.is_one_pass_ else None
+        raw = call_method(model, method, rows) if method and self.is_one_pass_ else None
         if raw is not None and (self.keeps_ties_ or not _has_ties(raw)):
             answers = model.classes_[raw.argmax(axis=1) if are_probabilities else (raw >= 0) * 1]
         else:
             start = perf_counter()
-            answers = ask(model, "predict", rows)
+            answers = call_method(model, "predict", rows)
         seconds += perf_counter() - start
         predicted = class_indices(answers, matrix.shape[0], self._models_labels())
         if method is None:
             return Response(predicted, None, are_probabilities, seconds)
-        scores = self._by_class(ask(model, method, matrix) if raw is None else raw, method)
+        scores = self._by_class(call_method(model, method, matrix) if raw is None else raw, method)
         response = Response(predicted, scores, are_probabilities, seconds)
         return adjusted(response, self.calibration_, self.positive_, self.threshold_, self.priors_)
 
@@ -147,7 +147,7 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _scores(self, X: Any, method: str) -> Floats:
         matrix, _ = self.preprocess(X)
-        return self._by_class(ask(self._estimator(), method, matrix), method)
+        return self._by_class(call_method(self._estimator(), method, matrix), method)
 
     def _by_class(self, raw: Any, method: str) -> Floats:
         """Spread the estimator's columns over all classes: its training rows may lack some."""
@@ -192,7 +192,7 @@ def _has_ties(probabilities: Floats) -> bool:
     return bool(np.count_nonzero(is_top) != len(probabilities))
 
 
-def ask(model: Any, method: str, rows: Any) -> Any:
+def call_method(model: Any, method: str, rows: Any) -> Any:
     """CatBoost predicts on all cores, whatever it was fitted with, unless each call says no."""
     function = getattr(model, method)
     code = getattr(inspect.unwrap(function), "__code__", None)
@@ -215,10 +215,12 @@ def transform(transformer: Any, X: Any) -> tuple[Any, float]:
     # The user's program may have asked all transformers for frames, which cannot be sparse.
     with config_context(transform_output="default"):
         start = perf_counter()
-        return through(transformer, "transform", pd.DataFrame(X)), perf_counter() - start
+        return call_transformer(transformer, "transform", pd.DataFrame(X)), perf_counter() - start
 
 
-def through(transformer: Any, method: str, X: pd.DataFrame, *others: Any, **named: Any) -> Any:
+def call_transformer(
+    transformer: Any, method: str, X: pd.DataFrame, *others: Any, **named: Any
+) -> Any:
     """Call a transformer's method, sparing memory on a large table. The result is the same."""
     if isinstance(transformer, FunctionTransformer | OwnTypes):
         return getattr(transformer, method)(X, *others)
@@ -233,7 +235,7 @@ def compact(X: pd.DataFrame) -> pd.DataFrame:
     X = X.copy(deep=False)
     for name in X.columns[X.dtypes == "str"]:
         codes, levels = pd.factorize(X[name])
-        # Only levels that are Python's own strings are shared between the cells.
+        # Only categories that are Python's own strings are shared between the cells.
         X[name] = pd.Categorical.from_codes(codes, levels.astype(object))
     return X
 

@@ -23,7 +23,7 @@ from samefold.models.catalogue import UNSCALED, Inputs, kind_of
 from samefold.models.encoders import ENCODERS
 from samefold.models.encoders.entry import Request
 from samefold.models.estimators import build_estimator, is_estimator, reproducibly
-from samefold.models.prediction import through, transform
+from samefold.models.prediction import call_transformer, transform
 from samefold.models.single_rows import LEAST_ROWS
 from samefold.models.training import Training
 
@@ -152,7 +152,7 @@ def fit_preprocessing(inputs: Inputs | None, seed: int, rows: Training) -> tuple
         start, given = perf_counter(), {}
         if is_supervised:
             given = {"groups": rows.groups, "splits": rows.splits(ENCODING_FOLDS, seed)}
-        matrix = through(transformer, "fit_transform", X, y, **given)
+        matrix = call_transformer(transformer, "fit_transform", X, y, **given)
         seconds = perf_counter() - start
     if inputs and inputs.scaling == "bins":
         _open_outer_bins(transformer)

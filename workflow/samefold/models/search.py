@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn.base import clone
@@ -40,14 +40,14 @@ LOG_LOSS = Scorer("log loss", True, _log_likelihood)
 class Search(Wrapper):
     """Keeps the best of `candidates`, by the first of `scoring` that is defined.
 
-    A candidate is a setting and its `Learner`, wrapped as it would be used, so that it is judged
-    calibrated and at its own threshold. `estimator` stands in where there are no inner folds.
+    A candidate is a `Learner`, wrapped as it would be used, so that it is judged calibrated and at
+    its own threshold. `estimator` stands in where there are no inner folds.
     """
 
     def __init__(
         self,
         estimator: Classifier,
-        candidates: Sequence[tuple[dict[str, Any], Classifier]],
+        candidates: Sequence[Classifier],
         scoring: Sequence[Scorer] = (LOG_LOSS,),
         all_folds: bool = True,
         memory: Memory | None = None,
@@ -59,45 +59,28 @@ class Search(Wrapper):
         self.memory = memory
 
     def needs(self, rows: Training) -> Need:
-        need = self.candidates[0][1].needs(rows)
-        if len(self.candidates) == 1:
-            return need
         if not self.scoring:
             raise ValueError("Tuning needs `scoring`.")
         folds = Folds.ALL if self.all_folds else Folds.ENOUGH
-        return need | Need(folds, self.scoring[0].needs_scores)
+        return self.candidates[0].needs(rows) | Need(folds, self.scoring[0].needs_scores)
 
     def cross_fit(self, rows: Training, need: Need) -> HeldOut | None:
-        self._notes = ()
-        if len(self.candidates) == 1:
-            [(self._chosen, only)] = self.candidates
-            self.estimator_ = clone(only)
-            held = self.estimator_.cross_fit(rows, need)
-        elif splits := splits_for(need, self.recipe, rows):
-            recipes = [candidate.recipe for _, candidate in self.candidates]
-            held = self._choose(rows, out_of_fold(recipes, rows, splits, need, self.memory))
-        else:
-            self._chosen, self._notes = {}, (NOT_TUNED,)
+        if not (splits := splits_for(need, self.recipe, rows)):
+            self._notes = (NOT_TUNED,)
             return super().cross_fit(rows, Need())
-        self._take_over()
-        return held
-
-    def refit(self, rows: Training) -> Self:
-        super().refit(rows)
-        self.chosen_ = self._chosen
-        return self
-
-    def _choose(self, rows: Training, outcomes: list[HeldOut | BaseException]) -> HeldOut:
-        candidates, held_out = [], list[Any]()
-        for (params, candidate), outcome in zip(self.candidates, outcomes, strict=True):
+        recipes = [candidate.recipe for candidate in self.candidates]
+        outcomes = out_of_fold(recipes, rows, splits, need, self.memory)
+        fitted, held_out = [], list[Any]()
+        for candidate, outcome in zip(clone(self.candidates), outcomes, strict=True):
             if isinstance(outcome, HeldOut):
-                candidates.append((params, fitted := clone(candidate)))
-                held_out.append(fitted.cross_fit(rows, Need(given=outcome)))
-        if not candidates:
+                fitted.append(candidate)
+                held_out.append(candidate.cross_fit(rows, Need(given=outcome)))
+        if not fitted:
             raise ValueError(f"No setting could be fitted on the inner folds: {outcomes[0]}")
         best, notes = self._best(rows.take(held_out[0].rows), held_out)
-        self._chosen, self.estimator_ = candidates[best]
-        self._notes = notes + (SOME_FAILED,) * (len(candidates) < len(outcomes))
+        self.estimator_ = fitted[best]
+        self._notes = notes + (SOME_FAILED,) * (len(fitted) < len(outcomes))
+        self._take_over()
         held: HeldOut = held_out[best]
         seconds = sum(each.response.seconds for each in held_out)
         return replace(held, response=replace(held.response, seconds=seconds))

@@ -38,7 +38,7 @@ def _parts(names: list[Any], request: Request) -> list[Part]:
             handle_unknown="infrequent_if_exist",
             max_categories=MOST_LEVELS,
             sparse_output=inputs.takes_sparse,
-            # Bytes save memory, until the other columns beside them or `through` make them floats.
+            # Bytes save memory, until other columns or `call_transformer` make them floats.
             dtype=np.uint8 if len(names) < X.shape[1] or len(X) > BYTES_FROM_ROWS else np.float64,
         )
     width = sum(int(np.count_nonzero(counts[name])) for name in few)

@@ -8,6 +8,7 @@ from samefold.datasets.dataset import Column
 from samefold.datasets.summary import COPIES, SUBJECTS, Summary
 from samefold.messages import counted, listing, quoted
 from samefold.models.description import settings_in_words
+from samefold.models.encoders import ENCODERS
 
 MOST_CLASSES_NAMED = 12
 # Any other key that is set is listed as a way of reading, so that a new one is never missed.
@@ -19,15 +20,12 @@ TOLD_ELSEWHERE = {
 
 
 def features_of(summary: Summary) -> list[Column]:
-    roles = ("numeric", "categorical")
-    return [column for column in summary.columns if column.role in roles and not column.is_score]
+    return [each for each in summary.columns if each.role in ENCODERS and not each.is_score]
 
 
 def data_sentence(summary: Summary) -> str:
     roles = [column.role for column in features_of(summary)]
-    kinds = [
-        f"{roles.count(role):,} {role}" for role in ("numeric", "categorical") if role in roles
-    ]
+    kinds = [f"{roles.count(role):,} {role}" for role in ENCODERS if role in roles]
     groups = f" in {counted(summary.groups, 'group')}" if summary.groups else ""
     if summary.groups_are_copies:
         groups = f" ({summary.groups:,} without copies)"
