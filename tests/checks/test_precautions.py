@@ -7,13 +7,12 @@ from simulated_tables import finer, screened, visits
 
 from samefold.checks import check_data
 from samefold.config import Resampling
-from samefold.config.datasets import FrameSpec
 from samefold.datasets.splits import make_folds
 from samefold.messages import UserError
 from samefold.models.inner_folds import inner_splits
 from samefold.models.recipe import Recipe
 from samefold.models.training import Training
-from samefold.steps.data import checked_folds
+from samefold.steps.data import split as folds_of
 
 RANDOM_FOLDS = [{}, {"method": "holdout"}, {"method": "leave_one_out"}, {"repeats": 2}]
 
@@ -32,7 +31,7 @@ def noise(rows=200, times=3):
 def split(frame, resampling=None, **settings):
     """The data set, its folds, and the status and message of each check that did not pass."""
     data = screened(frame, resampling, **settings)
-    folds = checked_folds(data, FrameSpec(target="y"), Resampling(**resampling or {}), 0)
+    folds = folds_of(data, Resampling(**resampling or {}), 0)
     found = [row for row in check_data(data, folds, "auc") if row.status != "passed"]
     return data, folds, {row.check: row.status for row in found if row.check != "rare_class"}
 

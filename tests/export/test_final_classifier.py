@@ -39,7 +39,7 @@ def trained(X, y, recipe=LOGISTIC, **settings):
     frame, spec = X.assign(y=y.set_axis(X.index)), FrameSpec(target="y", **settings)
     data = read_frame(frame, spec, Resampling())
     fitted = fit_classifier(recipe, data, np.arange(len(X)))
-    model = final_classifier(fitted, recipe, data, spec)
+    model = final_classifier(fitted, recipe, data, spec.name)
     return model, fitted.respond(data.features).scores
 
 

@@ -224,7 +224,7 @@ def test_selecting_among_noise_stays_at_chance():
 def test_a_saved_model_needs_only_its_own_columns(table, tmp_path, model, needed):
     recipe, spec = recipes_of(model)["m"], DatasetSpec(path="table.csv", target="class")
     trained = fit_classifier(recipe, table, table.rows)
-    final_classifier(trained, recipe, table, spec).save(tmp_path / "model.skops")
+    final_classifier(trained, recipe, table, spec.name).save(tmp_path / "model.skops")
     loaded = load_classifier(tmp_path / "model.skops")
     assert loaded.feature_names_in_.tolist() == needed
     expected = trained.predict_proba(table.features)

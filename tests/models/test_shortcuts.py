@@ -23,7 +23,6 @@ from samefold.config import DatasetSpec, ModelSpec, Resampling
 from samefold.datasets.generators import generate
 from samefold.datasets.splits import make_folds
 from samefold.evaluation.cross_validation import fit_and_test, fit_classifier
-from samefold.evaluation.results import Fit
 from samefold.models import prediction, preprocessing
 from samefold.models.catalogue import KINDS
 from samefold.models.encoders import categorical
@@ -31,7 +30,8 @@ from samefold.models.learner import Learner
 from samefold.models.preprocessing import Memory
 from samefold.models.recipe import Recipe
 from samefold.models.training import TableInfo, Training
-from samefold.steps import store, train
+from samefold.steps import train
+from samefold.steps.attempt import Attempt
 
 
 @pytest.mark.parametrize("values", [1, 3])
@@ -136,19 +136,13 @@ class Scribbler(GaussianNB):
         return self
 
 
-def test_shared_preprocessing_changes_no_prediction_and_is_charged_to_each_model(
-    tmp_path, monkeypatch
-):
+def test_shared_preprocessing_changes_no_prediction_and_is_charged_to_each_model(monkeypatch):
     monkeypatch.setattr(train, "MEMORY", Memory())
     data = generate(DatasetSpec(generator="wine"), seed=0)
     folds = make_folds(data.target, Resampling(folds=3), 0, None, None)
-    files = tmp_path / "dataset", tmp_path / "folds", tmp_path / "fits"
-    store.write_dataset(files[0], data)
-    store.write_folds(files[1], folds)
     for model in (f"{__name__}.Scribbler", "knn", "decision_tree", "multinomial_nb", "mlp"):
         recipe = Recipe(model=ModelSpec.model_validate(model)).with_model(calibrate=False)
-        train.fit(*files, recipe, job=1, jobs=3, insist=False, time_limit=600)
-        shared, [record] = store.read_predictions(files[2], list[Fit])
+        shared, [record] = train.fit(data, folds, recipe, 1, 3, False, Attempt(600))
         alone_record, alone = fit_and_test(recipe, data, folds[1])
         np.testing.assert_array_equal(shared.scores, alone.scores)
         assert record.measures["train_accuracy"] == alone_record.measures["train_accuracy"] > 0.9

@@ -29,7 +29,7 @@ def entries_of(criteria: Criteria, dataset: Dataset, scored: Sequence[ScoredMode
             complexity=_columns_to_read(model, result, dataset),
             predictions=predictions,
             is_baseline=model.kind == "baseline",
-            is_ensemble=model.kind == "ensemble",
+            is_ensemble=kind_of(model).has_members,
             stores_rows=not criteria.reading.generator and stores_rows(recipe),
         )
         for model, recipe, (result, predictions) in zip(

@@ -14,7 +14,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
 from samefold.arrays import Floats
-from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.own_labels import as_pandas_reads
 from samefold.datasets.schema import Schema
@@ -173,9 +172,9 @@ def final_classifier(
     fitted: Classifier,
     recipe: Recipe,
     dataset: Dataset,
-    spec: DatasetSpec,
+    name: str,
 ) -> FinalClassifier:
-    contents = contents_of(fitted, recipe, dataset, spec.name)
+    contents = contents_of(fitted, recipe, dataset, name)
     labels = dataset.labels and list(dataset.labels)
     final = FinalClassifier.from_contents(contents | {"labels": labels})
     final._is_fitted_here = True

@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
 from samefold.evaluation.cross_validation import decisions_of, fit_classifier
 from samefold.evaluation.results import DatasetResult, FinalModel
@@ -61,5 +60,5 @@ def chosen_model(result: DatasetResult, named: str | None) -> FinalModel:
 def fit_on_all_rows(data: Dataset, recipe: Recipe, dataset: str) -> Final:
     fitted = fit_classifier(recipe, data, np.arange(len(data.target)))
     record = FinalModel(dataset, recipe.model.name, None, None, fitted.chosen_, fitted.threshold_)
-    classifier = final_classifier(fitted, recipe, data, DatasetSpec.model_construct(name=dataset))
+    classifier = final_classifier(fitted, recipe, data, dataset)
     return replace(record, **decisions_of(fitted)), classifier
