@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -90,6 +91,12 @@ def test_a_notebooks_class_comes_back_as_itself_and_unchanged(pool):
 
     method = Mine.factor
     assert type(pool.call(Mine)) is Mine and Mine.factor is method
+
+
+def test_what_python_prints_as_it_starts_is_no_message(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome', end='', flush=True)")
+    with closing(Pool(PYTHONPATH=str(tmp_path))) as pool:
+        assert pool.call(partial(int, "7")) == 7
 
 
 def test_stopping_ends_a_call_and_refuses_the_next(tmp_path):

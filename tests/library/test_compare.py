@@ -1,12 +1,9 @@
 """`samefold.compare` on frames, arrays and files, with kinds and with objects."""
 
-import os
 import random
 import re
-import signal
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pandas as pd
@@ -106,32 +103,6 @@ def test_groups_as_values_stay_on_one_side_and_are_no_feature():
     rows = scores_of(results, "logistic_regression")
     assert (rows.groupby(groups)["fold"].nunique() == 1).all()
     assert results.model.n_features_in_ == 1 and len(results.tables["ungrouped"]) == 1
-
-
-def test_models_that_raise_die_or_hang_stop_no_other():
-    class Troubled(GaussianNB):  # As in a notebook, a worker cannot import it.
-        def __init__(self, trouble=None):
-            super().__init__()
-            self.trouble = trouble
-
-        def fit(self, X, y):
-            if self.trouble == "raises":
-                raise RuntimeError("the <kettle> is broken")
-            if self.trouble == "dies":
-                os.kill(os.getpid(), signal.SIGKILL)
-            time.sleep(3600 * (self.trouble == "hangs"))
-            return super().fit(X, y)
-
-    models = [Troubled(), Troubled("raises"), Troubled("dies"), Troubled("hangs")]
-    models.append({"kind": "gaussian_nb", "calibrate": False})
-    results = compare(patients(), target="outcome", models=models, cores=2, time_limit=3)
-    reasons = results.tables["failures"].groupby("model")["reason"].first()
-    assert list(reasons.index) == ["Troubled_2", "Troubled_3", "Troubled_4"]
-    assert all(map(str.__contains__, reasons, ["kettle", "killed", "time_limit: 3"]))
-    assert scores_of(results, "Troubled")["score_ill"].tolist() == (
-        scores_of(results, "gaussian_nb")["score_ill"].tolist()
-    )
-    assert "&lt;kettle&gt;" in results._repr_html_() and "samefold run" not in results.summary
 
 
 def test_the_baseline_is_not_handed_over_when_every_model_failed():

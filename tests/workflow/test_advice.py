@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
-import pytest
 
 from projects import ROOT, Project, patients
 from samefold.cli import main
@@ -65,7 +64,6 @@ def test_advice_leads_from_a_refused_table_to_a_model_and_its_runs(project, monk
     assert "tä ble {1} / gaussian_nb" in set(project.runs()["name"])
 
 
-@pytest.mark.slow
 def test_the_pages_commands_work_before_and_after_it_moves(project, tab):
     results = Project(project / "my results")
     shutil.copy(Path(__file__).with_name("troubled.py"), results.folder)

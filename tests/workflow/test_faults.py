@@ -43,7 +43,6 @@ def test_fits_that_raise_hang_or_are_killed_become_failures(project):
     assert project.overall("accuracy")["moons"].dropna().index.tolist() == ["knn", "baseline"]
 
 
-@pytest.mark.slow
 def test_a_run_that_fits_nothing_fails_and_failed_fits_are_retried_alone(project):
     project.configure(models=troubled("Raises", "RaisesInOneFold"), tracking=True)
     command = ["run", "--configfile", "settings.yaml", "--cores", 2]
@@ -110,7 +109,6 @@ def test_ctrl_c_ends_a_fit_and_says_how_to_go_on(project):
     assert not project.written("data/derived/**/*.failed")
 
 
-@pytest.mark.slow
 def test_a_full_disk_leaves_nothing_that_counts_as_done(project, tmp_path):
     def allow_only_small_files():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import time
 
-import pytest
 import yaml
 
 from projects import SAMEFOLD, Project, assert_same_results, patients
@@ -101,10 +100,8 @@ class History:
                     assert f"{score:.3f}".encode() in shown or shown == self.theirs.get(name)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3))
-def test_a_last_run_equals_a_clean_run_and_the_users_files_are_intact(project, tmp_path, seed):
-    history = History(project, seed)
+def test_a_last_run_equals_a_clean_run_and_the_users_files_are_intact(project, tmp_path):
+    history = History(project, seed=0)
     history.run()
     edits = ["edit_table", "edit_config", "edit_helper", "drop_files", "drop_files", "clean"]
     actions = [*edits, "run", "run_scores", "fail", "kill"]

@@ -50,3 +50,5 @@ rule winner:
     assert "rule winner" in output and "rule samefold_train" not in output
     assert project.table("verdict")["model"][0] in (project / "winner.txt").read_text()
     assert set(project.table("verdict")["dataset"]) == {"moons"}
+    # Here Snakemake keeps its own records of each job's inputs.
+    assert "Nothing to be done" in project.call([*command, "--dry-run"], env={"PYTHONPATH": ""})

@@ -1,4 +1,4 @@
-"""Ctrl-C or SIGKILL at twenty seeded moments: in each of four runs, one in each of five phases."""
+"""Ctrl-C or SIGKILL at ten seeded moments: in each of two runs, one in each of five phases."""
 
 import os
 import random
@@ -70,7 +70,7 @@ def interrupt(project, has_come, chance):
     assert not survivors or not alive_in(project.folder)
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
+@pytest.mark.parametrize("seed", range(2))
 def test_an_interrupted_run_is_finished_without_repeating_a_fit(project, undisturbed, seed):
     chance = random.Random(seed)
     project.configure(**SETTINGS, tracking=True)

@@ -2,8 +2,6 @@
 
 import shutil
 
-import pytest
-
 from projects import SMALL, Project, assert_same_results, patients
 
 TABLE = {"name": "clinic", "path": "clinic.csv", "target": "outcome"}
@@ -34,23 +32,6 @@ def test_a_rerun_fits_only_what_is_new_and_finds_earlier_fits_again(project):
     assert len(project.written("reports/earlier/*")) == 2
 
 
-def test_cores_and_the_size_of_jobs_change_no_result(tmp_path):
-    models = [{"kind": "random_forest", "params": {"n_estimators": 10}}, "mlp", "multinomial_nb"]
-    one, other = Project(tmp_path / "one"), Project(tmp_path / "other")
-    one.configure(models=models).snakemake("scores", cores=1)
-    other.configure(models=models[::-1], folds_per_job=2).snakemake("scores", cores=3)
-    assert (len(one.fits()), len(other.fits())) == (12, 8)
-
-    def in_order(project):
-        return [
-            table.sort_values("model", kind="stable", ignore_index=True)
-            for table in project.results()
-        ]
-
-    assert_same_results(in_order(one), in_order(other))
-
-
-@pytest.mark.slow
 def test_mlflow_keeps_old_runs_adds_no_duplicates_and_follows_a_move(project, tmp_path):
     project.configure(tracking=True, final_model="knn").snakemake()
     first = project.runs()

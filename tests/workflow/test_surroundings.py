@@ -36,7 +36,6 @@ def test_snakemake_needs_no_home_and_leaves_nothing_behind(project, cluster):
     assert list(cluster.iterdir()) == []
 
 
-@pytest.mark.slow
 def test_the_commands_and_the_library_need_no_home(project, cluster):
     patients(seed=1).to_csv(project / "new.csv", index=False)
     project.samefold("run", "--configfile", "settings.yaml", "--config", "tracking={}")

@@ -30,11 +30,7 @@ class Lookup:
 
         def inputs(wildcards: Any) -> dict[str, Any]:
             output = pattern.format(**wildcards)
-            job = self._jobs[output]
-            named = {name: _dated(files) for name, files in job.inputs.items()}
-            # Snakemake would repeat a finished job whenever what it waits for is new.
-            if job.after and not Path(output).exists():
-                named["after"] = list(job.after)
+            named = {name: _dated(files) for name, files in self._jobs[output].inputs.items()}
             return named | {"clock": self.clock(output)}
 
         return inputs

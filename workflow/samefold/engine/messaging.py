@@ -10,6 +10,9 @@ import cloudpickle
 
 from samefold.messages import reason_for
 
+READY = b"samefold is ready\n"
+"""A worker's messages follow this. What Python printed as it started is skipped."""
+
 
 class WorkerDied(Exception):
     """The text says why, as a sentence for the user."""

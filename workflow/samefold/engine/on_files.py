@@ -13,15 +13,15 @@ from samefold.steps.files import mark_failure
 
 
 def run_job(job: Job, output: str, attempt: Attempt | None = None) -> None:
-    values = {
-        name: _read(files) if isinstance(files, str) else _Values(files)
-        for name, files in job.inputs.items()
-    }
     attempt = attempt and replace(attempt, store=_stored)
-    value = job.call(values, attempt)
+    value = job.call(_inputs(job), attempt)
     if attempt:
         mark_failure(Path(output), attempt.has_failed, attempt.time_limit)
     _write(output, value)
+
+
+def try_job(job: Job) -> None:
+    job.call(_inputs(job))
 
 
 def run_stage(job: Job, **more: Any) -> None:
@@ -50,6 +50,13 @@ class _Values(Sequence[Any]):
 
     def __getitem__(self, index: Any) -> Any:
         return _read(self._files[index])
+
+
+def _inputs(job: Job) -> dict[str, Any]:
+    return {
+        name: _read(files) if isinstance(files, str) else _Values(files)
+        for name, files in job.inputs.items()
+    }
 
 
 def _read(file: str) -> Any:

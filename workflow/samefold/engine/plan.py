@@ -68,7 +68,7 @@ class Job:
     time_limits: float = field(default=0, compare=False)
     """How many times `time_limit` it may take. A job that fits no model has none."""
     after: Sequence[str] = field(default=(), compare=False)
-    """Outputs that it waits for, though it takes nothing from them."""
+    """Jobs that must pass first. They are no inputs, so a change to them does not repeat it."""
 
     @property
     def runs_alone(self) -> bool:
@@ -116,46 +116,27 @@ class Plan:
         return [path for path, job in self.jobs.items() if job.step in steps]
 
     def _plan_dataset(self, spec: DatasetSpec) -> DatasetOutputs:
-        criteria = Criteria.of(self.config, spec)
-        recipes, named, positive = criteria.recipes, criteria.final_model, spec.positive
-        allowed = max(recipe.seconds_allowed(1) for recipe in recipes)
+        criteria, models = Criteria.of(self.config, spec), self.config.models
         data = self._plan_reading(spec)
         cohorts = [self._plan_cohort(entry, data) for entry in spec.external]
-        folds = self._plan_folds(spec, data, recipes)
+        folds = self._plan_folds(spec, data, criteria.recipes)
         shared = {"data": data, "folds": folds}
+        scores = [
+            self._plan_scores(criteria, recipe, model.insist, shared)
+            for recipe, model in zip(criteria.recipes, models, strict=True)
+        ]
         checks = self._add(paths.CHECKS, Job(CHECK, shared, {"metric": criteria.metric}), folds)
-        scores, saved, tested = [], {}, []
-        for recipe, model in zip(recipes, self.config.models, strict=True):
-            scores.append(self._plan_scores(criteria, recipe, model.insist, shared))
-            whole = recipe.model_copy(update={"positive": positive})
-            job = Job(FIT_ON_ALL_ROWS, {"data": data}, {"recipe": whole, "dataset": spec.name})
-            saved[model.name] = self._output(paths.SAVED, job, scores[-1])
-            if cohorts:
-                given: dict[str, Any] = {"recipe": whole, "insist": model.insist}
-                job = Job(FIT_FOR_COHORTS, {"data": data, "cohorts": cohorts}, given)
-                tested.append(self._add(paths.EXTERNAL, job, scores[-1], recipe.seconds_allowed(1)))
-        self.saved_models += saved.values()
-
         table = self.jobs[data].arguments.get("table")
-        given = {"criteria": criteria, "content": table.content if table and spec.path else None}
-        job = Job(JUDGE, {**shared, "scores": scores, "checks": checks}, given)
+        content = table.content if table and spec.path else None
+        inputs: Inputs = {**shared, "scores": scores, "checks": checks}
+        job = Job(JUDGE, inputs, {"criteria": criteria, "content": content})
         judged = result = self._add(paths.RESULT, job, folds)
         if table:
-            given = {"recipes": recipes, "named": named, "positive": positive}
-            job = Job(WITHOUT_LEAKS, {**shared, "result": judged}, given)
-            result = self._add(
-                paths.WITHOUT_LEAKS, job, folds, allowed * _splits(criteria.resampling)
-            )
-        wholes = [recipe.model_copy(update={"positive": positive}) for recipe in recipes]
-        given = {"recipes": wholes, "named": named, "saved": saved}
-        final = self._add(
-            paths.FINAL, Job(REFIT, {"data": data, "result": judged}, given), folds, allowed
-        )
+            result = self._plan_without_leaks(criteria, {**shared, "result": judged})
+        final = self._plan_final(criteria, data, judged, scores)
         if cohorts:
-            entries = [at.model_copy(update={"path": Path(at.path).name}) for at in spec.external]
-            inputs: Inputs = {"data": data, "result": result, "cohorts": cohorts, "tested": tested}
-            job = Job(JUDGE_COHORTS, inputs, {"entries": entries, "criteria": criteria})
-            result = self._add(paths.RESULT, job, folds)
+            inputs = {"data": data, "cohorts": cohorts}
+            result = self._plan_validation(criteria, spec.external, inputs, result, scores)
         return DatasetOutputs(data, folds, scores, judged, result, final)
 
     def _plan_reading(self, spec: DatasetSpec) -> str:
@@ -201,10 +182,46 @@ class Plan:
             self.jobs[fits[-1]] = replace(
                 job,
                 arguments={**job.arguments, **share},
-                time_limits=recipe.seconds_allowed(per_job),
+                time_limits=per_job * _time_limits(recipe),
             )
         given = {"name": name, "positive": criteria.positive, "seed": recipe.seed}
         return self._add(paths.SCORES, Job(SCORE, {**shared, "fits": fits}, given), fits[0])
+
+    def _plan_without_leaks(self, criteria: Criteria, inputs: dict[str, str]) -> str:
+        recipes, named = criteria.recipes, criteria.final_model
+        given = {"recipes": recipes, "named": named, "positive": criteria.positive}
+        allowed = _time_limits(*recipes) * _splits(criteria.resampling)
+        job = Job(WITHOUT_LEAKS, inputs, given)
+        return self._add(paths.WITHOUT_LEAKS, job, inputs["folds"], allowed)
+
+    def _plan_final(self, criteria: Criteria, data: str, judged: str, scores: list[str]) -> str:
+        """Only the verdict tells which model is fitted, so each has a file that may stay unmade."""
+        recipes, saved = _on_all_rows(criteria), {}
+        for recipe, beside in zip(recipes, scores, strict=True):
+            given: dict[str, Any] = {"recipe": recipe, "dataset": criteria.dataset}
+            job = Job(FIT_ON_ALL_ROWS, {"data": data}, given)
+            saved[recipe.model.name] = self._output(paths.SAVED, job, beside)
+        self.saved_models += saved.values()
+        given = {"recipes": recipes, "named": criteria.final_model, "saved": saved}
+        job = Job(REFIT, {"data": data, "result": judged}, given)
+        return self._add(paths.FINAL, job, judged, _time_limits(*recipes))
+
+    def _plan_validation(
+        self,
+        criteria: Criteria,
+        entries: Sequence[Cohort],
+        inputs: Inputs,
+        result: str,
+        scores: list[str],
+    ) -> str:
+        recipes, tested = _on_all_rows(criteria), []
+        for recipe, model, beside in zip(recipes, self.config.models, scores, strict=True):
+            job = Job(FIT_FOR_COHORTS, inputs, {"recipe": recipe, "insist": model.insist})
+            tested.append(self._add(paths.EXTERNAL, job, beside, _time_limits(recipe)))
+        shown = [entry.model_copy(update={"path": Path(entry.path).name}) for entry in entries]
+        inputs = {**inputs, "result": result, "tested": tested}
+        job = Job(JUDGE_COHORTS, inputs, {"entries": shown, "criteria": criteria})
+        return self._add(paths.RESULT, job, result)
 
     def _plan_task(self, task: Task) -> str:
         inputs = {}
@@ -213,7 +230,7 @@ class Plan:
             inputs = {"data": planned.data, "folds": planned.folds}
             inputs |= {"result": planned.judged} if task.awaits_verdict else {}
         label = "_".join(filter(None, [task.study, task.dataset, task.model]))
-        allowed = task.recipe.seconds_allowed(1) if task.recipe else 1
+        allowed = _time_limits(task.recipe) if task.recipe else 1
         job = Job(STUDY, inputs, {"task": task}, task.dataset)
         return self._add(paths.FINDINGS, job, time_limits=allowed, label=label)
 
@@ -229,9 +246,8 @@ class Plan:
                 job = Job(DRAW_DATASET, inputs, {**given, "part": part}, name)
                 panels.append(self._add(paths.PANEL, job, label=f"{part}_{name}"))
         if len(self.datasets) > 1:
-            job = Job(
-                DRAW_RANKS, {"results": self.results}, {"settings": PanelSettings.of(self.config)}
-            )
+            given = {"settings": PanelSettings.of(self.config)}
+            job = Job(DRAW_RANKS, {"results": self.results}, given)
             panels.append(self._add(paths.PANEL, job, label="ranks"))
         return panels
 
@@ -287,6 +303,15 @@ class Plan:
 def key_of(job: Job, code: object, label: str = "") -> str:
     """The one place where a key is made. A `label` makes it readable."""
     return key(label, job, code) if label else digest(job, code)
+
+
+def _on_all_rows(criteria: Criteria) -> list[Recipe]:
+    """A fold's fit leaves the positive class to scoring. These must know it themselves."""
+    return [at.model_copy(update={"positive": criteria.positive}) for at in criteria.recipes]
+
+
+def _time_limits(*recipes: Recipe) -> float:
+    return max(recipe.seconds_allowed(1) for recipe in recipes)
 
 
 def _splits(resampling: Resampling) -> int:

@@ -90,6 +90,9 @@ class Runner:
             self._call(job, partial(on_files.run_job, job, path, attempt), [os.devnull])
 
         with self._reporting(job):
+            # Snakemake can order two jobs only by making one the other's input.
+            for earlier in (self._jobs[at] for at in job.after if not Path(at).exists()):
+                self._call(earlier, partial(on_files.try_job, earlier), log)
             return attempted(run, record, self.config.time_limit) if job.time_limits else run()
 
     def run_stage(self, output: Any, log: Any) -> None:

@@ -15,7 +15,7 @@ from threading import Thread
 from time import monotonic
 from typing import IO, Any
 
-from samefold.engine.messaging import Replier, StepFailed, not_pickled, read, write
+from samefold.engine.messaging import READY, Replier, StepFailed, not_pickled, read, write
 from samefold.messages import UserError
 
 
@@ -35,6 +35,7 @@ def serve() -> None:
     inbox, _state.pipe = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    _state.pipe.write(READY)
     calls: SimpleQueue[tuple[Path, list[str], Path | None, bytes]] = SimpleQueue()
 
     def read_until_the_parent_ends() -> None:

@@ -20,7 +20,7 @@ from time import monotonic
 from typing import IO, Any, TypeVar, cast
 
 from samefold.engine import serving
-from samefold.engine.messaging import Receiver, Sender, WorkerDied, not_pickled, read, write
+from samefold.engine.messaging import READY, Receiver, Sender, WorkerDied, not_pickled, read, write
 from samefold.messages import KILLED, past_time_limit
 from samefold.steps.attempt import Attempt
 
@@ -98,12 +98,12 @@ class Worker:
         return result
 
     def _answer(self) -> bytes:
-        deadline = kept = None
+        deadline: float | None = None
+        kept = None
         while True:
             try:
-                kind, value = self._messages.get(
-                    timeout=deadline and max(deadline - monotonic(), 0)
-                )
+                seconds = deadline and max(deadline - monotonic(), 0)
+                kind, value = self._messages.get(timeout=seconds)
             except Empty:
                 kind, value = "died", OutOfTime()
             if kind == "limit":
@@ -118,8 +118,15 @@ class Worker:
                 value.kept = kept
                 raise value
 
+    def _listen(self) -> None:
+        pipe = cast(IO[bytes], self.process.stdout)
+        for line in pipe:
+            if line.endswith(READY):
+                break
+        read(pipe, self._messages)
+
     def _watch(self) -> None:
-        reader = Thread(target=read, args=(self.process.stdout, self._messages), daemon=True)
+        reader = Thread(target=self._listen, daemon=True)
         reader.start()
         status = self.process.wait()
         reader.join(1)  # A child of the worker may hold the pipe open.
