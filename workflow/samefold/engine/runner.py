@@ -21,15 +21,7 @@ from samefold.engine.last_run import LastRun
 from samefold.engine.loading import load_config
 from samefold.engine.lookup import Lookup
 from samefold.engine.messaging import WorkerDied
-from samefold.engine.plan import (
-    CHECK_SETTINGS,
-    GENERATE,
-    READ,
-    READ_COHORT,
-    SPLIT,
-    Job,
-    Plan,
-)
+from samefold.engine.plan import CHECK_SETTINGS, GENERATE, READ, READ_COHORT, SPLIT, Job, Plan
 from samefold.engine.results_folder import ResultsFolder
 from samefold.engine.stages import Stages
 from samefold.engine.terminal import STOPPED, say_at_the_end, take_over
@@ -40,6 +32,8 @@ from samefold.steps.attempt import Attempt
 from samefold.steps.digests import content_digest, digest
 from samefold.tracking.address import local_store
 
+PREFLIGHT = "samefold.steps.preflight:check_models"
+NO_LOG = Path(os.devnull)
 MOST_WARMED = 4
 """Further workers start when a job needs one."""
 
@@ -74,10 +68,7 @@ class Runner:
             gc.freeze()  # The DAG lives to the end, so the collector need not go through it again.
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, self._stopping(signal.getsignal(number)))
-            check = partial(
-                on_files.call, "samefold.steps.preflight:check_models", config=self.config
-            )
-            self._pool.call(check, log=Path(os.devnull))
+            self._pool.call(partial(on_files.call, PREFLIGHT, config=self.config), log=NO_LOG)
 
     def run(self, output: Any, log: Any) -> None:
         """Run the job that the plan has for this output."""
@@ -87,7 +78,7 @@ class Runner:
             self._call(job, partial(on_files.run_job, job, path, attempt), log)
 
         def record(attempt: Attempt) -> None:
-            self._call(job, partial(on_files.run_job, job, path, attempt), [os.devnull])
+            self._call(job, partial(on_files.run_job, job, path, attempt), [NO_LOG])
 
         with self._reporting(job):
             # Snakemake can order two jobs only by making one the other's input.

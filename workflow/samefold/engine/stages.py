@@ -61,16 +61,13 @@ class Stages:
         tracking = config.tracking or Tracking()
         # Nothing is created for a table that cannot be read.
         inputs = _after(*plan.outputs_of(SPLIT))
-        last = self.opened = self._add(
-            "opened", OPEN_STORE, inputs, (store, results), tracking=tracking
-        )
+        place = store, results
+        last = self.opened = self._add("opened", OPEN_STORE, inputs, place, tracking=tracking)
         self.runs: list[str] = []
         for number, (result, own) in enumerate(zip(results, recipes, strict=True)):
-            inputs, given = (
-                {"result": result, **_after(last)},
-                {"tracking": tracking, "recipes": own},
-            )
-            self.runs.append(last := self._add(f"runs_{number}", LOG_RUNS, inputs, **given))
+            inputs = {"result": result, **_after(last)}
+            last = self._add(f"runs_{number}", LOG_RUNS, inputs, tracking=tracking, recipes=own)
+            self.runs.append(last)
         self.tracking = self._add(
             "tracking",
             LOG_FILES,
@@ -94,18 +91,15 @@ class Stages:
 
     def everything(self, goal: str) -> list[str]:
         """A target's files. Stored fits are among them, so that a deleted one is made again."""
-        files = [
-            self.confirmed[goal],
-            self.tables,
-            *self.plan.outputs_of(CHECK_SETTINGS, FIT, FIT_FOR_COHORTS),
-        ]
+        files = [self.confirmed[goal], self.tables]
+        files += self.plan.outputs_of(CHECK_SETTINGS, FIT, FIT_FOR_COHORTS)
         if goal == "report":
             files += [self.report, *self.plan.outputs_of(REFIT), *self.plan.tasks]
             files += self.jobs[self.confirmed[goal]].inputs["awaited"]
         return files
 
     def _add(self, stage: str, step: str, inputs: Inputs, place: Any = None, **given: Any) -> str:
-        """`place` is what else decides where the stage writes."""
+        """`place` is where it writes, if its arguments do not say it all."""
         job = Job(step, inputs, given)
         stamp = paths.STAMP.format(stage=stage, key=key_of(job, (code_digest(step), place)))
         self.jobs[stamp] = job

@@ -38,15 +38,10 @@ class Driver:
         waiting, threads = dict(jobs), ThreadPoolExecutor(self._cores)
         try:
             if self._cores > 1:  # The imports overlap with reading the table.
-                self._pool.warm_up(
-                    min(self._cores, sum(at.step == plan.FIT for at in jobs.values()))
-                )
+                fits = sum(job.step == plan.FIT for job in jobs.values())
+                self._pool.warm_up(min(self._cores, fits))
             while waiting:
-                kind = _kind(next(iter(waiting.values())))
-                ready = [
-                    at for at, job in waiting.items() if _kind(job) == kind and self._can_run(job)
-                ]
-                self._run_together({output: waiting.pop(output) for output in ready}, threads)
+                self._run_together({at: waiting.pop(at) for at in self._next(waiting)}, threads)
             return self._values
         finally:
             self._pool.stop()
@@ -54,6 +49,15 @@ class Driver:
             self._pool.close()
             train.MEMORY.results.clear()
             studies.MEMORY.results.clear()
+
+    def _next(self, waiting: Mapping[str, Job]) -> list[str]:
+        """The first job, whose inputs come before it in the plan, and those like it."""
+        first = next(iter(waiting.values()))
+        return [
+            output
+            for output, job in waiting.items()
+            if (job.step, job.runs_alone) == (first.step, first.runs_alone) and self._can_run(job)
+        ]
 
     def _can_run(self, job: Job) -> bool:
         inputs = ([at] if isinstance(at, str) else at for at in (*job.inputs.values(), job.after))
@@ -117,10 +121,6 @@ def as_in_a_worker() -> Iterator[None]:
     finally:
         random.setstate(states[0])
         np.random.set_state(states[1])
-
-
-def _kind(job: Job) -> tuple[str, bool]:
-    return job.step, job.runs_alone
 
 
 def _call(job: Job, small: dict[str, Any], attempt: Attempt | None, **large: Any) -> Any:

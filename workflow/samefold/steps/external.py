@@ -36,10 +36,9 @@ Tested = tuple[Predictions, Fit]
 
 def read(data: Dataset, table: Table, settings: Mapping[str, Any]) -> Dataset:
     """`settings` are the keys that the cohort sets. It inherits the others."""
-    source, frame = table.source, table.source if isinstance(table.source, pd.DataFrame) else None
-    entry = Cohort.model_construct(
-        name=table.name, path=str(source) if frame is None else "", **settings
-    )
+    frame = table.source if isinstance(table.source, pd.DataFrame) else None
+    path = str(table.source) if frame is None else ""
+    entry = Cohort.model_construct(name=table.name, path=path, **settings)
     cohort = cohort_of(entry, frame, schema_of(data))
     table.require_unchanged()
     return cohort
