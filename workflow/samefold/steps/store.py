@@ -1,7 +1,7 @@
 """The Parquet files in data/derived/. What is not a column goes into their metadata as JSON."""
 
 import io
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,6 +20,7 @@ from samefold.steps.files import from_json, replacing, to_json
 from samefold.studies.context import Findings
 
 T = TypeVar("T")
+FRAMES, ARRAYS = ("features", "unused", "carried"), ("target", "rows", "groups", "blocks")
 ENTRY_COLUMNS = ("repeat", "fold", "position", "actual", "predicted")
 
 
@@ -56,28 +57,16 @@ class _AboutDataset:
 
 def write_dataset(path: Path, dataset: Dataset) -> None:
     # Columns are stored by number, so that no name of the user's can clash with ours.
-    frames = {"feature": dataset.features, "unused": dataset.unused, "carried": dataset.carried}
+    frames = {part: getattr(dataset, part) for part in FRAMES}
     columns = {
         f"{part}_{number}": pa.array(values, from_pandas=True)
         for part, frame in frames.items()
         for number, (_, values) in enumerate(frame.items())
     }
-    arrays = {name: getattr(dataset, name) for name in ("target", "rows", "groups", "blocks")}
+    arrays = {name: getattr(dataset, name) for name in ARRAYS}
     columns |= {name: values for name, values in arrays.items() if values is not None}
-    features, unused, carried = (list(frame.columns) for frame in frames.values())
-    about = _AboutDataset(
-        features,
-        unused,
-        dataset.classes,
-        dataset.columns,
-        dataset.notes,
-        carried,
-        dataset.left_out,
-        dataset.is_screened,
-        dataset.precautions,
-        dataset.schema,
-    )
-    _write(path, columns, about)
+    about = {field.name: getattr(dataset, field.name) for field in fields(_AboutDataset)}
+    _write(path, columns, about | {part: list(frame.columns) for part, frame in frames.items()})
 
 
 def read_dataset(path: Path) -> Dataset:
@@ -95,26 +84,9 @@ def _read_dataset(path: Path, written: int) -> Dataset:
     if sum(dataset.features.size for dataset in _kept.values()) > MOST_KEPT_CELLS:
         _kept.clear()
     table, about = _read(path, _AboutDataset)
-
-    def array(name: str) -> Any:
-        return table[name].to_numpy() if name in table.column_names else None
-
-    _kept[path, written] = Dataset(
-        features=_frame(table, "feature", about.features),
-        target=array("target"),
-        classes=about.classes,
-        rows=array("rows"),
-        columns=about.columns,
-        groups=array("groups"),
-        blocks=array("blocks"),
-        unused=_frame(table, "unused", about.unused),
-        notes=about.notes,
-        carried=_frame(table, "carried", about.carried),
-        left_out=about.left_out,
-        is_screened=about.is_screened,
-        precautions=about.precautions,
-        schema=about.schema,
-    )
+    frames: dict[str, Any] = {part: _frame(table, part, getattr(about, part)) for part in FRAMES}
+    arrays = {name: table[name].to_numpy() for name in ARRAYS if name in table.column_names}
+    _kept[path, written] = Dataset(**vars(about) | frames | arrays)
     return _kept[path, written]
 
 
