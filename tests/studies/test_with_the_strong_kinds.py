@@ -32,5 +32,8 @@ def test_no_task_fails_and_the_page_is_drawn(tmp_path):
         (task.function, task.model, found.failure) for task, found in findings if found.failure
     ] == []
     strengths = results.tables["strengths"]
-    assert strengths.model.nunique() == len(MODELS) and strengths.value.notna().all()
+    assert strengths.model.nunique() == len(MODELS)
+    # The study calibrates no model unasked, and an SVM alone has no probabilities to rate.
+    unrated = strengths[strengths.value.isna()]
+    assert unrated[["model", "property"]].to_numpy().tolist() == [["svm_linear", "scoring"]]
     results.report(tmp_path / "report.html")
