@@ -11,7 +11,7 @@ from example_tables import QUICK, dataset_of, recipes_of, write_model
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.models.catalogue import KINDS
 from samefold.models.fitting import LEFT_OUT
-from samefold.models.single_rows import median, pooled
+from samefold.models.single_rows import pooled
 
 STORING = ("knn", "svm_linear", "svm_poly", "svm_rbf")
 MEMBERS = sorted(KINDS.keys() - {*STORING, "baseline", "ensemble"})
@@ -36,10 +36,14 @@ DATA = patients()
 
 
 def planted():
-    """As the table has them, and as any model of the file standardises them."""
+    """As the table has them, and as any model of the file standardises them. No median is one."""
     numbers = DATA.features.select_dtypes("number")
-    is_own = numbers.notna() & (numbers != 0)
-    filled = numbers.fillna({"b": median(numbers.b.dropna().to_numpy())})
+    is_own = (
+        numbers.notna()
+        & (numbers != 0)
+        & (numbers != numbers[list("abe")].median().reindex(numbers.columns))
+    )
+    filled = numbers.fillna({"b": numbers.b.median()})
     standard = (filled - filled.mean()) / filled.std(ddof=0)
     forms = [numbers, standard.drop(columns="d"), np.arcsinh(standard.drop(columns="d"))]
     return np.concatenate([form[is_own].stack().dropna().to_numpy() for form in forms])
@@ -114,10 +118,3 @@ def test_neighbours_are_pooled_and_common_values_stay():
     column = np.array([99, 1, 2, 3, 4, 5, np.nan, 6, 6, 6, 6, 6, 7, 8, 9, 10])[:, None]
     expected = [26.6, 3, 3, 3, 3, 3, np.nan, 6, 6, 6, 6, 6, 26.6, 26.6, 26.6, 26.6]
     assert pooled(column).ravel() == pytest.approx(expected, nan_ok=True)
-
-
-@pytest.mark.parametrize(
-    ("values", "middle"), [([4, 1, 2, 9], 3), ([1, 2, 2], 2), ([2, 2, 9], 2), ([1, 2, 9], 1.5)]
-)
-def test_the_median_moves_only_where_it_is_one_rows_value(values, middle):
-    assert median(np.array(values, dtype=float)) == middle

@@ -44,7 +44,8 @@ def as_in_the_first_release(config):
         for kind in TEXTBOOK
     ]
     models = list(map(entry, config.get("models", usual)))
-    return {"metric": "accuracy"} | config | {"models": models}
+    datasets = [{"group": False} | each if "path" in each else each for each in config["datasets"]]
+    return {"metric": "accuracy"} | config | {"models": models, "datasets": datasets}
 
 
 def tables_in(folder):

@@ -66,8 +66,6 @@ class Kind:
     estimator: str
     family: str | None = None
     """Its row in the table of strengths and weaknesses."""
-    complexity: int = 100
-    """A rough order from light to heavy, in which the heavy ones are started first."""
     inputs: Inputs | None = Inputs()
     """None if it gets the table's own columns."""
     learns: bool = True
@@ -118,7 +116,6 @@ LIGHTGBM = Kind(
     "LightGBM",
     "lightgbm.sklearn.LGBMClassifier",
     family="boosting",
-    complexity=15,
     inputs=Inputs("none", takes_missing=True, takes_empty_columns=True, takes_categories=True),
     # The library's own defaults are for large tables, and overfit a small one.
     defaults={
@@ -168,7 +165,6 @@ KINDS = {
     "baseline": Kind(
         "Always the most frequent class",
         "sklearn.dummy.DummyClassifier",
-        complexity=0,
         inputs=None,  # It looks at no column, and encoding them all can take gigabytes.
         learns=False,
         one_pass=lambda model: model.strategy in ("prior", "most_frequent"),
@@ -179,7 +175,6 @@ KINDS = {
         "k-nearest neighbours",
         "sklearn.neighbors.KNeighborsClassifier",
         family="neighbours",
-        complexity=7,
         defaults={"n_neighbors": ByRows(25, 0.5, 1, 100)},
         search_space={"n_neighbors": [25, 15, 9, 5, 3, 1], "p": [2, 1]},
         # With few columns, a tree finds the neighbours without comparing all pairs of rows.
@@ -196,7 +191,6 @@ KINDS = {
         "Decision tree",
         TREE,
         family="tree",
-        complexity=3,
         inputs=UNSCALED,
         defaults={"criterion": "entropy", "min_samples_leaf": ByRows(20, 0.6, 1, 100)},
         search_space={"max_depth": [2, 3, 5, 8, None], "min_samples_leaf": [20, 5, 1]},
@@ -208,7 +202,6 @@ KINDS = {
         "Random forest",
         "sklearn.ensemble.RandomForestClassifier",
         family="forest",
-        complexity=12,
         inputs=UNSCALED,
         defaults={"criterion": "entropy", "min_samples_leaf": ByRows(3, 0.5, 1, 3)},
         search_space={"max_features": ["sqrt", 0.7], "min_samples_leaf": [10, 3, 1]},
@@ -220,7 +213,6 @@ KINDS = {
         "Extra trees",
         "sklearn.ensemble.ExtraTreesClassifier",
         family="forest",
-        complexity=13,
         # It cuts at random within a column's range, most of which one outlier would leave empty.
         inputs=Inputs("quantiles"),
         defaults={
@@ -237,7 +229,6 @@ KINDS = {
         "Bagged trees",
         "sklearn.ensemble.BaggingClassifier",
         family="bagging",
-        complexity=11,
         inputs=UNSCALED,
         defaults={
             "n_estimators": 30,
@@ -254,7 +245,6 @@ KINDS = {
         "AdaBoost",
         "sklearn.ensemble.AdaBoostClassifier",
         family="boosting",
-        complexity=10,
         inputs=UNSCALED,
         defaults={
             "n_estimators": 50,
@@ -268,7 +258,6 @@ KINDS = {
         "Gradient boosting",
         "sklearn.ensemble.HistGradientBoostingClassifier",
         family="boosting",
-        complexity=14,
         inputs=Inputs("none", takes_missing=True),
         aliases={"n_estimators": "max_iter"},
         search_space={"learning_rate": [0.03, 0.1, 0.3], "max_depth": [2, 4, None]},
@@ -288,7 +277,6 @@ KINDS = {
     "lightgbm_rotated": replace(
         LIGHTGBM,
         title="LightGBM with principal components",
-        complexity=17,
         inputs=Inputs("arcsinh", flags_missing=True, adds_components=True),
         defaults=LIGHTGBM.defaults | {"colsample_bytree": 0.3, "extra_trees": True},
     ),
@@ -296,14 +284,12 @@ KINDS = {
         "Logistic regression",
         "sklearn.linear_model.LogisticRegression",
         family="logistic",
-        complexity=1,
         defaults={"max_iter": 1000, "C": 0.3},
         search_space={"C": [0.001, 0.01, 0.1, 1, 10, 100]},
     ),
     "spline_logistic": Kind(
         "Logistic regression on splines",
         "sklearn.linear_model.LogisticRegression",
-        complexity=6,
         inputs=Inputs("splines", flags_missing=True),
         defaults={"C": 0.3, "max_iter": 1000},
         search_space={"C": SPLINE_PENALTIES},
@@ -315,7 +301,6 @@ KINDS = {
         "Gaussian naive Bayes",
         "sklearn.naive_bayes.GaussianNB",
         family="bayes",
-        complexity=4,
         search_space={"var_smoothing": [1e-9, 1e-6, 1e-3, 0.01, 0.1, 1]},
         keeps="class means",
     ),
@@ -323,7 +308,6 @@ KINDS = {
         "Multinomial naive Bayes",
         "sklearn.naive_bayes.MultinomialNB",
         family="bayes",
-        complexity=5,
         # It models counts, so each measurement becomes a count of one in the bin that it falls in.
         inputs=Inputs("bins", takes_sparse=True),
         search_space={"alpha": [10, 3, 1, 0.3, 0.1, 0.01]},
@@ -331,14 +315,12 @@ KINDS = {
     ),
     "svm_linear": _svm(
         "Linear SVM",
-        complexity=2,
         defaults={"kernel": "linear"},
         search_space={"C": [0.001, 0.01, 0.1, 1, 10]},
         cost=Cost(1.7, 9_000, 2.1, 0.7),
     ),
     "svm_poly": _svm(
         "Polynomial SVM",
-        complexity=8,
         # Without coef0, a cubic kernel has no even terms and cannot enclose a region.
         defaults={"kernel": "poly", "coef0": 1.0},
         search_space={"C": [0.01, 0.1, 1, 10], "degree": [2, 3]},
@@ -346,7 +328,6 @@ KINDS = {
     ),
     "svm_rbf": _svm(
         "RBF SVM",
-        complexity=9,
         defaults={"kernel": "rbf"},
         search_space={"C": [0.1, 1, 10, 100], "gamma": ["scale", 0.01, 0.1, 1]},
         cost=Cost(2.9, 12_000, 2.1, 0.4),
@@ -355,7 +336,6 @@ KINDS = {
         "Multilayer perceptron",
         "sklearn.neural_network.MLPClassifier",
         family="network",
-        complexity=16,
         defaults={
             "hidden_layer_sizes": [32],
             "learning_rate_init": 0.01,
@@ -373,7 +353,6 @@ KINDS = {
     "ensemble": Kind(
         "Ensemble",
         "samefold.models.weighted_mean.WeightedMean",
-        complexity=50,
         inputs=None,
         has_members=True,
         keeps_ties=lambda model: True,
@@ -386,14 +365,12 @@ KINDS = {
 EXISTING_SCORE = Kind(
     "Existing score",
     "samefold.models.existing_score.ExistingScore",
-    complexity=0,
     inputs=None,
     learns=False,
 )
 OF_PREPROCESSING = (
     *("numpy.asarray", "numpy.dtype"),
     "samefold.models.own_types.OwnTypes",
-    "samefold.models.single_rows.median",
     "samefold.models.splines.Quantiles",
     "samefold.models.target_encoding.TargetEncoding",
 )

@@ -26,12 +26,3 @@ def pooled(X: Floats, beyond: int = 0) -> Floats:
             means = np.bincount(runs, values) / np.bincount(runs)
             column[order] = np.where(np.repeat(counts, counts) < POOLED_ROWS, means[runs], values)
     return result
-
-
-def median(values: Floats) -> float:
-    """Where it would be one row's own value, it lies halfway to the next lower one."""
-    ordered, half = np.sort(values), len(values) // 2
-    if len(ordered) < LEAST_ROWS:
-        return float(ordered.mean()) if len(ordered) else 0.0
-    is_shared = len(ordered) % 2 and ordered[half] == ordered[half + 1]
-    return float(ordered[half] if is_shared else (ordered[half - 1] + ordered[half]) / 2)

@@ -11,7 +11,6 @@ from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer, Standar
 from samefold.datasets.dataset import Column
 from samefold.models.catalogue import Inputs
 from samefold.models.encoders.entry import Encoder, Part, Request, Step
-from samefold.models.single_rows import median
 from samefold.models.splines import Quantiles, QuantileSplines
 
 BINS = 8
@@ -28,7 +27,7 @@ def _parts(names: list[Any], request: Request) -> list[Part]:
     X, inputs = request.X, request.inputs
     # A column that is empty in one training fold must keep its place.
     imputer = SimpleImputer(
-        strategy=median, keep_empty_features=True, add_indicator=inputs.flags_missing
+        strategy="median", keep_empty_features=True, add_indicator=inputs.flags_missing
     )
     as_given = inputs.takes_missing and (inputs.takes_empty_columns or X[names].notna().any().all())
     steps = [
