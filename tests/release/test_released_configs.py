@@ -22,6 +22,7 @@ FIRST_PARAMS = {
     **dict.fromkeys(("svm_linear", "svm_poly", "svm_rbf"), UNWEIGHTED),
     "mlp": {"alpha": 0.0001, "tol": 0.0001},
 }
+WITH_A_LOWER_THRESHOLD = ("grouped", "gaussian_nb")
 FIRST_BOOSTING = {
     "name": "gradient_boosting",
     "estimator": "sklearn.ensemble.HistGradientBoostingClassifier",
@@ -37,6 +38,7 @@ def as_in_the_first_release(config):
         first = FIRST_PARAMS.get(model.get("kind"), {})
         searched = {"C"} if model.get("tune") is True else model.get("tune", ())
         params = {key: value for key, value in first.items() if key not in searched}
+        model |= {"class_weights": "none"} if model.get("kind") == "knn" else {}
         return model | {"params": params | model.get("params", {}), "calibrate": False}
 
     usual = [
@@ -64,9 +66,24 @@ def tables(request, tmp_path_factory):
     return tables_in(released), tables_in(folder / "reports/tables")
 
 
-@pytest.mark.parametrize("name", ["predictions", "confusion", "failures"])
-def test_the_predictions_are_the_same(tables, name):
-    old, new = (each[name] for each in tables)
+def test_the_predictions_are_the_same(tables):
+    old, new = (each["predictions"] for each in tables)
+    scores = old.columns.drop("predicted")
+    pd.testing.assert_frame_equal(new[scores], old[scores], **ROUNDING)
+    # A demanded sensitivity now allows for the groups, which can only lower the threshold.
+    changed = new[new["predicted"] != old["predicted"]]
+    assert set(changed[["dataset", "model", "predicted"]].itertuples(index=False)) <= {
+        (*WITH_A_LOWER_THRESHOLD, "ill")
+    }
+
+
+def with_the_same_labels(table):
+    return table[(table[["dataset", "model"]] != WITH_A_LOWER_THRESHOLD).any(axis=1)]
+
+
+@pytest.mark.parametrize("name", ["confusion", "failures"])
+def test_the_counts_are_the_same(tables, name):
+    old, new = (with_the_same_labels(each[name]) for each in tables)
     pd.testing.assert_frame_equal(new[old.columns], old, **ROUNDING)
 
 
@@ -80,7 +97,9 @@ def test_tuning_chooses_the_same(tables):
 
 def test_the_metrics_are_the_same(tables):
     old, new = (
-        each["metrics"].fillna({"class": ""}).set_index(["dataset", "model", "metric", "class"])
+        with_the_same_labels(each["metrics"])
+        .fillna({"class": ""})
+        .set_index(["dataset", "model", "metric", "class"])
         for each in tables
     )
     old = old[~old.index.get_level_values("metric").str.endswith("_seconds")]
