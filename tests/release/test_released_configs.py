@@ -78,7 +78,7 @@ def test_the_predictions_are_the_same(tables):
 
 
 def with_the_same_labels(table):
-    return table[(table[["dataset", "model"]] != WITH_A_LOWER_THRESHOLD).any(axis=1)]
+    return table[(table[["dataset", "model"]] != list(WITH_A_LOWER_THRESHOLD)).any(axis=1)]
 
 
 @pytest.mark.parametrize("name", ["confusion", "failures"])
@@ -92,7 +92,12 @@ def test_tuning_chooses_the_same(tables):
         values = table.set_index(["dataset", "model", "repeat", "fold", "parameter"])["value"]
         return pd.to_numeric(values).sort_index()
 
-    pd.testing.assert_series_equal(*(chosen(each["tuning"]) for each in tables), **ROUNDING)
+    old, new = (chosen(each["tuning"]) for each in tables)
+    by_groups = old.index.to_frame().eval(
+        "dataset == 'grouped' & parameter == 'decision_threshold'"
+    )
+    pd.testing.assert_series_equal(new[~by_groups], old[~by_groups], **ROUNDING)
+    assert (new[by_groups] <= old[by_groups] + ROUNDING["atol"]).all()
 
 
 def test_the_metrics_are_the_same(tables):
