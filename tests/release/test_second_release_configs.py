@@ -53,7 +53,6 @@ def test_a_config_keeps_what_it_states(folder, name):
     assert lost(yaml.safe_load(file.read_text()), loaded) == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", [*BY_HAND, "used_version_2", "used_models_with_versions"])
 def test_a_config_runs_every_model(folder, name):
     python(folder, "-m", "samefold", "run", "--configfile", f"{name}.yaml", "scores")

@@ -29,7 +29,7 @@ NAMES = (
 )
 
 
-@pytest.fixture(scope="module", params=["1.9.1", pytest.param("1.10.0", marks=pytest.mark.slow)])
+@pytest.fixture(scope="module", params=["1.9.1", "1.10.0"])
 def folder(request, tmp_path_factory):
     """As the release saved them with this version of scikit-learn."""
     return unpack(f"{SECOND}/models-{request.param}", tmp_path_factory.mktemp("models"))
