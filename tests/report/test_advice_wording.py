@@ -67,11 +67,13 @@ def contents(compared):
 def test_in_python_nothing_names_a_command_or_a_file(compared, contents):
     def texts(contents):
         page = re.sub(r"(?s)<script>.*</script>", "", render_page(contents))
-        arguments = contents.results, CONFIG, contents.in_python
-        return page, plain_summary(*arguments), notebook_summary(*arguments)
+        return page, plain_summary(contents.results, CONFIG, contents.in_python)
 
     outside = r"samefold (run|predict)|reports/"
-    in_python = texts(contents_of(compared, in_python=True))
+    in_python = [
+        *texts(contents_of(compared, in_python=True)),
+        notebook_summary(contents.results, CONFIG),
+    ]
     assert all(re.search(outside, text) for text in texts(contents))
     assert not any(re.search(outside, text) for text in in_python)
     assert "results.model.predict(rows)" in in_python[0]

@@ -37,6 +37,15 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def percent(share: float) -> str:
+    """Never rounded to all or nothing."""
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    if 0.999 < share < 1:
+        return "over 99.9%"
+    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"
+
+
 def suggestion(name: object, known: Iterable[str]) -> str:
     """Name the nearest known spelling, or the choices when nothing is near."""
     by_folded = {choice.casefold(): choice for choice in known}

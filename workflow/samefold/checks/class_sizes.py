@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from samefold.checks.findings import Finding, Setup, percent
+from samefold.checks.findings import Finding, Setup
 from samefold.checks.overlap import units_per_class
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
 from samefold.datasets.summary import SUBJECTS, groups_are_copies
 from samefold.evaluation.catalogue import METRICS
-from samefold.messages import counted, listing, quoted
+from samefold.messages import counted, listing, percent, quoted
 
 LEAST_CLASS_SIZE = 10
 # The largest class over the smallest.

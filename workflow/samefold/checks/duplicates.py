@@ -5,11 +5,11 @@ import pandas as pd
 
 from samefold.arrays import Bools, Ints
 from samefold.checks.clustering import Clusters
-from samefold.checks.findings import Finding, Setup, percent
+from samefold.checks.findings import Finding, Setup
 from samefold.checks.overlap import met_in_training, row_keys
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
-from samefold.messages import counted
+from samefold.messages import counted, percent
 
 # Fewer copies than this in each class cannot move a score visibly.
 LEAST_ROWS = 3

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from math import hypot
 
 from samefold.checks.calibration import calibration_finding
-from samefold.checks.findings import Finding, percent
+from samefold.checks.findings import Finding
 from samefold.checks.operating_point import operating_point_findings
 from samefold.checks.subgroups import subgroup_findings
 from samefold.config import OperatingPoint
@@ -12,7 +12,7 @@ from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.external.description import Description, Overlap
 from samefold.evaluation.external.shift import Shift
 from samefold.evaluation.results import Check, CohortResult, ModelResult
-from samefold.messages import counted, listing, quoted
+from samefold.messages import counted, listing, percent, quoted
 
 MOST_NAMED = 3
 CHANCE_AUC = 0.5

@@ -40,12 +40,3 @@ class Judged:
     """The models that have balanced class weights."""
     tunable: Collection[str]
     """The models that are not tuned, and have values to search."""
-
-
-def percent(share: float) -> str:
-    """Never rounded to all or nothing."""
-    if 0 < share < 0.001:
-        return "under 0.1%"
-    if 0.999 < share < 1:
-        return "over 99.9%"
-    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"

@@ -7,10 +7,10 @@ from sklearn.tree import DecisionTreeClassifier
 
 from samefold.arrays import Bools, Floats, Ints
 from samefold.checks.duplicates import find_copies
-from samefold.checks.findings import Finding, Setup, percent
+from samefold.checks.findings import Finding, Setup
 from samefold.checks.overlap import units_per_class
 from samefold.datasets.reading.settings import setting
-from samefold.messages import quoted
+from samefold.messages import percent, quoted
 
 # Iris's petal width, an honest and very strong feature, reaches 0.96.
 ALMOST_PERFECT = 0.97

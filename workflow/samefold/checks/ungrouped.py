@@ -1,10 +1,10 @@
 """Rows of one subject on both sides of a split."""
 
-from samefold.checks.findings import Finding, Setup, percent
+from samefold.checks.findings import Finding, Setup
 from samefold.checks.overlap import met_in_training
 from samefold.checks.subjects import Subjects, is_grouped
 from samefold.datasets.reading.settings import setting
-from samefold.messages import quoted
+from samefold.messages import percent, quoted
 
 
 def check_ungrouped(setup: Setup) -> list[Finding]:

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from samefold.drawing.labels import LONGEST_LABEL, labels
+from samefold.drawing.labels import labels
 from samefold.drawing.numbers import number
 from samefold.drawing.palette import CLASS_COLOURS, class_colour, class_marker
 
@@ -31,12 +31,10 @@ def new_axes(height: float, width: float = HALF) -> Axes:
     return figure.add_subplot()
 
 
-def row_axes(
-    names: Sequence[str], row: float = 0.22, width: float = HALF, longest: int = LONGEST_LABEL
-) -> Axes:
+def row_axes(names: Sequence[str], row: float = 0.22, width: float = HALF) -> Axes:
     """A named row of this height for each, from the top down."""
     axes = new_axes(0.75 + row * len(names), width)
-    axes.set_yticks(range(len(names)), labels(names, longest))
+    axes.set_yticks(range(len(names)), labels(names))
     axes.set_ylim(len(names) - 0.4, -0.6)
     return axes
 

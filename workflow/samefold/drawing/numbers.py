@@ -33,10 +33,6 @@ def p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else score(value)
 
 
-def percent(share: float) -> str:
-    return NONE if isnan(share) else f"{share:.0%}"
-
-
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

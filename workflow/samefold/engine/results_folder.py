@@ -13,7 +13,7 @@ from datetime import datetime
 from os.path import lexists
 from pathlib import Path
 
-from samefold.engine.released_results import released_files
+from samefold.engine.migration import released_files
 from samefold.messages import UserError, listing
 from samefold.naming import numbered
 from samefold.steps import paths

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow.parquet as pq
 
-from samefold.engine.released_results import is_our_table
+from samefold.engine.migration import is_our_table
 from samefold.export.classifier import FinalClassifier, load_classifier
 from samefold.library.results import Results
 from samefold.messages import UserError

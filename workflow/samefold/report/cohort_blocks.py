@@ -4,14 +4,13 @@ from collections.abc import Iterable, Sequence
 from math import isnan
 
 from samefold.checks.external import part_in_words
-from samefold.checks.findings import percent
 from samefold.drawing.blocks import Cell, Leaf, Paragraph, Rows, Table, Tone
 from samefold.drawing.numbers import NONE, capitalised, decimals, number, score, sentences
 from samefold.evaluation.catalogue import CALIBRATION_METRICS, METRICS
 from samefold.evaluation.external.description import Description, Size
 from samefold.evaluation.external.shift import LEAST_GAP, Shift
 from samefold.evaluation.results import Check, ModelResult
-from samefold.messages import counted, listing, quoted
+from samefold.messages import counted, listing, percent, quoted
 
 TITLES = {"tpr": "Sensitivity", "tnr": "Specificity", "ppv": "PPV", "npv": "NPV"}
 TITLES |= {"observed_to_expected": "Observed / expected"}

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from samefold.checks.external import overlap_checks
-from samefold.checks.findings import percent
 from samefold.drawing.blocks import Block, Cell, Heading, Leaf, Overview, Paragraph, Rows, Table
 from samefold.drawing.numbers import p_value, score, sentences, span
 from samefold.drawing.palette import model_cell, titles_in
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.external.shift import LEAST_GAP
 from samefold.evaluation.results import CohortResult, DatasetResult, ModelResult
-from samefold.messages import counted, listing, quoted
+from samefold.messages import counted, listing, percent, quoted
 from samefold.report import advice
 from samefold.report.calibration import calibration_blocks
 from samefold.report.cohort_blocks import (

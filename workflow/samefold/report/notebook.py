@@ -13,19 +13,18 @@ from samefold.report.plain import ranking_rows
 
 
 def notebook_summary(
-    results: Sequence[DatasetResult],
-    config: Config,
-    in_python: bool = True,
-    finals: Sequence[FinalModel] = (),
+    results: Sequence[DatasetResult], config: Config, finals: Sequence[FinalModel] = ()
 ) -> str:
     titles = titles_of(config.models)
     answers = [
         (
             answer_to(item, config, spec),
-            notices([item], config, in_python),
+            notices([item], config, in_python=True),
             ranking_rows(item),
-            summary_sentences(item, config.final_model_of(spec), titles, in_python, finals),
-            advice.predict(spec.name, in_python),
+            summary_sentences(
+                item, config.final_model_of(spec), titles, in_python=True, finals=finals
+            ),
+            advice.predict(spec.name, in_python=True),
         )
         for spec, item in zip(config.datasets, results, strict=True)
     ]

@@ -69,25 +69,21 @@ def write_dataset(path: Path, dataset: Dataset) -> None:
     _write(path, columns, about | {part: list(frame.columns) for part, frame in frames.items()})
 
 
-def read_dataset(path: Path) -> Dataset:
-    return _read_dataset(path, path.stat().st_mtime_ns)
-
-
 # A worker's next job is likely to need the same data set. Only large ones cost memory to keep.
 _kept: dict[tuple[Path, int], Dataset] = {}
 MOST_KEPT_CELLS = 5_000_000
 
 
-def _read_dataset(path: Path, written: int) -> Dataset:
-    if (path, written) in _kept:
-        return _kept[path, written]
+def read_dataset(path: Path) -> Dataset:
+    if (key := (path, path.stat().st_mtime_ns)) in _kept:
+        return _kept[key]
     if sum(dataset.features.size for dataset in _kept.values()) > MOST_KEPT_CELLS:
         _kept.clear()
     table, about = _read(path, _AboutDataset)
     frames: dict[str, Any] = {part: _frame(table, part, getattr(about, part)) for part in FRAMES}
     arrays = {name: table[name].to_numpy() for name in ARRAYS if name in table.column_names}
-    _kept[path, written] = Dataset(**vars(about) | frames | arrays)
-    return _kept[path, written]
+    _kept[key] = Dataset(**vars(about) | frames | arrays)
+    return _kept[key]
 
 
 def _frame(table: pa.Table, part: str, names: list[str]) -> pd.DataFrame:

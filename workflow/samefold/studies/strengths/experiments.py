@@ -2,7 +2,6 @@
 
 import pickle
 from collections.abc import Callable
-from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isnan, nan
@@ -181,10 +180,8 @@ def unscaled_features(draw: Draw) -> Outcome:
 
 def _kilobytes(model: Any) -> float:
     """Without a network's log of its training, which can outweigh its weights."""
-    if isinstance(model, MLPClassifier):
-        model = copy(model)
-        model.loss_curve_ = model._optimizer = None
-    return len(pickle.dumps(model)) / 1000
+    kept = (model.coefs_, model.intercepts_) if isinstance(model, MLPClassifier) else model
+    return len(pickle.dumps(kept)) / 1000
 
 
 def _unaided(draw: Draw, accuracy: Callable[[], float]) -> dict[str, float]:

@@ -6,8 +6,8 @@ import pandas as pd
 
 from samefold.drawing.axes import legend_below, row_axes
 from samefold.drawing.blocks import Figure
-from samefold.drawing.numbers import percent, score, sentences
-from samefold.messages import quoted
+from samefold.drawing.numbers import score, sentences
+from samefold.messages import percent, quoted
 from samefold.studies.captions import on_rows
 from samefold.studies.context import Findings
 from samefold.studies.view import StudyView

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from samefold.drawing.axes import HALF, LONGEST_CLASS, class_key, new_figure
 from samefold.drawing.blocks import Figure
 from samefold.drawing.labels import labels
-from samefold.drawing.numbers import percent, sentences
+from samefold.drawing.numbers import sentences
 from samefold.drawing.palette import class_colour
-from samefold.messages import counted, quoted
+from samefold.messages import counted, percent, quoted
 from samefold.studies.captions import on_whole_fit
 from samefold.studies.context import Findings
 from samefold.studies.task import Task
