@@ -62,15 +62,17 @@ class Project:
         (self / "settings.yaml").write_text(text, encoding="utf-8")
         return self
 
-    def workflow(self, *arguments, cores=2):
+    def workflow(self, *arguments, cores=1):
+        """One core unless a test is about several, as each worker takes seconds to start."""
         given = ["--configfile", "settings.yaml"] if (self / "settings.yaml").exists() else []
         return [*SNAKEMAKE, *given, "--cores", str(cores), *arguments]
 
-    def snakemake(self, *arguments, cores=2, **options):
+    def snakemake(self, *arguments, cores=1, **options):
         return self.call(self.workflow(*arguments, cores=cores), **options)
 
     def samefold(self, *arguments, **options):
-        return self.call([*SAMEFOLD, *map(str, arguments)], **options)
+        cores = ["--cores", 1] * (arguments[:1] == ("run",) and "--cores" not in arguments)
+        return self.call([*SAMEFOLD, *map(str, [*arguments, *cores])], **options)
 
     def follow(self, text, containing, **options):
         """Type the first command that the text advises with this word in it, as it is printed."""

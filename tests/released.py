@@ -5,10 +5,17 @@ import sqlite3
 import subprocess
 import sys
 import tarfile
-from contextlib import closing
+from contextlib import chdir, closing
 from pathlib import Path
 
 import pandas as pd
+
+from samefold.config.files import read_config
+from samefold.engine.loading import load_config
+from samefold.engine.plan import REFIT, Plan
+from samefold.evaluation.tables import published_tables
+from samefold.library.driver import Driver, as_in_a_worker
+from samefold.library.results import as_stored
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests/release"
@@ -54,6 +61,29 @@ def python(folder, *arguments):
     command = [sys.executable, *arguments]
     run = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-2000:] + run.stderr[-4000:]
+
+
+def tables_of(file):
+    """The tables of the target `scores`, computed in this process."""
+    with chdir(file.parent):
+        plan = Plan(load_config(read_config(file)), frames={})
+        later = {*plan.outputs_of(REFIT), *plan.tasks, *plan.panels}
+        jobs = {output: job for output, job in plan.jobs.items() if output not in later}
+        with as_in_a_worker():
+            values = Driver(1, False, plan.config.time_limit).run(jobs)
+    data = {name: values[planned.data] for name, planned in plan.datasets.items()}
+    predictions = {
+        (name, values[at].result.name): values[at].predictions
+        for name, planned in plan.datasets.items()
+        for at in planned.scores
+    }
+    tables = published_tables(
+        [values[at] for at in plan.results],
+        {name: each.rows for name, each in data.items()},
+        lambda *key: predictions[key],
+        {name: each.carried for name, each in data.items()},
+    )
+    return {name: as_stored(parts) for name, parts in tables.items()}
 
 
 def stored_runs(folder):

@@ -30,7 +30,7 @@ def test_one_neighbour_on_the_voices_by_row_and_by_subject(group, right, folds):
         shared_table("parkinsons.data"),
         target="status",
         group=group,
-        models=[{"kind": "knn", "params": {"n_neighbors": 1}}],
+        models=[{"kind": "knn", "params": {"n_neighbors": 1}, "calibrate": False}],
         resampling={"method": "leave_one_out"},
         **BRIEFLY,
     )

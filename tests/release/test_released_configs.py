@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from released import INPUTS, ROUNDING, python, unpack
+from released import INPUTS, ROUNDING, tables_of, unpack
 from samefold.config.efforts import TEXTBOOK
 
 pytestmark = pytest.mark.xdist_group("released configs")
@@ -61,9 +61,10 @@ def tables(request, tmp_path_factory):
     folder = shutil.copytree(INPUTS, scratch / "today")
     file = folder / f"{request.param}.yaml"
     file.write_text(yaml.safe_dump(as_in_the_first_release(yaml.safe_load(file.read_text()))))
-    python(folder, "-m", "samefold", "run", "--configfile", file.name, "scores")
     released = unpack("tables", scratch / "release") / request.param
-    return tables_in(released), tables_in(folder / "reports/tables")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        return tables_in(released), tables_of(file)
 
 
 def test_the_predictions_are_the_same(tables):

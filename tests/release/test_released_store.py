@@ -20,7 +20,7 @@ def test_the_store_is_continued(tmp_path):
     files = {path: path.read_bytes() for path in folder.glob("mlruns/**/*") if path.is_file()}
     before = stored_runs(folder)
     (folder / "small.yaml").write_text(CONFIG)
-    run = ("-m", "samefold", "run", "--configfile", "small.yaml")
+    run = ("-m", "samefold", "run", "--configfile", "small.yaml", "--cores", "1")
 
     python(folder, *run)
     [moved] = folder.glob("reports/**/new_rows.csv")

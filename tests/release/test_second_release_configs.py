@@ -5,8 +5,7 @@ import shutil
 import pytest
 import yaml
 
-from released import FIXTURES, INPUTS, SECOND, python, unpack
-from samefold import load_results
+from released import FIXTURES, INPUTS, SECOND, tables_of, unpack
 from samefold.config.files import read_config
 from samefold.engine.loading import load_config
 
@@ -55,8 +54,7 @@ def test_a_config_keeps_what_it_states(folder, name):
 
 @pytest.mark.parametrize("name", [*BY_HAND, "used_version_2", "used_models_with_versions"])
 def test_a_config_runs_every_model(folder, name):
-    python(folder, "-m", "samefold", "run", "--configfile", f"{name}.yaml", "scores")
-    tables = load_results().tables
+    tables = tables_of(folder / f"{name}.yaml")
     assert tables["failures"].empty
     assert tables["verdict"]["model"].nunique() >= len(
         read_config(folder / f"{name}.yaml")["models"]

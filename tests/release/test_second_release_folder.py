@@ -57,7 +57,7 @@ def test_the_comparison_and_the_store_are_continued(folder):
     old, before = samefold.load_results().tables, stored_runs(folder)
     expected = read_predictions(folder / "reports/predictions/new_rows.csv")
 
-    python(folder, "-m", "samefold", "run", "--config", "seed=1")
+    python(folder, "-m", "samefold", "run", "--cores", "1", "--config", "seed=1")
     results = samefold.load_results()
     assert results.model.name_ == "spline_logistic"  # From the config that the command wrote.
     assert set(results.tables["subgroups"]["column"]) == {"smoker"}  # From the last run's record.

@@ -42,7 +42,7 @@ average_precision log_loss brier train_accuracy fit_seconds predict_seconds tpr_
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("demo"))
-    project.snakemake(*BRIEFLY)
+    project.snakemake(*BRIEFLY, cores=2)
     return project
 
 

@@ -24,7 +24,7 @@ def project(project):
 
 def test_fits_that_raise_hang_or_are_killed_become_failures(project):
     models = ["knn", *troubled("Raises", "RaisesInOneFold", "Hangs", "IsKilled")]
-    project.configure(models=models, time_limit=5).snakemake()
+    project.configure(models=models, time_limit=5).snakemake(cores=2)
     failures = project.table("failures").groupby("model")["reason"]
     assert failures.size().to_dict() == {
         "raises": 3,
@@ -45,7 +45,7 @@ def test_fits_that_raise_hang_or_are_killed_become_failures(project):
 
 def test_a_run_that_fits_nothing_fails_and_failed_fits_are_retried_alone(project):
     project.configure(models=troubled("Raises", "RaisesInOneFold"), tracking=True)
-    command = ["run", "--configfile", "settings.yaml", "--cores", 2]
+    command = ["run", "--configfile", "settings.yaml"]
     output = project.samefold(*command, status=1)
     assert "No model could be fitted" in output and "Traceback" not in output
     assert (project.runs()["status"] == "FAILED").sum() == 2 + 4

@@ -9,7 +9,7 @@ import yaml
 
 from projects import SAMEFOLD, Project, assert_same_results, patients
 
-COMMAND = ["run", "t.csv", "--target", "outcome", "--cores", "2"]
+COMMAND = ["run", "t.csv", "--target", "outcome", "--cores", "1"]
 ESTIMATOR = """
 from pathlib import Path
 from sklearn.tree import DecisionTreeClassifier

@@ -24,7 +24,16 @@ def test_the_wheel_runs_in_an_empty_folder(project, tmp_path):
     where = project.call([python, "-c", "import samefold; print(samefold.__file__)"], env=alone)
     assert where.startswith(str(packages))
     patients().to_csv(project.configure(studies=["surfaces"]) / "t.csv", index=False)
-    command = ["run", "t.csv", "--target", "outcome", "--configfile", "settings.yaml"]
+    command = [
+        "run",
+        "t.csv",
+        "--target",
+        "outcome",
+        "--configfile",
+        "settings.yaml",
+        "--cores",
+        "1",
+    ]
     project.call([home / "bin/samefold", *command], env=alone)
     assert project.overall("auc")["t", "logistic_regression"] > 0.8
     assert "Decision surfaces" in project.page()

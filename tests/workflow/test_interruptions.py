@@ -55,7 +55,7 @@ def alive_in(folder):
 
 
 def interrupt(project, has_come, chance):
-    command = project.workflow()
+    command = project.workflow(cores=2)
     with project.start(command, stdout=subprocess.DEVNULL, start_new_session=True) as run:
         while not has_come():
             assert run.poll() is None
