@@ -11,7 +11,6 @@ from samefold.drawing.numbers import (
     capitalised,
     number,
     p_value,
-    percent,
     score,
     seconds,
     sentences,
@@ -24,7 +23,7 @@ from samefold.evaluation.metrics import Value
 from samefold.evaluation.results import DatasetResult, ModelResult
 from samefold.evaluation.tables import choices
 from samefold.evaluation.thresholds import RATES as DEMANDS
-from samefold.messages import listing, quoted
+from samefold.messages import listing, percent, quoted
 from samefold.report import advice
 from samefold.report.decisions import threshold_sentence, thresholds_of
 
@@ -111,7 +110,10 @@ def comparisons_table(result: DatasetResult, styles: Styles) -> Table:
             score(item.difference),
             span(item.difference_low, item.difference_high),
             p_value(item.p_value),
-            *map(percent, (item.p_better, item.p_equivalent, item.p_worse)),
+            *(
+                NONE if isnan(p) else percent(p)
+                for p in (item.p_better, item.p_equivalent, item.p_worse)
+            ),
             f"{item.rows_to_settle:,}" if item.rows_to_settle else NONE,
         ]
         for item in verdict.standings[1:]
