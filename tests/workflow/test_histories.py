@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import time
 
+import pytest
 import yaml
 
 from projects import SAMEFOLD, Project, assert_same_results, patients
@@ -100,6 +101,7 @@ class History:
                     assert f"{score:.3f}".encode() in shown or shown == self.theirs.get(name)
 
 
+@pytest.mark.slow
 def test_a_last_run_equals_a_clean_run_and_the_users_files_are_intact(project, tmp_path):
     history = History(project, seed=0)
     history.run()

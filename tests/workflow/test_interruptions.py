@@ -13,7 +13,7 @@ import pytest
 
 from projects import PATIENCE, Project, assert_same_results
 
-pytestmark = pytest.mark.xdist_group("interruptions")
+pytestmark = [pytest.mark.xdist_group("interruptions"), pytest.mark.slow]
 SETTINGS = {
     "models": ["logistic_regression", "knn", {"kind": "bagging", "params": {"n_estimators": 10}}],
     "resampling": {"folds": 5},
