@@ -43,7 +43,7 @@ class Fit:
     calibration: str | None = None
     """The method, if one was applied."""
     threshold_source: str | None = None
-    """A key of `THRESHOLD_SOURCES`, also for more than two classes, which have no threshold."""
+    """`Classifier.threshold_source_` or `own`, also for many classes, which have no threshold."""
     selected: tuple[str, ...] = ()
     """The columns that `select` chose."""
     stores_rows: bool = False

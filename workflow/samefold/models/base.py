@@ -42,7 +42,9 @@ class Classifier(FittedClassifier):
     """Whether the calibration was fitted, and is more than a floor or a softmax."""
     stores_rows_ = False
     threshold_source_: str | None = None
-    """A key of `description.THRESHOLD_SOURCES`, unless the labels are the estimator's own."""
+    """What sets the labels, if not the likeliest class or the estimator itself: the classes' shares
+    (`prevalence`), those as far as inner folds bear them out (`evidence`), the config's threshold
+    or costs (`fixed`), a demanded `rate`, or the model's own class `weights`."""
     score_notes_: tuple[str, ...]
     label_notes_: tuple[str, ...] = ()
 

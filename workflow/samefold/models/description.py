@@ -12,15 +12,6 @@ from samefold.models.encoders import ENCODERS
 from samefold.models.preprocessing import inputs_of
 from samefold.models.recipe import Recipe
 
-THRESHOLD_SOURCES = {
-    "prevalence": "the classes' shares of the training rows",
-    "evidence": "those shares, as far as inner folds show that the model recognises each class",
-    "fixed": "the threshold or the costs in the config",
-    "rate": "the rate that `operating_point` demands",
-    "own": "the user's estimator itself",
-    "weights": "the model's own class weights",
-}
-
 
 def parameters_of(recipe: Recipe) -> dict[str, object]:
     spec, point = recipe.model, recipe.operating_point
