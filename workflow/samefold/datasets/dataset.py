@@ -46,7 +46,7 @@ class Dataset:
     """The rows that have a target. All arrays and frames share their positions."""
 
     features: pd.DataFrame
-    """Numeric columns are float64 and categorical ones str, with NaN for a gap."""
+    """Numbers are float64, categories and texts str, and dates datetime64[us] without a zone."""
     target: Ints
     """Indices into `classes`."""
     classes: tuple[str, ...]

@@ -13,8 +13,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from samefold.config.datasets import FileLayout, Group
 
-Role = Literal["numeric", "categorical", "target", "group", "dropped"]
-FEATURE_ROLES: tuple[Role, ...] = ("numeric", "categorical")
+Role = Literal["numeric", "categorical", "date", "text", "target", "group", "dropped"]
+FEATURE_ROLES: tuple[Role, ...] = ("numeric", "categorical", "date", "text")
 
 
 @dataclass(frozen=True)
