@@ -54,6 +54,7 @@ class ColumnSchema:
     """Its numbers are 0 and 1, so truth values in any words may stand for them."""
     usual: tuple[float, float] | None = None
     """The rounded 5th and 95th percentiles of its numbers' sizes, without the zeros."""
+    date_format: str | None = None
 
 
 @dataclass(frozen=True)

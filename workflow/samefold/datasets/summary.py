@@ -113,6 +113,6 @@ def groups_are_copies(dataset: Dataset) -> bool:
 
 def _digest(dataset: Dataset) -> str:
     values = dataset.features
-    if dataset.names("categorical"):  # The bytes of their array would be addresses.
+    if (values.dtypes != "float64").any():  # The bytes of their array would be addresses.
         values = pd.util.hash_pandas_object(values, index=False).to_frame()
     return hashlib.sha256(values.to_numpy().tobytes() + dataset.target.tobytes()).hexdigest()

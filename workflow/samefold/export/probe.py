@@ -14,6 +14,8 @@ from samefold.models.single_rows import LEAST_ROWS
 ROWS = 50
 # The extremes are single rows' values, and outliers would leave most of the range empty.
 RANGE = (0.05, 0.95)
+YEAR = 365.25 * 86_400
+TEXTS = ("no", "a very good one", "not bad, but too late", "12 of the 30 were")
 
 
 def make_probe(contents: Mapping[str, Any], features: pd.DataFrame) -> dict[str, Any] | None:
@@ -44,14 +46,18 @@ def answers_as_saved(contents: Mapping[str, Any]) -> bool | None:
     )
 
 
-def _range(column: "pd.Series[float]") -> Any:
-    """That of one or two values would give them away."""
+def _range(column: "pd.Series[Any]") -> Any:
+    """That of one or two values would give them away. Dates are years since 1970."""
+    if column.dtype.kind == "M":
+        years = column.dt.year - 1970
+        return _range(years) + np.array([0, 1])
     return column.quantile(RANGE) if column.count() >= LEAST_ROWS else (0, 1)
 
 
 def _levels(contents: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
     schema = Schema.from_json(contents["schema"])
-    return {name: schema.columns[name].levels for name in schema.names("categorical")}
+    levels = {name: schema.columns[name].levels for name in schema.names("categorical")}
+    return levels | dict.fromkeys(schema.names("text"), TEXTS)
 
 
 def _answers(contents: Mapping[str, Any], cells: Any) -> Any:
@@ -59,6 +65,8 @@ def _answers(contents: Mapping[str, Any], cells: Any) -> Any:
     rows = pd.DataFrame(cells, columns=contents["features"])
     for name, levels in _levels(contents).items():
         rows[name] = pd.array([*levels, None], dtype="str")[rows[name].to_numpy(dtype=int)]
+    for name in Schema.from_json(contents["schema"]).names("date"):
+        rows[name] = (rows[name].to_numpy() * YEAR).astype("datetime64[s]").astype("datetime64[us]")
     with warnings.catch_warnings(action="ignore"):  # They would be about rows that nobody gave.
         response = classifier_of(contents).respond(rows)
     scores = () if response.scores is None else response.scores.T

@@ -81,6 +81,15 @@ def rank_dates(cells: Cells, date_format: str | None) -> Ints:
     return order
 
 
+def read_dates(cells: Cells, form: str | None = None) -> tuple["pd.Series[pd.Timestamp]", str]:
+    """The dates, and their format."""
+    text = cells.series()
+    formats = ["ISO8601", *([form] if form else _possible_formats(text.dropna().iloc[0]))]
+    readings = {each: _parsed(text, each) for each in formats}
+    best = max(readings, key=lambda each: readings[each].count())
+    return readings[best].dt.tz_localize(None).dt.as_unit("us"), best
+
+
 def _possible_formats(example: str) -> list[str]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # It warns when only one order fits.

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from samefold.datasets.dataset import MOST_LEVELS, Column, Role
+from samefold.datasets.dataset import Column, Role
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.dates import DATE
 from samefold.datasets.reading.grid import fits
@@ -27,8 +27,6 @@ WITH_UNIT = r"[-+]?\d+(?:(?:[.,]\d+ ?| )[\pL°][\pL/²³^23]{0,7}|[kmµ]?g|[ckm]
 # Fewer distinct values than this are too few to call a column an identifier or free text.
 FEW = 10
 NEARLY_ALL = 0.9
-# On average. With fewer, a level's rows say next to nothing about its class.
-LEAST_ROWS_A_LEVEL = 4
 
 
 def words_of(name: str) -> list[str]:
@@ -42,7 +40,7 @@ def is_named_like_an_identifier(name: str) -> bool:
     return bool(at_an_end or NUMBERING_NAME.fullmatch(" ".join(words)))
 
 
-def classify(cells: Cells, forced: Role | None, keeps_rare_levels: bool = False) -> Column:
+def classify(cells: Cells, forced: Role | None) -> Column:
     """A column of numbers with a few words counts as numeric, so that reading it says so."""
     column = Column(cells.name, forced or "categorical", cells.missing)
     dropped = replace(column, role="dropped")
@@ -64,24 +62,24 @@ def classify(cells: Cells, forced: Role | None, keeps_rare_levels: bool = False)
             return replace(column, note="one value, told apart from the gaps")
         return replace(dropped, note="the same value in every row")
     if cells.hint == "category":
-        return _as_text(cells, column, keeps_rare_levels)
+        return _as_text(cells, column)
     if is_truth(cells) or (cells.hint == "duration" and are_durations(cells)):
         return replace(column, role="numeric")
     if _are_dates(cells):
-        return replace(dropped, note=f"dates or times; {_override('categorical', cells)}")
+        return replace(column, role="date")
     if cells.is_word.any():
         if (_has_limits(cells) or _has_stray_words(cells)) and not _is_named_identifier(cells):
             return replace(column, role="numeric")
         if _distinct(cells) > FEW and cells.share(WITH_UNIT) >= 0.8:
             note = "numbers with a unit; remove it to use them as numbers"
             return replace(dropped, note=f"{note}; {_override('categorical', cells)}")
-        column = _as_text(cells, column, keeps_rare_levels)
+        column = _as_text(cells, column)
         if column.role == "categorical" and cells.is_number.any():
             return replace(column, note=_about_mixed_cells(cells))
         return column
     if kind := _kind_of_code(cells):
         note = f"{kind}; {setting('numeric', [cells.name])} reads them as numbers"
-        return _as_text(cells, replace(column, note=note), keeps_rare_levels)
+        return _as_text(cells, replace(column, note=note))
     if _is_named_identifier(cells) and cells.share(WHOLE_NUMBER) == 1:
         note = f"an identifier; {_override('numeric', cells)}"
         return replace(dropped, note=note, is_identifier=True)
@@ -114,10 +112,14 @@ def _is_stored_index(cells: Cells) -> bool:
 
 def _has_stray_words(cells: Cells) -> bool:
     share = cells.is_number.sum() / cells.present.sum()
+    if (cells.is_word & cells.fits(r"\d+ ?- ?\d+")).any():
+        return False
     if share == 0 or share >= 0.8:
         return bool(share)
     if share > 0.5 and (cells.is_number & cells.fits(FRACTION)).any():
         return True
+    if (cells.is_word & cells.fits(r".*\d.*")).any():
+        return False
     few_words = len(cells.distinct(cells.is_word)) <= 5
     return few_words and bool(share > 0.5 or len(cells.distinct(cells.is_number)) > FEW)
 
@@ -132,7 +134,7 @@ def _has_limits(cells: Cells) -> bool:
 
 def _are_dates(cells: Cells) -> bool:
     if not cells.is_word.any():
-        return cells.hint == "date" and cells.numbers is not None
+        return False
     # Also by distinct values, so that a frequent 'unknown' does not hide the dates.
     return bool(max(fits(cells.unique(cells.present), DATE).mean(), cells.share(DATE)) >= 0.8)
 
@@ -158,20 +160,15 @@ def _kind_of_code(cells: Cells) -> str | None:
     return "codes of 16 digits or more" if cells.share(r"\d{16,}") == 1 else None
 
 
-def _as_text(cells: Cells, column: Column, keeps_rare_levels: bool) -> Column:
+def _as_text(cells: Cells, column: Column) -> Column:
     rows, distinct = int(cells.present.sum()), _distinct(cells)
     override = column.note or _override("categorical", cells)
     dropped = replace(column, role="dropped")
-    if distinct > FEW and 2 * distinct > rows:
-        if cells.share(r"(?s)\S+(?:\s+\S+){3,}") > 0.5:
-            return replace(dropped, note=f"free text; {override}")
+    if distinct > 5 * FEW and 4 * distinct > rows:
+        if cells.share(r"(?s).*\pL\S*\s+\S*\pL.*") > 0.5:
+            return replace(column, role="text")
         if distinct >= NEARLY_ALL * rows and 2 * rows > len(cells.present):
             return replace(dropped, note=f"an identifier; {override}", is_identifier=True)
     if _is_named_identifier(cells):
         return replace(dropped, note=f"an identifier; {override}", is_identifier=True)
-    if distinct > MOST_LEVELS:
-        commonest = sorted(pc.value_counts(cells.values).field("counts").to_numpy())[-MOST_LEVELS:]
-        recur = keeps_rare_levels and rows >= LEAST_ROWS_A_LEVEL * distinct
-        if (2 * sum(commonest) < rows and not recur) or is_named_like_an_identifier(cells.name):
-            return replace(dropped, note=f"{distinct:,} levels, most of them rare; {override}")
     return column

@@ -31,6 +31,8 @@ def _described(column: ColumnSchema, values: "pd.Series[Any]") -> ColumnSchema:
     column = replace(column, has_missing=bool(values.hasnans))
     if column.role == "categorical":
         return replace(column, levels=tuple(in_order(pd.Series(values.unique()).dropna().tolist())))
+    if column.role != "numeric":
+        return column
     numbers = values.to_numpy()
     is_truth = ((numbers == 0) | (numbers == 1) | np.isnan(numbers)).all()
     return replace(column, is_truth=bool(is_truth), usual=usual_range(numbers))

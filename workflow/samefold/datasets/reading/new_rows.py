@@ -12,6 +12,7 @@ from samefold.arrays import Ints
 from samefold.config.datasets import FileLayout
 from samefold.datasets.labels import column_names, find_needed
 from samefold.datasets.reading.cells import Cells
+from samefold.datasets.reading.dates import read_dates
 from samefold.datasets.reading.levels import align
 from samefold.datasets.reading.numbers import as_figures, read_columns
 from samefold.datasets.reading.scale import about_scale
@@ -92,6 +93,10 @@ def read_features(
             is_known = column.present.any() and not schema.is_partial
             unit = about_unit(name, trained.unit, read.unit) if is_known else None
             warnings.append(unit or about_scale(name, read.values, trained.usual))
+        elif trained.role == "date":
+            features[name] = read_dates(column, trained.date_format)[0]
+        elif trained.role == "text":
+            features[name] = column.series()
         else:
             features[name], changes, unseen = align(column, trained.levels, trained.codes)
             notes += changes

@@ -13,7 +13,7 @@ from samefold.datasets.dataset import MOST_LEVELS, Column, Dataset, Role
 from samefold.datasets.labels import find_column, find_columns, numbered
 from samefold.datasets.reading.advice import advising, for_config, reworded
 from samefold.datasets.reading.cells import Cells
-from samefold.datasets.reading.dates import about_serial_dates
+from samefold.datasets.reading.dates import about_serial_dates, read_dates
 from samefold.datasets.reading.design import (
     FoundGroup,
     labelled_rows,
@@ -89,12 +89,17 @@ def _read(source: Source, spec: Reading, resampling: Resampling) -> Dataset:
         blocks = read_folds(cells[block_name])
 
     features: dict[str, Any] = {}
+    formats = {}
     for name in names:
         column = replace(columns[name], label=cells[name].declared.label)
         if column.role == "numeric":
             features[name], column = numbers[name].values, _as_numeric(column, numbers[name])
         elif column.role == "categorical":
             features[name], column = _read_levels(cells[name], column, spec)
+        elif column.role == "date":
+            features[name], formats[name] = read_dates(cells[name])
+        elif column.role == "text":
+            features[name] = cells[name].series()
         columns[name] = column
     in_file_order = tuple(columns[name] for name in names)
     if not features:
@@ -105,6 +110,8 @@ def _read(source: Source, spec: Reading, resampling: Resampling) -> Dataset:
         unused[group_name] = cells[group_name].series()  # It may need a pattern.
     frame = pd.DataFrame(features)
     schema = _schema(spec, in_file_order, cells, numbers)
+    for name, form in formats.items():
+        schema.columns[name] = replace(schema.columns[name], date_format=form)
     schema = replace(schema, separator=table.separator, is_frame=isinstance(source, pd.DataFrame))
     return Dataset(
         features=frame,
@@ -193,7 +200,7 @@ def _candidate_features(
     wanted = set(find_columns(spec.features, names, "features") or names)
     wanted -= set(find_columns(spec.drop, names, "drop"))
     return {
-        name: classify(cells[name], forced.get(name), spec.rare_levels == "keep")
+        name: classify(cells[name], forced.get(name))
         if name in wanted
         else Column(name, "dropped", cells[name].missing, "by the config")
         for name in names
