@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from samefold.arrays import Floats, Ints
+from samefold.checks.values import days_of, is_prose
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading.dates import DATE
 from samefold.evaluation.ordering import dense_ranks, starts_of_runs
@@ -30,13 +31,20 @@ class Candidate:
     is_ordered: bool
     """Whether the values are numbers or hold one, like P07, and the codes follow that order."""
     is_name: bool = True
-    """Whether they are text or a numbering, and so no measurement."""
+    """Whether they are short text or a numbering, and so no measurement."""
 
 
 def candidates(dataset: Dataset) -> Iterator[Candidate]:
+    dates, texts = dataset.names("date"), dataset.names("text")
     for name, column in dataset.features.items():
-        if column.dtype != "float64" or _repeats_enough(column.to_numpy()):
-            yield _candidate(str(name), None, column)
+        values = days_of(column) if name in dates else column
+        if values.dtype == "float64" and not _repeats_enough(values.to_numpy()):
+            continue
+        if name in dates or (name in texts and is_prose(column)):
+            # Like a height, a date of birth or a history can reveal subjects, but names none.
+            yield replace(_candidate(str(name), None, values), is_name=False)
+        else:
+            yield from _whole_and_parts(str(name), values)
     for name, column in dataset.unused.items():
         sample = column.dropna().head(SAMPLED_VALUES)
         if sample.empty or sample.str.fullmatch(f"(?:{DATE})", case=False).mean() > 0.5:
@@ -47,12 +55,16 @@ def candidates(dataset: Dataset) -> Iterator[Candidate]:
             is_faithful = numbers.nunique() == column.nunique()
             yield _candidate(str(name), None, numbers.astype(float) if is_faithful else column)
             continue
-        yield _candidate(str(name), None, column)
-        if not column.hasnans and 2 * column.nunique() > len(column):
-            for pattern in _patterns(sample.tolist()):
-                parts = column.str.extract(pattern, expand=False)
-                if not parts.hasnans and (parts != "").all():
-                    yield _candidate(str(name), pattern, parts)
+        yield from _whole_and_parts(str(name), column)
+
+
+def _whole_and_parts(name: str, column: pd.Series) -> Iterator[Candidate]:
+    yield _candidate(name, None, column)
+    if column.dtype != "float64" and not column.hasnans and 2 * column.nunique() > len(column):
+        for pattern in _patterns(column.head(SAMPLED_VALUES).tolist()):
+            parts = column.str.extract(pattern, expand=False)
+            if not parts.hasnans and (parts != "").all():
+                yield _candidate(name, pattern, parts)
 
 
 def _repeats_enough(numbers: Floats) -> bool:

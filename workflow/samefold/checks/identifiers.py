@@ -24,7 +24,7 @@ def check_identifiers(setup: Setup) -> list[Finding]:
                 f"{name} names the rows ({evidence}), so no model sees it. Confirm with {fix}."
             )
         elif (
-            column.name in dataset.features
+            column.role in ("numeric", "categorical")
             and not column.is_score
             and (evidence := _identifies(dataset.features[column.name]) or "")
         ):

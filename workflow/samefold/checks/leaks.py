@@ -9,6 +9,7 @@ from samefold.arrays import Bools, Floats, Ints
 from samefold.checks.duplicates import find_copies
 from samefold.checks.findings import Finding, Setup
 from samefold.checks.overlap import units_per_class
+from samefold.checks.values import days_of
 from samefold.datasets.reading.settings import setting
 from samefold.messages import percent, quoted
 
@@ -36,7 +37,8 @@ def check_leaks(setup: Setup) -> list[Finding]:
         message = "The classes are too small to tell a leak from luck."
         return [("skipped", None, message)]
     found = []
-    for name, column in dataset.features.iloc[rows].drop(columns=setup.scores).items():
+    for name, values in dataset.features.iloc[rows].drop(columns=setup.scores).items():
+        column = days_of(values) if name in dataset.names("date") else values
         recalls = _recalls(column, target, units)
         # Half a miss is added to each class, as a small one is easily hit by luck.
         cautious = (recalls * sizes + 0.5) / (sizes + 1)

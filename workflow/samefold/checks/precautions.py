@@ -82,7 +82,7 @@ def _subjects(
     column = subjects.source.column
     if column in kept or column not in data.features:
         return subjects  # The settings have answered.
-    is_a = "numeric" if column in data.names("numeric") else "categorical"
+    [is_a] = [each.role for each in data.columns if each.name == column]
     question = (
         f"Is {quoted(column)} a subject or a leak? {evidence_of(subjects)} "
         "The scores depend on the answer:\n"

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from samefold.arrays import Bools, Ints
 from samefold.checks.candidates import LEAST_REPEATING_SHARE, Candidate, candidates
 from samefold.checks.clustering import Clusters
 from samefold.checks.overlap import row_keys, units_per_class
-from samefold.datasets.dataset import Dataset
+from samefold.checks.values import without_dates
+from samefold.datasets.dataset import MOST_LEVELS, Dataset
 from samefold.datasets.reading.kinds import is_named_like_an_identifier, words_of
 
 SUBJECT_NAME = re.compile(
@@ -17,6 +19,8 @@ SUBJECT_NAME = re.compile(
     r"|speaker|animal|mouse|user|customer|client)( ?(id|no|nr|nbr|num|number|code|name|#))?"
     r"|(record|study|case|pat|pt|sub) ?id|id|pid|mrn|usubjid"
 )
+# A model may well be meant for those that it knows, as they come back.
+ACCOUNTS = ("user", "customer", "client")
 # A `person` of 1 to 4 may be the size of a household, but a `person_id` is not.
 LEAST_NAMED_SUBJECTS, LEAST_IDENTIFIED_SUBJECTS = 5, 3
 LEAST_SUBJECTS = 10
@@ -61,6 +65,7 @@ def find_subjects(dataset: Dataset) -> Subjects | None:
             subjects.is_certain,
             _is_named_like_a_subject(source),
             is_named_like_an_identifier(source.column) or source.column in dataset.unused,
+            subjects.is_name and not source.is_ordered and source.codes.max() >= MOST_LEVELS,
             subjects.is_name,
             round(subjects.agreement, 2),
             _repeating_share(subjects.codes),
@@ -68,6 +73,19 @@ def find_subjects(dataset: Dataset) -> Subjects | None:
 
     found = (_as_subjects(candidate, dataset, is_original) for candidate in candidates(dataset))
     return max(filter(None, found), key=rank, default=None)
+
+
+def find_accounts(dataset: Dataset) -> Subjects | None:
+    """The users or customers that come back, and whose column is a feature like any code."""
+    named = [name for name in dataset.features if _is_called_an_account(name)]
+    for candidate in candidates(
+        replace(dataset, features=dataset.features[named], unused=pd.DataFrame())
+    ):
+        if _is_named(candidate):
+            clusters = Clusters.of(candidate.codes, dataset.target)
+            if _are_accounts(candidate, clusters, dataset):
+                return _subjects_of(candidate, clusters)
+    return None
 
 
 def is_grouped(dataset: Dataset) -> bool:
@@ -78,6 +96,40 @@ def _is_named_like_a_subject(candidate: Candidate) -> bool:
     match = SUBJECT_NAME.fullmatch(" ".join(words_of(candidate.column)))
     # A bare `subject` without digits may be maths or history.
     return bool(match and candidate.pattern is None and (candidate.is_ordered or match[2]))
+
+
+def _is_named(candidate: Candidate) -> bool:
+    is_spelled_out = len(words_of(candidate.column)) > 1
+    least = LEAST_IDENTIFIED_SUBJECTS if is_spelled_out else LEAST_NAMED_SUBJECTS
+    return _is_named_like_a_subject(candidate) and _repeat(candidate.codes, least)
+
+
+def _is_called_an_account(column: str) -> bool:
+    match = SUBJECT_NAME.fullmatch(" ".join(words_of(column)))
+    return bool(match and match[1] in ACCOUNTS)
+
+
+def _are_accounts(candidate: Candidate, clusters: Clusters, dataset: Dataset) -> bool:
+    """Whether each row is a new case, such as a purchase, and no new look at the same one."""
+    return (
+        candidate.column in dataset.features
+        and _is_called_an_account(candidate.column)
+        and clusters.constancy < MOSTLY_CONSTANT
+        and not _are_alike(candidate, clusters, dataset)
+    )
+
+
+def _are_alike(candidate: Candidate, clusters: Clusters, dataset: Dataset) -> bool:
+    """Dates do not count: whatever comes in bursts is alike in them."""
+    others = without_dates(dataset).drop(columns=candidate.column, errors="ignore")
+    likeness = clusters.likeness(others, dataset.target)
+    return bool((likeness >= ALIKE).sum() >= max(min(2, len(likeness)), len(likeness) / 5, 1))
+
+
+def _subjects_of(candidate: Candidate, clusters: Clusters) -> Subjects:
+    units = candidate.codes.copy()
+    units[units < 0] = units.max() + 1 + np.arange((units < 0).sum())
+    return Subjects(candidate, units, clusters.agreement, clusters.chance)
 
 
 def _repeating_share(codes: Ints) -> float:
@@ -96,10 +148,7 @@ def _repeat(codes: Ints, least_values: int) -> bool:
 
 
 def _as_subjects(candidate: Candidate, dataset: Dataset, is_original: Bools) -> Subjects | None:
-    is_spelled_out = len(words_of(candidate.column)) > 1
-    least = LEAST_IDENTIFIED_SUBJECTS if is_spelled_out else LEAST_NAMED_SUBJECTS
-    is_named = _is_named_like_a_subject(candidate) and _repeat(candidate.codes, least)
-    codes = candidate.codes
+    is_named, codes = _is_named(candidate), candidate.codes
     if candidate.column in dataset.features and not is_named:
         codes = np.where(is_original, codes, -1)
     if not (is_named or _repeat(codes, LEAST_SUBJECTS)):
@@ -107,11 +156,11 @@ def _as_subjects(candidate: Candidate, dataset: Dataset, is_original: Bools) -> 
     clusters = Clusters.of(codes, dataset.target)
     if not is_named and (clusters.constancy < MOSTLY_CONSTANT or not clusters.classes_differ()):
         return None
-    units = candidate.codes.copy()
-    units[units < 0] = units.max() + 1 + np.arange((units < 0).sum())
-    if np.median(units_per_class(dataset.target, units)) < 2:
+    if is_named and _are_accounts(candidate, clusters, dataset):
+        return None
+    subjects = _subjects_of(candidate, clusters)
+    if np.median(units_per_class(dataset.target, subjects.codes)) < 2:
         return None  # They are the classes under other names.
-    subjects = Subjects(candidate, units, clusters.agreement, clusters.chance)
     return subjects if is_named else _judged(subjects, clusters, dataset)
 
 
@@ -127,8 +176,7 @@ def _judged(subjects: Subjects, clusters: Clusters, dataset: Dataset) -> Subject
     jumping = clusters.jumping_features(others) if is_smooth else None
     if jumping == 0:
         return None
-    likeness = clusters.likeness(others, dataset.target)
-    are_alike = bool((likeness >= ALIKE).sum() >= max(min(2, len(likeness)), len(likeness) / 5, 1))
+    are_alike = _are_alike(source, clusters, dataset)
     certain = replace(subjects, are_alike=are_alike)
     doubtful = replace(certain, is_certain=False)
     are_many = len(sizes) >= MANY_SUBJECTS
@@ -143,7 +191,9 @@ def _judged(subjects: Subjects, clusters: Clusters, dataset: Dataset) -> Subject
         # A measurement repeats by chance, too. That of a subject repeats in nearly every row.
         is_throughout = _repeating_share(subjects.codes) >= 0.9
         is_found = is_throughout and is_even and is_constant and are_many and are_alike
-        is_name = source.column.lower().endswith("id")
+        is_name = source.column.lower().endswith("id") and source.column not in dataset.names(
+            "date"
+        )
         return replace(certain, is_name=is_name) if is_found and jumping != 1 else None
     if are_alike and are_many:
         are_small = is_constant and sizes.mean() <= MOST_ROWS_OF_A_WORD
