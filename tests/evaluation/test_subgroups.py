@@ -78,9 +78,9 @@ def test_many_numbers_are_cut_where_the_levels_names_say(values):
 
 
 def test_the_rarest_of_many_levels_share_one():
-    names, rows = named(["z"] * 5 + [f"site {number}" for number in range(50)], "str")
+    names, rows = named(["z"] * 9 + [f"site {number}" for number in range(50)] * 5, "str")
     assert len(names) == MOST_LEVELS and names[-2:] == ["z", "(other)"]
-    assert rows.count("(other)") == 50 - (MOST_LEVELS - 2)
+    assert rows.count("(other)") == 5 * (50 - (MOST_LEVELS - 2))
 
 
 def test_scores_are_those_of_scikit_learn_on_the_levels_rows():

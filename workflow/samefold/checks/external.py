@@ -176,14 +176,31 @@ def _shift(about: Description) -> Finding:
         return "skipped", None, "The model's file does not describe its development table."
     moved = [shift for shift in about.shifts if shift.has_moved]
     columns = counted(len(about.shifts), "column")
+    expected = [
+        f"{quoted(shift.column)} has {expected_change(shift)} ({change_in_words(shift)})"
+        for shift in about.shifts
+        if shift.differs and shift.is_expected
+    ]
+    usual = f" As is usual in a cohort, {listing(expected, MOST_NAMED)}." * bool(expected)
     if not moved:
-        return "passed", None, f"None of {columns} is shown to have moved far."
+        others = " otherwise" * bool(expected)
+        return (
+            "passed",
+            None,
+            f"{usual} None of {columns} is shown to have moved far{others}.".strip(),
+        )
     changes = [f"{quoted(shift.column)} ({change_in_words(shift)})" for shift in moved]
     message = (
         f"{len(moved):,} of {columns} moved: {listing(changes, MOST_NAMED)}. "
         "Make sure that units and codes are the same in both tables."
     )
-    return "warning", moved[0].column, message
+    return "warning", moved[0].column, message + usual
+
+
+def expected_change(shift: Shift) -> str:
+    if shift.calendar is None:
+        return "other codes"
+    return "later dates" if shift.after > shift.before else "earlier dates"
 
 
 def change_in_words(shift: Shift) -> str:
@@ -194,4 +211,8 @@ def change_in_words(shift: Shift) -> str:
 def part_in_words(shift: Shift) -> str:
     if isinstance(shift.part, str):
         return quoted(shift.part)
-    return "missing" if shift.part is None else f"over {shift.part:z,.12g}"
+    if shift.part is None:
+        return "missing"
+    if shift.calendar:
+        return f"{shift.calendar.written(shift.part)} or later"
+    return f"over {shift.part:z,.12g}" + " characters" * (shift.kind == "text")

@@ -10,10 +10,12 @@ from samefold.config import FileLayout
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import find_columns, matches
 from samefold.datasets.reading.cells import GAPS
+from samefold.datasets.reading.dates import read_dates
 from samefold.datasets.reading.kinds import classify
 from samefold.datasets.reading.learning import schema_of
 from samefold.datasets.reading.levels import unify
 from samefold.datasets.reading.numbers import read_columns
+from samefold.datasets.reading.settings import setting
 from samefold.datasets.reading.table import read_table
 from samefold.datasets.schema import Schema
 from samefold.messages import UserError, quoted
@@ -25,7 +27,7 @@ def subgroup_columns(
     categorical: Sequence[str] = (),
     absent_ok: bool = False,
 ) -> pd.DataFrame:
-    """By position and under the table's names: float64 or str, with NaN for a gap."""
+    """By position and under the table's names: numbers, dates or categories, as features."""
     known = [column.name for column in dataset.columns]
     wanted = [name for name in subgroups if not absent_ok or matches(name, known)]
     names = find_columns(wanted, known, "subgroups")
@@ -37,6 +39,8 @@ def _values(dataset: Dataset, name: str, categorical: Sequence[str]) -> "pd.Seri
         raise UserError(f"subgroups: {quoted(name)} is the target. Name another column.")
     if name in dataset.names("group"):
         return dataset.carried["group"]
+    if name in dataset.names("text"):
+        raise _free_text(name)
     if name in dataset.features:
         return dataset.features[name]
     if name not in dataset.unused:
@@ -44,16 +48,28 @@ def _values(dataset: Dataset, name: str, categorical: Sequence[str]) -> "pd.Seri
     return _as_a_feature(dataset.unused[name], categorical, schema_of(dataset))
 
 
+def _free_text(name: str) -> UserError:
+    return UserError(
+        f"subgroups: {quoted(name)} is free text, which has no levels to compare. Name another "
+        f"column, or read this one as categories with {setting('categorical', [name])}."
+    )
+
+
 def _as_a_feature(
     text: "pd.Series[str]", categorical: Sequence[str], schema: Schema
 ) -> "pd.Series[Any]":
-    """Typed as it would be if it were one. What is no number stays text."""
+    """Typed as it would be if it were one. What is no number or date is a category."""
     name = str(text.name)
     # Its gaps are known, so what is left of the usual markers is a level.
     layout = FileLayout(not_missing=tuple(GAPS))
     [cells] = read_table(text.to_frame(), layout, ()).columns.values()
     is_named = any(matches(given, [name]) for given in categorical)
-    if not is_named and classify(cells, None).role == "numeric":
+    role = "categorical" if is_named else classify(cells, None).role
+    if role == "text":
+        raise _free_text(name)
+    if role == "date":
+        return read_dates(cells)[0]
+    if role == "numeric":
         with suppress(UserError):
             numbers, _ = read_columns([cells], schema.layout.decimal, None)
             return pd.Series(numbers[cells.name].values)

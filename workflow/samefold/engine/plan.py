@@ -162,6 +162,7 @@ class Plan:
     def _plan_folds(self, spec: DatasetSpec, data: str, recipes: Sequence[Recipe]) -> str:
         given: dict[str, Any] = {"recipes": recipes, "positive": spec.positive}
         given |= {"surface_features": spec.surface_features, "subgroups": spec.subgroups}
+        given["categorical"] = spec.categorical
         checked = self._add(paths.SETTINGS, Job(CHECK_SETTINGS, {"data": data}, given), data)
         resampling = self.config.resampling_of(spec)
         given = {"resampling": resampling, "seed": self.config.seed}

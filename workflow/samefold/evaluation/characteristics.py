@@ -1,7 +1,7 @@
 """The columns described by class: Table 1 of a paper."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from math import nan
 from typing import Any
 
@@ -11,14 +11,27 @@ import pandas as pd
 from samefold.arrays import Floats, Ints
 from samefold.datasets.dataset import Dataset
 from samefold.evaluation.counts import ratio
-from samefold.evaluation.levels import QUARTILES, Levels, categories
+from samefold.evaluation.levels import (
+    MOST_LEVELS,
+    QUARTILES,
+    Levels,
+    categories,
+    groups_to_hide,
+    is_category,
+)
+from samefold.evaluation.periods import Calendar, days_of, is_date
 
-NUMERIC = ("count", "mean", "sd", "q1", "median", "q3")
+MIDDLE = ("q1", "median", "q3")
+NUMERIC = ("count", "mean", "sd", *MIDDLE)
+# The first words of the statistics that are not of a column's own numbers.
+DATE, LENGTH = "date_", "length_"
+# Of a code of many values.
+COMMONEST = 5
 
 
 @dataclass(frozen=True)
 class Characteristic:
-    """A numeric column, a level of a categorical one, or without a column the table's size."""
+    """A column, a level of a categorical one, or without a column the table's size."""
 
     column: str | None
     level: str | None
@@ -26,6 +39,8 @@ class Characteristic:
     """Each has a value for each class, and last one for all rows."""
     smd: float = nan
     """The standardised mean difference: the positive class minus the other."""
+    calendar: Calendar | None = None
+    """For a date, whose quartiles are the first days of their periods."""
 
 
 def characteristics_of(
@@ -36,20 +51,61 @@ def characteristics_of(
     [totals] = _counts(np.zeros_like(target), 1, dataset)
     found = [Characteristic(None, None, _as_lists({"rows": totals.pop("count"), **totals}))]
     members = [np.flatnonzero(target == code) for code in range(classes)]
+    texts = set(dataset.names("text"))
     for name in (column.name for column in dataset.columns):
         frame = dataset.features if name in dataset.features else also
         if name not in frame:
             continue
-        if (column := frame[name]).dtype != "float64":
-            found += _of_levels(name, categories(column), dataset, positive)
-            continue
-        values = column.to_numpy()
-        found.append(_of_numbers(name, values, members, positive))
-        # A yes/no column of 0 and 1 is told by its count, not by its quartiles.
-        if found[-1].statistics["median"][-1] in (0, 0.5, 1) and _is_yes_or_no(values):
-            levels = Levels(["0", "1"], np.where(np.isnan(values), -1, values == 1))
-            found.append(_of_levels(name, levels, dataset, positive)[-1])
+        column = frame[name]
+        if name in texts:
+            lengths = _of_numbers(name, lengths_of(column), members, positive)
+            found.append(_with_quartiles(lengths, LENGTH, np.asarray))
+        elif is_date(column):
+            found.append(_of_dates(name, days_of(column), members, dataset.groups, positive))
+        elif is_category(column):
+            found += _of_categories(name, column, members, dataset, positive)
+        else:
+            found.append(_of_numbers(name, values := column.to_numpy(), members, positive))
+            # A yes/no column of 0 and 1 is told by its count, not by its quartiles.
+            if found[-1].statistics["median"][-1] in (0, 0.5, 1) and _is_yes_or_no(values):
+                levels = Levels(["0", "1"], np.where(np.isnan(values), -1, values == 1))
+                found.append(_of_levels(name, levels, dataset, positive)[-1])
     return tuple(found)
+
+
+def lengths_of(texts: "pd.Series[str]") -> Floats:
+    """In characters, as not every language has spaces."""
+    return np.asarray(texts.str.len(), dtype=np.float64)
+
+
+def _of_dates(
+    name: str, days: Floats, members: list[Ints], groups: Ints | None, positive: int | None
+) -> Characteristic:
+    exact = _of_numbers(name, days, members, positive, is_interpolated=False)
+    shown = np.ravel([exact.statistics[key] for key in MIDDLE])
+    calendar = Calendar.hiding_rows(days, shown, groups)
+    return replace(_with_quartiles(exact, DATE, calendar.start_of), calendar=calendar)
+
+
+def _with_quartiles(
+    numbers: Characteristic, prefix: str, shown: Callable[[Floats], Floats]
+) -> Characteristic:
+    counts = {key: numbers.statistics[key] for key in ("count", "missing")}
+    middle = {prefix + key: shown(np.array(numbers.statistics[key])) for key in MIDDLE}
+    return replace(numbers, statistics=counts | _as_lists(middle))
+
+
+def _of_categories(
+    name: str, column: "pd.Series[Any]", members: list[Ints], dataset: Dataset, positive: int | None
+) -> list[Characteristic]:
+    is_code = (distinct := column.nunique()) > MOST_LEVELS
+    most = COMMONEST + 1 if is_code else MOST_LEVELS
+    levels = categories(column, groups_to_hide(dataset, name), most)
+    whole, *parts = _of_levels(name, levels, dataset, positive)
+    if is_code:
+        by_class = [float(column.iloc[rows].nunique()) for rows in members]
+        whole.statistics["values"] = [*by_class, float(distinct)]
+    return [whole, *parts]
 
 
 def _is_yes_or_no(values: Floats) -> bool:
@@ -57,25 +113,29 @@ def _is_yes_or_no(values: Floats) -> bool:
 
 
 def _of_numbers(
-    name: str, values: Floats, members: list[Ints], positive: int | None
+    name: str,
+    values: Floats,
+    members: list[Ints],
+    positive: int | None,
+    is_interpolated: bool = True,
 ) -> Characteristic:
     rising = [np.sort(values[rows]) for rows in members]
     rising.append(np.sort(np.concatenate(rising), kind="stable"))  # This merges them.
-    summaries = [_summary(part[: np.searchsorted(part, nan)]) for part in rising]
+    summaries = [_summary(part[: np.searchsorted(part, nan)], is_interpolated) for part in rising]
     statistics = dict(zip(NUMERIC, np.array(summaries, dtype=float).T, strict=True))
     statistics["missing"] = np.array(list(map(len, rising))) - statistics["count"]
     smd = _smd(statistics["mean"], statistics["sd"] ** 2, positive)
     return Characteristic(name, None, _as_lists(statistics), smd)
 
 
-def _summary(rising: Floats) -> list[float]:
+def _summary(rising: Floats, is_interpolated: bool) -> list[float]:
     if not (count := len(rising)):
         return [0, *[nan] * (len(NUMERIC) - 1)]
     places = np.multiply(QUARTILES, count - 1)
     below, above = rising[np.floor(places).astype(int)], rising[np.ceil(places).astype(int)]
     deviations = rising - (mean := rising.sum() / count)
     sd = np.sqrt(deviations @ deviations / (count - 1)) if count > 1 else nan
-    return [count, mean, sd, *(below + (above - below) * (places % 1))]
+    return [count, mean, sd, *(below + (above - below) * (places % 1) * is_interpolated)]
 
 
 def _of_levels(

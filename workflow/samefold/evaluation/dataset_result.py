@@ -41,7 +41,7 @@ def dataset_result(
         digest,
     )
     columns = subgroup_columns(dataset, criteria.subgroups, criteria.reading.categorical)
-    given = partial(Design.of, folds=folds), levels_of(columns), criteria.metric
+    given = partial(Design.of, folds=folds), levels_of(columns, dataset), criteria.metric
     return DatasetResult(
         summary,
         tuple(

@@ -6,7 +6,8 @@ from math import isnan
 
 from samefold.drawing.blocks import Block, Cell, Table
 from samefold.drawing.numbers import NONE, decimals, number, sentences
-from samefold.evaluation.characteristics import Characteristic
+from samefold.evaluation.characteristics import DATE, LENGTH, MIDDLE, Characteristic
+from samefold.evaluation.levels import OTHER
 from samefold.evaluation.results import DatasetResult
 from samefold.messages import counted, quoted
 from samefold.report.section_view import SectionView
@@ -35,16 +36,23 @@ def characteristics_table(result: DatasetResult) -> Table:
         name, label = str(whole.column), labels[str(whole.column)]
         lead = Cell(label, name) if label else name
         missing = _count(whole.statistics["missing"][-1])
-        for item in levels or [whole]:
+        for item in [whole] * ("values" in whole.statistics or not levels) + levels:
             smd = "" if isnan(item.smd) else decimals(item.smd, 2)
-            rows.append([lead, item.level or "", *_cells(item, places), missing, smd])
+            rows.append([lead, _part(item), *_cells(item, places), missing, smd])
             lead = missing = ""
     header = ["Characteristic", "Level", "All", *(summary.classes[at] for at in places[1:])]
     header += ["Missing", *["SMD"] * (summary.positive is not None)]
     is_cut = len(columns) > MOST_COLUMNS or len(summary.classes) > MOST_CLASSES
+    has_codes = any("values" in item.statistics for item in described)
     caption = sentences(
         "Characteristics of the rows that were used, by class. Numbers have their median "
         "(quartiles), and levels their count (share of the rows that have a value).",
+        any(item.calendar for item in described)
+        and "Dates are given by a period that several rows share.",
+        any(item.level == OTHER for item in described)
+        and f"Rare values are not named, and count as {OTHER}"
+        + ", as do all but the commonest of many values" * has_codes
+        + ".",
         summary.positive is not None
         and "SMD is the standardised mean difference, positive where "
         f"{quoted(summary.classes[summary.positive])} is higher.",
@@ -57,11 +65,23 @@ def characteristics_table(result: DatasetResult) -> Table:
     return Table(header, [row[: len(header)] for row in rows], caption, text_columns=2)
 
 
+def _part(item: Characteristic) -> str:
+    if "values" in item.statistics:
+        return "(different values)"
+    return "(characters)" if f"{LENGTH}median" in item.statistics else item.level or ""
+
+
 def _cells(item: Characteristic, places: Sequence[int]) -> Iterator[Cell]:
     for at in places:
         own = {name: values[at] for name, values in item.statistics.items()}
-        if isnan(own.get("percent", own.get("median", 0))):
+        if isnan(own["percent"]) if "percent" in own else not own["count"]:
             yield Cell(NONE)
+        elif "values" in own:
+            yield Cell(_count(own["values"]))
+        elif item.calendar or f"{LENGTH}median" in own:
+            prefix, written = (DATE, item.calendar.written) if item.calendar else (LENGTH, _count)
+            q1, median, q3 = (written(own[prefix + name]) for name in MIDDLE)
+            yield Cell(f"{median} ({q1} to {q3})")
         elif "median" in own:
             median, q1, q3, mean, sd = (number(own[name]) for name in QUOTED)
             yield Cell(f"{median} ({q1} to {q3})", f"mean {mean}, SD {sd}")

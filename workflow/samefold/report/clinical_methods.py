@@ -2,7 +2,7 @@
 
 from samefold.drawing.numbers import sentences
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.levels import MOST_CODES
+from samefold.evaluation.levels import MOST_CODES, OTHER
 from samefold.evaluation.recalibration import LEAST_PROBABILITY
 from samefold.evaluation.results import DatasetResult
 from samefold.evaluation.subgroups import LEAST_PER_CLASS
@@ -46,6 +46,10 @@ def _subgroups(result: DatasetResult) -> str:
         and f"The test predictions were also scored within the levels of {listing(columns)}; a "
         f"numeric column with more than {MOST_CODES} values was cut at its rounded quartiles, and "
         "missing values formed a level.",
+        any(subgroup.column in result.summary.names("date") for subgroup in subgroups)
+        and "A date was cut in the same way.",
+        any(subgroup.level == OTHER for subgroup in subgroups)
+        and f"The rarest categories shared the level {OTHER}.",
         bool(tested)
         and f"Each level with at least {LEAST_PER_CLASS} {unit} of each class was tested against "
         f"the weighted mean of the others in {listing(tested)}, with Holm's correction.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from math import isnan
 
-from samefold.checks.external import part_in_words
+from samefold.checks.external import expected_change, part_in_words
 from samefold.drawing.blocks import Cell, Leaf, Paragraph, Rows, Table, Tone
 from samefold.drawing.numbers import NONE, capitalised, decimals, number, score, sentences
 from samefold.evaluation.catalogue import CALIBRATION_METRICS, METRICS
@@ -95,9 +95,13 @@ def shift_blocks(about: Description) -> list[Leaf]:
         return []
     rows: Rows = [_shift_row(shift) for shift in about.shifts[:MOST_COLUMNS]]
     caption = sentences(
-        "For each column, the share of rows that changed most: of the gaps, a level, or the values "
-        f"over a cut. A column has moved if that share changed by at least {100 * LEAST_GAP:.0f} "
-        "points and beyond chance. Under a share stand the column's mean and standard deviation.",
+        "For each column, the table shows the largest change: in missing values, in one category, "
+        "or in high values. A column has moved if that share of the rows changed by at least "
+        f"{100 * LEAST_GAP:.0f} points and beyond chance. Under a share stand the column's mean "
+        "and standard deviation.",
+        any(shift.kind == "text" for shift in about.shifts) and "A text is compared by its length.",
+        any(shift.differs and shift.is_expected for shift in about.shifts)
+        and "Another period and other codes are usual in a cohort, and are no warning.",
         len(about.shifts) > MOST_COLUMNS
         and f"These are the first {MOST_COLUMNS} of {len(about.shifts):,} columns.",
     )
@@ -107,12 +111,15 @@ def shift_blocks(about: Description) -> list[Leaf]:
 
 def _shift_row(shift: Shift) -> list[Cell | str]:
     moments = (
-        "" if isnan(mean) else f"{number(mean)} ± {number(sd)}".removesuffix(f" ± {NONE}")
+        ""
+        if isnan(mean) or shift.kind == "code"
+        else f"{number(mean)} ± {number(sd)}".removesuffix(f" ± {NONE}")
         for mean, sd in zip(shift.means, shift.sds, strict=True)
     )
+    usual = Cell(expected_change(shift)) if shift.differs else Cell("no", tone="muted")
     return [
         shift.column,
-        Cell("yes", tone="bad") if shift.has_moved else Cell("no", tone="muted"),
+        Cell("yes", tone="bad") if shift.has_moved else usual,
         part_in_words(shift),
         *map(Cell, map(percent, (shift.before, shift.after)), moments),
     ]

@@ -66,6 +66,9 @@ def methods_sentences(result: DatasetResult) -> str:
         "of the values above a rounded development percentile (10th, 25th, 50th, 75th or 90th) "
         f"differed by at least {100 * LEAST_GAP:.0f} percentage points and significantly (test of "
         "two proportions with continuity and Bonferroni corrections, at 5%).",
+        bool(result.summary.names("text")) and "A text was compared by its length.",
+        any(shift.is_expected for about in abouts for shift in about.shifts or ())
+        and "Another period, or other values of an identifying code, did not count as a move.",
     )
 
 

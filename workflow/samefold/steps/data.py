@@ -39,11 +39,12 @@ def check_settings(
     positive: str | None,
     surface_features: Sequence[str],
     subgroups: Sequence[str],
+    categorical: Sequence[str] = (),
 ) -> None:
     """These would fail only later, but the user should hear of them before any training."""
     positive_class(data.classes, data.target, positive)
     find_columns(surface_features, data.names("numeric"), "surface_features")
-    subgroup_columns(data, subgroups)
+    subgroup_columns(data, subgroups, categorical)
     for recipe in recipes:
         check_columns(recipe, data)
 

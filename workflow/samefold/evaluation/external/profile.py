@@ -1,20 +1,27 @@
 """A table in counts and shares. A saved model carries this, so it holds no row and no identifier.
 
-Nor does it hold their hashes: whoever knows a patient's number could look it up among those.
+Nor does it hold a text, a rare category or a row's date, or a hash of any of these: whoever knows
+a patient's number could look it up among those.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import floor, log10, nan
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from samefold.arrays import Floats
+from samefold.arrays import Floats, Ints
 from samefold.datasets.dataset import MOST_LEVELS, Dataset
+from samefold.datasets.rare import rare_values
+from samefold.evaluation.characteristics import lengths_of
+from samefold.evaluation.levels import is_category, is_named_like_a_code
+from samefold.evaluation.periods import Calendar, days_of, is_date
 
 QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
 # A summary of fewer values comes too close to the values themselves.
 LEAST_VALUES = 10
+Kind = Literal["text", "code"]
 
 
 @dataclass(frozen=True)
@@ -24,11 +31,15 @@ class Distribution:
     mean: float = nan
     sd: float = nan
     cuts: list[float] = field(default_factory=list)
-    """For numbers: round values near the quantiles."""
+    """Round values near the quantiles: of numbers, of a text's lengths, or of days since 1970."""
     levels: list[str] = field(default_factory=list)
-    """For categories: the commonest."""
+    """For categories: the commonest, unless they are rare."""
     shares: list[float] = field(default_factory=list)
-    """Of the values above each cut, or of each level."""
+    """Of the values above each cut, of the dates from each cut on, or of each level."""
+    kind: Kind | None = None
+    """A code of many values names something, such as a user, of which a cohort may have others."""
+    calendar: Calendar | None = None
+    """For dates."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +57,15 @@ class Profile:
 
 
 def profile_of(dataset: Dataset) -> Profile:
+    kinds = _kinds(dataset)
     return Profile(
         counts=class_counts(dataset),
         groups=group_count(dataset),
         units=independent_units(dataset),
-        columns={str(name): distribution(column) for name, column in dataset.features.items()},
+        columns={
+            str(name): _described(column, kinds.get(str(name)), dataset.groups)
+            for name, column in dataset.features.items()
+        },
     )
 
 
@@ -69,24 +84,56 @@ def independent_units(dataset: Dataset) -> float:
     return float(sizes.sum() ** 2 / (sizes @ sizes))
 
 
-def distribution(
-    column: "pd.Series[float | str]", like: Distribution | None = None
-) -> Distribution:
+def distribution(column: "pd.Series[Any]", like: Distribution) -> Distribution:
     """At the cuts or levels of `like`, so that the two can be compared."""
     values, missing = column.dropna(), float(column.isna().mean())
-    if len(values) < (1 if like else LEAST_VALUES):
+    if values.empty or not (like.cuts or like.levels):
         return Distribution(missing)
-    if column.dtype != "float64":
-        shares = values.value_counts(normalize=True)
-        levels = like.levels if like else list(shares.index[:MOST_LEVELS])
-        return Distribution(
-            missing, levels=levels, shares=shares.reindex(levels).fillna(0).tolist()
+    if like.levels:
+        shares = values.value_counts(normalize=True).reindex(like.levels).fillna(0).tolist()
+        return replace(like, missing=missing, shares=shares)
+    if like.calendar:
+        days = days_of(values)
+        return replace(
+            like, missing=missing, shares=[float((days >= cut).mean()) for cut in like.cuts]
         )
-    numbers: Floats = np.asarray(values, dtype=np.float64)
-    cuts = like.cuts if like else _round_cuts(numbers)
-    above = [float((numbers > cut).mean()) for cut in cuts]
+    numbers = _numbers(values, like.kind)
+    above = [float((numbers > cut).mean()) for cut in like.cuts]
     sd = float(numbers.std(ddof=1)) if len(numbers) > 1 else nan
-    return Distribution(missing, float(numbers.mean()), sd, cuts, shares=above)
+    return replace(like, missing=missing, mean=float(numbers.mean()), sd=sd, shares=above)
+
+
+def _kinds(dataset: Dataset) -> dict[str, Kind]:
+    kinds: dict[str, Kind] = {
+        str(name): "code"
+        for name, column in dataset.features.items()
+        if is_named_like_a_code(str(name))
+        and is_category(column)
+        and column.nunique() > MOST_LEVELS
+    }
+    return kinds | dict.fromkeys(dataset.names("text"), "text")
+
+
+def _described(column: "pd.Series[Any]", kind: Kind | None, groups: Ints | None) -> Distribution:
+    values, like = column.dropna(), Distribution(nan, kind=kind)
+    if len(values) < LEAST_VALUES:
+        return distribution(column, like)
+    if is_date(column):
+        quantiles = np.quantile(days_of(values), QUANTILES, method="inverted_cdf")
+        calendar = Calendar.hiding_rows(days_of(column), quantiles, groups)
+        cuts = np.unique(calendar.start_of(quantiles)).tolist()
+        like = replace(like, cuts=cuts, calendar=calendar)
+    elif kind == "text" or column.dtype == "float64":
+        like = replace(like, cuts=_round_cuts(_numbers(values, kind)))
+    else:
+        commonest = values.value_counts().index
+        named = commonest[~commonest.isin(rare_values(column, groups))]
+        like = replace(like, levels=list(named[:MOST_LEVELS]))
+    return distribution(column, like)
+
+
+def _numbers(values: "pd.Series[Any]", kind: Kind | None) -> Floats:
+    return lengths_of(values) if kind == "text" else np.asarray(values, dtype=np.float64)
 
 
 def _round_cuts(numbers: Floats) -> list[float]:

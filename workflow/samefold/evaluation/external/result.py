@@ -45,7 +45,7 @@ def cohort_result(
     """`tested` is by model. Models and subgroups are compared in `metric`."""
     present = [column.name for column in cohort.columns]
     lacks = {column: "subgroups" for column in subgroups if not matches(column, present)}
-    levels = levels_of(subgroup_columns(cohort, subgroups, categorical, absent_ok=True))
+    levels = levels_of(subgroup_columns(cohort, subgroups, categorical, absent_ok=True), cohort)
     design_of = partial(Design.of_fixed_model, groups=cohort.groups)
     scored = []
     trained, profile = development.trained, development.profile

@@ -8,13 +8,16 @@ from typing import NamedTuple
 from scipy.special import ndtr
 
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.rare import LEAST_ROWS, ORDINARY_SHARE
 from samefold.evaluation.external.profile import (
     Distribution,
+    Kind,
     Profile,
     class_counts,
     distribution,
     independent_units,
 )
+from samefold.evaluation.periods import Calendar
 
 ALPHA = 0.05
 # In large tables every column differs beyond chance.
@@ -34,14 +37,26 @@ class Shift:
     """Corrected by Bonferroni's method for all the shares of all columns."""
     means: tuple[float, float]
     sds: tuple[float, float]
+    kind: Kind | None = None
+    calendar: Calendar | None = None
 
     @property
     def gap(self) -> float:
         return abs(self.after - self.before)
 
     @property
-    def has_moved(self) -> bool:
+    def differs(self) -> bool:
         return self.gap >= LEAST_GAP and self.p_value < ALPHA
+
+    @property
+    def is_expected(self) -> bool:
+        """A cohort is meant to be of another period, or of other users."""
+        is_period = self.calendar is not None and not self.calendar.is_time_of_day
+        return self.part is not None and (is_period or self.kind == "code")
+
+    @property
+    def has_moved(self) -> bool:
+        return self.differs and not self.is_expected
 
 
 class _Share(NamedTuple):
@@ -62,10 +77,13 @@ def shifts(development: Profile, cohort: Dataset) -> list[Shift]:
     tests = sum(1 + len(before.shares) for before, _ in pairs.values())
     found = []
     for name, (before, after) in pairs.items():
-        moments = (before.mean, after.mean), (before.sd, after.sd)
+        about = (before.mean, after.mean), (before.sd, after.sd), before.kind, before.calendar
         candidates = [
-            Shift(name, *share[:3], min(1.0, tests * share.p_value), *moments)
+            Shift(
+                name, share.part, share.before, share.after, min(1.0, tests * share.p_value), *about
+            )
             for share in _shares(before, after, *units)
+            if not _is_rare(share, 1 - before.missing, development.rows)
         ]
         found.append(max(candidates, key=_weight))
     return sorted(found, key=_weight, reverse=True)
@@ -77,8 +95,14 @@ def describes(profile: Profile, table: Dataset) -> bool:
     return is_alike and all(shift.gap < 1e-12 for shift in shifts(profile, table))
 
 
-def _weight(shift: Shift) -> tuple[bool, float]:
-    return shift.has_moved, shift.gap
+def _is_rare(share: _Share, known: float, rows: int) -> bool:
+    """An earlier release's profile names rare categories too."""
+    count = round(share.before * known * rows)
+    return isinstance(share.part, str) and count < min(LEAST_ROWS, ORDINARY_SHARE * rows)
+
+
+def _weight(shift: Shift) -> tuple[bool, bool, float]:
+    return shift.has_moved, shift.differs, shift.gap
 
 
 def _shares(before: Distribution, after: Distribution, n: float, m: float) -> Iterator[_Share]:
