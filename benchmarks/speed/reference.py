@@ -14,6 +14,7 @@ from samefold.datasets.splits import make_folds
 from samefold.engine.loading import load_config
 from samefold.models.estimators import build_estimator
 from samefold.models.preprocessing import build_preprocessing, inputs_of
+from samefold.models.training import Training
 
 SCRIPT = Path(__file__).parent / "contenders" / "with_cross_validate.py"
 
@@ -27,7 +28,9 @@ def cross_validate(settings: Settings, *options: str) -> Contender:
         folds = make_folds(data.target, resampling, config.seed, data.groups, data.blocks)
         pipelines = [
             make_pipeline(
-                build_preprocessing(inputs_of(model), data.features, config.seed),
+                build_preprocessing(
+                    inputs_of(model), Training(data.features, data.target), config.seed
+                ),
                 build_estimator(model, config.seed, data.classes, len(folds[0].train)),
             )
             for model in config.models[: len(settings["models"])]

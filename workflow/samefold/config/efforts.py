@@ -29,15 +29,8 @@ def _lightgbm(name: str, **params: Any) -> dict[str, Any]:
 
 # Each member is fitted again inside every training fold, so those that add nothing are left out.
 MEMBERS = [
-    *("logistic_regression", "spline_logistic", "lightgbm", "lightgbm_rotated"),
-    _lightgbm(
-        "deep",
-        num_leaves=16,
-        n_estimators=150,
-        colsample_bytree=0.8,
-        min_child_samples=5,
-        reg_lambda=1,
-    ),
+    *("logistic_regression", "spline_logistic"),
+    *("lightgbm", "lightgbm_rotated", "lightgbm_deep"),
 ]
 # The slowest member. In a mean of models, fifty more trees add little.
 SMALL_FOREST = {"name": "small_forest", "kind": "random_forest", "params": {"n_estimators": 50}}

@@ -27,6 +27,8 @@ class Column:
     """What the file calls the variable in words."""
     is_score: bool = False
     """Existing predictions: numeric, and for no model but the one whose `score` they are."""
+    made_of: str | None = None
+    """What the encoders make of it, where its role does not say it all."""
 
 
 @dataclass(frozen=True)

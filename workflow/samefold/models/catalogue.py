@@ -273,6 +273,19 @@ KINDS = {
         },
     ),
     "lightgbm": LIGHTGBM,
+    # Large trees find what several columns say together, such as a hotel's rate by room and week.
+    "lightgbm_deep": replace(
+        LIGHTGBM,
+        title="LightGBM with large trees",
+        defaults=LIGHTGBM.defaults
+        | {
+            "n_estimators": ByRows(150, 0.5, 150, 500),
+            "num_leaves": ByRows(16, 0.3, 16, 127),
+            "min_child_samples": 5,
+            "reg_lambda": 1,
+            "colsample_bytree": 0.8,
+        },
+    ),
     # A tree cuts along one column at a time, and so misses a small difference between two.
     "lightgbm_rotated": replace(
         LIGHTGBM,
@@ -370,9 +383,12 @@ EXISTING_SCORE = Kind(
 )
 OF_PREPROCESSING = (
     *("numpy.asarray", "numpy.dtype"),
+    "samefold.models.dates.DateParts",
     "samefold.models.own_types.OwnTypes",
+    "samefold.models.pseudonyms.Pseudonyms",
     "samefold.models.splines.Quantiles",
     "samefold.models.target_encoding.TargetEncoding",
+    *("samefold.models.words.TextScore", "samefold.models.words.Words"),
 )
 TRUSTED_TYPES = frozenset({*OF_PREPROCESSING, EXISTING_SCORE.estimator}).union(
     *(kind.trusted_types for kind in KINDS.values())

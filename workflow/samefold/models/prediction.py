@@ -22,6 +22,7 @@ from sklearn.utils.metaestimators import available_if
 from samefold.arrays import Floats, Ints
 from samefold.models.calibration import Calibration, calibrated
 from samefold.models.own_types import OwnTypes
+from samefold.models.reuse import clock
 
 MANY_ROWS = 10_000
 
@@ -214,8 +215,8 @@ def own_columns(X: Any, columns: list[Any] | None) -> Any:
 def transform(transformer: Any, X: Any) -> tuple[Any, float]:
     # The user's program may have asked all transformers for frames, which cannot be sparse.
     with config_context(transform_output="default"):
-        start = perf_counter()
-        return call_transformer(transformer, "transform", pd.DataFrame(X)), perf_counter() - start
+        start = clock()
+        return call_transformer(transformer, "transform", pd.DataFrame(X)), clock() - start
 
 
 def call_transformer(

@@ -1,11 +1,8 @@
 """Turn a table's columns into the numbers that an estimator takes."""
 
-import hashlib
-import pickle
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import inf
-from time import perf_counter
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -24,6 +21,7 @@ from samefold.models.encoders import ENCODERS
 from samefold.models.encoders.entry import Request
 from samefold.models.estimators import build_estimator, is_estimator, reproducibly
 from samefold.models.prediction import call_transformer, transform
+from samefold.models.reuse import clock, digest_of
 from samefold.models.single_rows import LEAST_ROWS
 from samefold.models.training import Training
 
@@ -48,9 +46,7 @@ class Memory:
 
     def recall(self, call: object, compute: Callable[[], tuple[Any, ...]]) -> tuple[Any, ...]:
         """`call` holds all that the result depends on."""
-        digest = hashlib.sha256()
-        digest.update(pickle.dumps(call, 5, buffer_callback=lambda data: digest.update(data.raw())))
-        if (key := digest.digest()) not in self.results:
+        if (key := digest_of(call)) not in self.results:
             result = compute()
             while self._is_full():
                 self.results.popitem()  # Folds come round in turn, so the newest is needed last.
@@ -141,7 +137,7 @@ def _prepares_columns(part: Any) -> bool:
 def fit_preprocessing(inputs: Inputs | None, seed: int, rows: Training) -> tuple[Any, float, Any]:
     """The transformed rows, the seconds that they took, and the fitted transformer."""
     X, y = rows.X if inputs is None else _without_lone_values(rows.X), rows.y
-    transformer = build_preprocessing(inputs, X, seed, int(y.max()) + 1, rows.info.roles)
+    transformer = build_preprocessing(inputs, rows._replace(X=X), seed)
     is_supervised = _takes_splits(transformer)
     settings = config_context(
         transform_output="default",
@@ -149,11 +145,11 @@ def fit_preprocessing(inputs: Inputs | None, seed: int, rows: Training) -> tuple
         enable_metadata_routing=is_supervised,
     )
     with reproducibly(seed), settings:
-        start, given = perf_counter(), {}
+        start, given = clock(), {}
         if is_supervised:
             given = {"groups": rows.groups, "splits": rows.splits(ENCODING_FOLDS, seed)}
         matrix = call_transformer(transformer, "fit_transform", X, y, **given)
-        seconds = perf_counter() - start
+        seconds = clock() - start
     if inputs and inputs.scaling == "bins":
         _open_outer_bins(transformer)
     return matrix, seconds, transformer
@@ -168,18 +164,18 @@ def _takes_splits(step: Any) -> bool:
 
 
 def _without_lone_values(X: pd.DataFrame) -> pd.DataFrame:
-    """Any summary of a numeric column with one or two values would give them away."""
+    """Any summary of a column with one or two numbers or dates would give them away."""
     is_lone = X.notna().to_numpy().sum(axis=0) < min(LEAST_ROWS, len(X))
-    if len(lone := X.columns[is_lone & (X.dtypes == "float64")]):
+    if len(lone := X.columns[is_lone & np.array([each.kind in "fM" for each in X.dtypes], bool)]):
         X = X.copy(deep=False)
-        X[lone] = np.nan
+        X[lone] = X[lone].mask(X[lone].notna())
     return X
 
 
 def _open_outer_bins(columns: ColumnTransformer) -> None:
     """The outer edges are a column's lowest and highest value, and no row is binned by them."""
     for _, steps, names in columns.transformers_:
-        if names and isinstance(steps, Pipeline):
+        if names and "bin" in getattr(steps, "named_steps", ()):
             for edges in steps["bin"].bin_edges_:
                 edges[[0, -1]] = -inf, inf
 
@@ -189,7 +185,7 @@ def preprocessed(transformer: Any, X: Any) -> tuple[Any, float]:
     is_dense = isinstance(transformer, ColumnTransformer) and not transformer.sparse_output_
     if not is_dense or any(names for _, _, names in transformer.transformers_[1:]):
         return transform(transformer, X)
-    start, (_, steps, names) = perf_counter(), transformer.transformers_[0]
+    start, (_, steps, names) = clock(), transformer.transformers_[0]
     if not (names and isinstance(X, pd.DataFrame) and names == list(X.columns)):
         return transform(transformer, X)
     values, imputer = np.asarray(X.loc[:, names]), steps["impute"]
@@ -199,25 +195,23 @@ def preprocessed(transformer: Any, X: Any) -> tuple[Any, float]:
     with config_context(transform_output="default"):
         for _, step in steps.steps[2:]:
             values = step.transform(values)
-    return np.hstack([values]), perf_counter() - start
+    return np.hstack([values]), clock() - start
 
 
-def build_preprocessing(
-    inputs: Inputs | None,
-    X: pd.DataFrame,
-    seed: int,
-    classes: int = 2,
-    roles: Mapping[Any, str] | None = None,
-) -> Any:
-    """An unfitted transformer for the training rows `X`."""
+def build_preprocessing(inputs: Inputs | None, rows: Training, seed: int) -> Any:
+    """An unfitted transformer for these training rows."""
     if inputs is None:
         return FunctionTransformer()
     names: dict[str, list[Any]] = {role: [] for role in ENCODERS}
-    for name, dtype in X.dtypes.items():
-        by_type = "numeric" if pd.api.types.is_numeric_dtype(dtype) else "categorical"
-        names[(roles or {}).get(name, by_type)].append(name)
-    request = Request(X, inputs, seed, classes)
+    for name, dtype in rows.X.dtypes.items():
+        by_type = (
+            "date" if dtype.kind == "M" else "numeric" if dtype.kind in "biuf" else "categorical"
+        )
+        names[rows.info.roles.get(name, by_type)].append(name)
+    request = Request(rows, inputs, seed)
     parts = [part for role in names for part in ENCODERS[role].parts(names[role], request)]
+    # The plain numbers and categories keep the first two places, whatever else there is.
+    parts.sort(key=lambda part: part.name not in ("numeric", "categorical"))
     columns = ColumnTransformer(
         [part[:3] for part in parts], sparse_threshold=float(inputs.takes_sparse)
     )

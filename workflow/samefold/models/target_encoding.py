@@ -8,18 +8,29 @@ import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from samefold.arrays import Floats, Ints
+from samefold.models.dates import days_of
+from samefold.models.pseudonyms import digests
 
 # A category's own shares count for half once it has this many rows.
 SMOOTHING = 10.0
 
 
+def keys_of(column: "pd.Series[Any]") -> Any:
+    """What counts as one category: a value, or a date's day."""
+    return np.floor(days_of(column)) if column.dtype.kind == "M" else column
+
+
 class TargetEncoding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """A category of a single row or group is not kept, as its shares would tell that one's class.
 
+    The others are kept as digests. `adds_rows` adds the logarithm of each one's number of rows.
     scikit-learn's TargetEncoder takes no folds in time order, and before 1.9 none by group.
     """
 
     __metadata_request__fit: ClassVar = {"groups": True, "splits": True}
+
+    def __init__(self, adds_rows: bool = False) -> None:
+        self.adds_rows = adds_rows
 
     def fit(self, X: pd.DataFrame, y: Ints, groups: Ints | None = None, splits: Any = ()) -> Self:
         self.fit_transform(X, y, groups, splits)
@@ -34,44 +45,47 @@ class TargetEncoding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.feature_names_in_ = np.asarray(X.columns, dtype=object)
         is_of = (y[:, None] == self.classes_).astype(float)
         units = np.arange(len(y)) if groups is None else groups
-        self.shares_, self.categories_, self.departures_, encoded = is_of.mean(axis=0), [], [], []
+        self.shares_ = np.append(is_of.mean(axis=0), [0.0] * self.adds_rows)
+        self.digests_, self.departures_, encoded = [], [], []
         for _, column in X.items():
-            codes, categories = pd.factorize(column, sort=True, use_na_sentinel=False)
+            codes, categories = pd.factorize(keys_of(column), use_na_sentinel=False)
             # Each fold's own shares would give its test rows' classes away, so only departures
             # from them are taken.
-            crossed = np.zeros_like(is_of)
+            crossed = np.zeros((len(y), len(self.shares_)))
             for split in splits:
-                seen = codes[split.train], is_of[split.train], units[split.train]
-                crossed[split.test] = _departures(*seen, len(categories))[codes[split.test]]
+                departures = self._departures(codes, is_of, units, split.train)
+                crossed[split.test] = departures[codes[split.test]]
             encoded.append(self.shares_ + crossed)
-            departures = _departures(codes, is_of, units, len(categories))
-            is_kept = departures.any(axis=1)
-            self.categories_.append(np.asarray(categories, dtype=object)[is_kept])
-            self.departures_.append(departures[is_kept])
+            departures = self._departures(codes, is_of, units, np.arange(len(y)))
+            kept = np.flatnonzero(departures.any(axis=1))
+            keys = digests(categories[kept])
+            self.digests_.append(np.sort(keys))  # Their order must not tell that of the rows.
+            self.departures_.append(departures[kept[keys.argsort()]])
         return np.hstack(encoded)
 
     def transform(self, X: pd.DataFrame) -> Floats:
         encoded = []
         for place, (_, column) in enumerate(X.items()):
-            codes, met = pd.factorize(column, use_na_sentinel=False)
-            known = pd.Index(self.categories_[place], dtype=object)
-            found = known.get_indexer(pd.Index(np.asarray(met, dtype=object), dtype=object))
+            codes, met = pd.factorize(keys_of(column), use_na_sentinel=False)
+            found = pd.Index(self.digests_[place]).get_indexer(pd.Index(digests(met)))
             # The index -1, of an unknown category, finds the added row of zeros.
             encoded.append(np.pad(self.departures_[place], [(0, 1), (0, 0)])[found[codes]])
         return np.hstack([self.shares_ + departures for departures in encoded])
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         endings = [f"_{code}" for code in self.classes_] if len(self.classes_) > 1 else [""]
+        endings += ["_rows"] * self.adds_rows
         names = [f"{name}{ending}" for name in self.feature_names_in_ for ending in endings]
         return np.array(names, dtype=object)
 
-
-def _departures(codes: Ints, is_of: Floats, units: Ints, categories: int) -> Floats:
-    """Of each category's shares from those of all rows, drawn towards 0."""
-    centred = is_of - is_of.mean(axis=0)
-    sums = np.column_stack([np.bincount(codes, column, categories) for column in centred.T])
-    any_unit = np.zeros(categories, dtype=units.dtype)
-    any_unit[codes] = units
-    is_shared = np.bincount(codes[units != any_unit[codes]], minlength=categories) > 0
-    weights = is_shared / (np.bincount(codes, minlength=categories) + SMOOTHING)
-    return np.asarray(sums * weights[:, None], dtype=float)
+    def _departures(self, codes: Ints, is_of: Floats, units: Ints, seen: Ints) -> Floats:
+        """Of each category's shares from those of all rows that are `seen`, drawn towards 0."""
+        categories, scale = codes.max() + 1, len(codes) / len(seen)
+        codes, units, centred = codes[seen], units[seen], is_of[seen] - is_of[seen].mean(axis=0)
+        any_unit = np.zeros(categories, dtype=units.dtype)
+        any_unit[codes] = units
+        is_shared = np.bincount(codes[units != any_unit[codes]], minlength=categories) > 0
+        rows = np.bincount(codes, minlength=categories)
+        columns = [np.bincount(codes, each, categories) / (rows + SMOOTHING) for each in centred.T]
+        columns += [np.log1p(rows * scale)] * self.adds_rows
+        return np.asarray(np.column_stack(columns) * is_shared[:, None])

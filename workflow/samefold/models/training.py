@@ -24,7 +24,7 @@ class TableInfo:
     dtypes: Mapping[Any, Any] = field(default_factory=dict)
     """The columns' types as a user's estimator sees them."""
     roles: Mapping[Any, str] = field(default_factory=dict)
-    """A column without one is numeric or categorical, by its type."""
+    """A column without one is numeric, categorical or a date, by its type."""
 
 
 class Training(NamedTuple):

@@ -4,14 +4,17 @@ from math import inf
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
 
 from samefold.datasets.dataset import MOST_LEVELS
+from samefold.datasets.rare import rare_values
 from samefold.models.catalogue import Inputs
 from samefold.models.encoders.entry import Encoder, Part, Request, Step
-from samefold.models.encoders.numeric import scaling_steps
-from samefold.models.target_encoding import TargetEncoding
+from samefold.models.encoders.numeric import as_categories
+from samefold.models.pseudonyms import Pseudonyms
+from samefold.models.training import Training
 
 # The share of rows beyond the commonest categories from which target encoding beats a column each.
 LONG_TAIL = 0.25
@@ -22,9 +25,9 @@ KEPT = f"up to {MOST_LEVELS} levels{{missing}}"
 
 
 def _parts(names: list[Any], request: Request) -> list[Part]:
-    X, inputs = request.X, request.inputs
+    X, inputs = request.rows.X, request.inputs
     counts = {name: X[name].value_counts().to_numpy() for name in names}
-    few = _with_few_categories(counts, request)
+    few = _with_few_categories(counts, request.rows, inputs)
     if inputs.takes_categories:
         encoder = OrdinalEncoder(
             handle_unknown="use_encoded_value",
@@ -42,26 +45,49 @@ def _parts(names: list[Any], request: Request) -> list[Part]:
             dtype=np.uint8 if len(names) < X.shape[1] or len(X) > BYTES_FROM_ROWS else np.float64,
         )
     width = sum(int(np.count_nonzero(counts[name])) for name in few)
-    parts = [Part("categorical", encoder, [name for name in names if name in few], width)]
-    if many := [name for name in names if name not in few]:
-        steps = [("encode", TargetEncoding()), *scaling_steps(request)]
-        parts.append(Part("many_levels", Pipeline(steps), many))
-    return parts
+    own = [name for name in names if name in few]
+    steps = [("hide", Pseudonyms(_readable(own, request.rows))), ("encode", encoder)]
+    many = as_categories("many_levels", [name for name in names if name not in few], request)
+    return [Part("categorical", Pipeline(steps), own, width), *many]
 
 
-def _with_few_categories(counts: dict[Any, Any], request: Request) -> set[Any]:
+def _readable(names: list[Any], rows: Training) -> dict[Any, list[Any]]:
+    """The other values of each column that has rare ones."""
+    rare = {name: rare_values(rows.X[name], rows.groups) for name in names}
+    return {
+        name: pd.Index(rows.X[name].dropna().unique(), dtype=object)
+        .difference(hidden, False)
+        .tolist()
+        for name, hidden in rare.items()
+        if len(hidden)
+    }
+
+
+def _with_few_categories(counts: dict[Any, Any], rows: Training, inputs: Inputs) -> set[Any]:
     """Those without a long tail, from the narrowest, while a column for each category fits."""
     widths = {
-        name: min(int(np.count_nonzero(rows)), MOST_LEVELS)
-        for name, rows in counts.items()
-        if rows[MOST_LEVELS:].sum() <= LONG_TAIL * len(request.X)
+        name: min(int(np.count_nonzero(own)), MOST_LEVELS)
+        for name, own in counts.items()
+        if own[MOST_LEVELS:].sum() <= LONG_TAIL * len(rows.X)
     }
-    room, few = _one_hot_room(request.inputs, len(request.X)), set()
+    room, few = _one_hot_room(inputs, len(rows.X)), set()
     for name in sorted(widths, key=widths.__getitem__):
         room -= widths[name]
-        if room >= 0 or widths[name] <= request.classes:  # Target encoding takes a column a class.
+        if room >= 0 or widths[name] <= rows.y.max() + 1:  # Target encoding takes a column a class.
             few.add(name)
     return few
+
+
+def _made_of(names: list[Any], rows: Training) -> dict[Any, str]:
+    counts = {name: rows.X[name].value_counts().to_numpy() for name in names}
+    few = _with_few_categories(counts, rows, Inputs(takes_categories=True))
+    return {
+        name: f"the {MOST_LEVELS - 1} commonest values are told apart, and the others count as one"
+        if name in few
+        else "each value is replaced by how often it occurs, and by its rows' classes"
+        for name in names
+        if np.count_nonzero(counts[name]) > MOST_LEVELS
+    }
 
 
 def _one_hot_room(inputs: Inputs, rows: int) -> float:
@@ -87,7 +113,7 @@ ENCODER = Encoder(
         Step(
             "target encoding of long tails",
             f"any with over {LONG_TAIL:.0%} of the rows in further levels were instead target "
-            "encoded, each training row from {others}, for {models}",
+            "encoded and counted, each training row from {others}, for {models}",
         ),
         Step(
             "target encoding to save memory",
@@ -97,4 +123,5 @@ ENCODER = Encoder(
             lambda inputs, columns, rows: MOST_LEVELS * len(columns) > _one_hot_room(inputs, rows),
         ),
     ],
+    _made_of,
 )

@@ -4,18 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from samefold.datasets.dataset import Column
 from samefold.models.catalogue import Inputs
+from samefold.models.training import Training
 
 
 class Request(NamedTuple):
-    X: pd.DataFrame
-    """The training rows, with the columns of all roles."""
+    rows: Training
+    """With the columns of all roles."""
     inputs: Inputs
     seed: int
-    classes: int
 
 
 class Part(NamedTuple):
@@ -47,3 +45,5 @@ class Encoder:
     parts: Callable[[list[Any], Request], list[Part]]
     """Of the columns that have its role, which may be none."""
     steps: Sequence[Step]
+    made_of: Callable[[list[Any], Training], dict[Any, str]]
+    """For the report's table of columns."""

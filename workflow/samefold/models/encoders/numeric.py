@@ -10,8 +10,11 @@ from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer, Standar
 
 from samefold.datasets.dataset import Column
 from samefold.models.catalogue import Inputs
+from samefold.models.encoders.codes import TEST, coded_columns
 from samefold.models.encoders.entry import Encoder, Part, Request, Step
 from samefold.models.splines import Quantiles, QuantileSplines
+from samefold.models.target_encoding import TargetEncoding
+from samefold.models.training import Training
 
 BINS = 8
 SCALINGS = {
@@ -24,19 +27,32 @@ SCALINGS = {
 
 
 def _parts(names: list[Any], request: Request) -> list[Part]:
-    X, inputs = request.X, request.inputs
+    # The imputer checks its input three times, which is slow on a frame.
+    array = FunctionTransformer(np.asarray, feature_names_out="one-to-one")
+    steps = [("array", array), *number_steps(request, names)]
+    codes = as_categories("codes", _coded(names, request.rows), request)
+    return [Part("numeric", Pipeline(steps), names, len(names)), *codes]
+
+
+def _coded(names: list[Any], rows: Training) -> list[Any]:
+    return coded_columns(rows.X[names], rows.y, rows.groups)
+
+
+def as_categories(label: str, names: list[Any], request: Request) -> list[Part]:
+    """For columns of any role with too many values for a column each."""
+    steps = [("encode", TargetEncoding(adds_rows=True)), *scaling_steps(request)]
+    return [Part(label, Pipeline(steps), names)] if names else []
+
+
+def number_steps(request: Request, names: list[Any]) -> list[tuple[str, Any]]:
+    """For numbers that are missing where those columns are."""
+    X, inputs = request.rows.X, request.inputs
     # A column that is empty in one training fold must keep its place.
     imputer = SimpleImputer(
         strategy="median", keep_empty_features=True, add_indicator=inputs.flags_missing
     )
     as_given = inputs.takes_missing and (inputs.takes_empty_columns or X[names].notna().any().all())
-    steps = [
-        # The imputer checks its input three times, which is slow on a frame.
-        ("array", FunctionTransformer(np.asarray, feature_names_out="one-to-one")),
-        ("impute", "passthrough" if as_given else imputer),
-        *scaling_steps(request),
-    ]
-    return [Part("numeric", Pipeline(steps), names, len(names))]
+    return [("impute", "passthrough" if as_given else imputer), *scaling_steps(request)]
 
 
 def scaling_steps(request: Request) -> list[tuple[str, Any]]:
@@ -48,7 +64,7 @@ def scaling_steps(request: Request) -> list[tuple[str, Any]]:
             arcsinh = FunctionTransformer(np.arcsinh, feature_names_out="one-to-one")
             return [("scale", StandardScaler()), ("arcsinh", arcsinh)]
         case "bins":  # Quantiles would put a column of mostly zeros into a single bin.
-            bins = max(2, min(BINS, len(request.X)))
+            bins = max(2, min(BINS, len(request.rows.X)))
             return [("bin", KBinsDiscretizer(bins, strategy="kmeans", random_state=request.seed))]
         case "quantiles":
             return [("rank", Quantiles())]
@@ -89,5 +105,11 @@ ENCODER = Encoder(
             _has_missing,
         ),
         *map(_scaled, SCALINGS),
+        Step(
+            "codes as categories",
+            f"whole numbers were also target encoded {TEST} for {{models}}",
+            occurs=lambda inputs, columns, rows: any(column.made_of for column in columns),
+        ),
     ],
+    lambda names, rows: dict.fromkeys(_coded(names, rows), "used as a number and as a category"),
 )

@@ -62,7 +62,7 @@ class WholeFit:
 def _inputs(prepare: Any) -> list[Input]:
     """In the order of the estimator's columns."""
     (_, steps, numeric), (_, encoder, categorical) = prepare.transformers_[:2]
-    inputs = _numbers(numeric, steps)
+    inputs, encoder = _numbers(numeric, steps), encoder["encode"]
     for place, name in enumerate(categorical):
         rare = encoder.infrequent_categories_[place]
         levels = pd.Index(encoder.categories_[place])

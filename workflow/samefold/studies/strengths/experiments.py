@@ -22,6 +22,7 @@ from samefold.models.catalogue import Inputs
 from samefold.models.estimators import build_estimator, reproducibly
 from samefold.models.preprocessing import Memory, build_preprocessing, inputs_of
 from samefold.models.recipe import Recipe
+from samefold.models.training import Training
 from samefold.studies.strengths import problems
 from samefold.studies.strengths.problems import Problem
 
@@ -196,7 +197,7 @@ def _unaided(draw: Draw, accuracy: Callable[[], float]) -> dict[str, float]:
 
 def _predicted_with_gaps(draw: Draw, gapped: Problem) -> Ints:
     spec, seed = draw.recipe.model, draw.recipe.seed
-    prepare = build_preprocessing(inputs_of(spec), gapped.features, seed)
+    prepare = build_preprocessing(inputs_of(spec), Training(gapped.features, gapped.target), seed)
     imputers = [name for name in prepare.get_params() if name.endswith("numeric__impute")]
     prepare.set_params(**dict.fromkeys(imputers, "passthrough"))
     pipeline = make_pipeline(prepare, build_estimator(spec, seed))

@@ -1,0 +1,106 @@
+"""Dates: the trend, the season, the weekday, the hour, and the time between two of them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+
+from samefold.arrays import Floats
+from samefold.messages import listing, quoted
+from samefold.models.dates import DateParts, days_of
+from samefold.models.encoders.codes import TEST, with_own_classes
+from samefold.models.encoders.entry import Encoder, Part, Request, Step
+from samefold.models.encoders.numeric import as_categories, number_steps
+from samefold.models.single_rows import LEAST_ROWS
+from samefold.models.training import Training
+
+# In days. Over a shorter time, a cycle is the trend again.
+LEAST_SPANS = {"season": 330, "weekday": 7}
+# Each date is compared with so many others, as all pairs grow with the square of the columns.
+MOST_EARLIER = 5
+
+
+def _parts(names: list[Any], request: Request) -> list[Part]:
+    if not names:
+        return []
+    made = _date_parts(names, request.rows)
+    dates = DateParts(made, on_circles=request.inputs.scaling in ("standard", "arcsinh", "splines"))
+    steps = [("parts", dates), *number_steps(request, names)]
+    days = as_categories("days", _coded_days(names, request.rows), request)
+    return [Part("date", Pipeline(steps), names, 3 * len(made)), *days]
+
+
+def _date_parts(names: list[Any], rows: Training) -> list[tuple[Any, ...]]:
+    days = {name: days_of(rows.X[name]) for name in names}
+    known = {name: values[~np.isnan(values)] for name, values in days.items()}
+    parts: list[tuple[Any, ...]] = [
+        (name, part) for name in names for part in ("trend", *_cycles(known[name]))
+    ]
+    ordered = sorted((x for x in names if len(known[x])), key=lambda x: float(known[x].mean()))
+    for place, name in enumerate(ordered):
+        for earlier in ordered[max(place - MOST_EARLIER, 0) : place]:
+            is_alike = _is_clock(known[name]) == _is_clock(known[earlier])
+            if is_alike and np.isfinite(days[name] - days[earlier]).sum() >= LEAST_ROWS:
+                parts.append((name, "since", earlier))
+    return parts
+
+
+def _cycles(days: Floats) -> Iterator[str]:
+    """Those that these dates go through. A column of years has no season, nor months a weekday."""
+    if not len(days) or _is_clock(days):
+        return
+    dates = np.floor(days).astype("datetime64[D]")
+    for cycle, unit in {"season": "Y", "weekday": "M"}.items():
+        if (
+            np.ptp(days) >= LEAST_SPANS[cycle]
+            and (dates != dates.astype(f"datetime64[{unit}]")).any()
+        ):
+            yield cycle
+    if np.ptp(np.round(days % 1, 6)):
+        yield "hour"
+
+
+def _is_clock(days: Floats) -> bool:
+    """A time of day without a date is read as one on 1 January 1970."""
+    return bool(((days >= 0) & (days < 1)).all())
+
+
+def _coded_days(names: list[Any], rows: Training) -> list[Any]:
+    """A storm makes all flights of its day late. Under time order, no test row's day is known."""
+    return with_own_classes(rows.X, names, rows.y, rows.groups) if rows.times is None else []
+
+
+def _made_of(names: list[Any], rows: Training) -> dict[Any, str]:
+    parts, coded, said = _date_parts(names, rows), _coded_days(names, rows), {}
+    for name in names:
+        days = days_of(rows.X[name].dropna())
+        own = [part for column, part, *_ in parts if column == name and part != "since"]
+        since = [quoted(each[2]) for each in parts if each[:2] == (name, "since")]
+        words = ["time of day"] if _is_clock(days) else own
+        words += [f"time since {listing(since)}"] * bool(since)
+        words += ["day as a category"] * (name in coded)
+        said[name] = f"used as the {listing(words)}"
+    return said
+
+
+ENCODER = Encoder(
+    _parts,
+    [
+        Step(
+            "parts of dates",
+            "each date gave a trend and, as far as it covered them, the season, weekday and hour, "
+            "which were then treated as numeric features, for {models}",
+        ),
+        Step(
+            "time between dates",
+            "so did the time between two dates for {models}",
+            occurs=lambda inputs, columns, rows: len(columns) > 1,
+        ),
+        Step(
+            "days as categories",
+            f"outside time-ordered folds, the day was also target encoded {TEST} for {{models}}",
+        ),
+    ],
+    _made_of,
+)
