@@ -59,7 +59,7 @@ def remembered(call: object, compute: Callable[[], T]) -> T:
 
 
 def by_text(count: Callable[[Sequence[str]], Any], texts: "pd.Series[str]", keeps: bool) -> Any:
-    """`count` gives a sparse row for each text. Unless it `keeps` them, new texts leave no trace."""
+    """`count` gives a sparse row for each text. New texts are remembered if it `keeps` them."""
     codes, distinct = pd.factorize(texts)
     (known, rows), seconds, _ = _KEPT.results.get(count, ((pd.Index([], dtype=object), None), 0, 0))
     distinct = distinct.astype(object)

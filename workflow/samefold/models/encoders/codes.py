@@ -41,7 +41,7 @@ def with_own_classes(
 
 
 def _p_value(codes: Ints, y: Ints, groups: Ints | None) -> float:
-    """Pearson's chi-square within runs of neighbouring values, less Cochran and Armitage's trend."""
+    """Pearson's chi-square within runs of neighbouring values, less that of a linear trend."""
     rows = np.flatnonzero(codes >= 0)
     if groups is not None:  # A patient's height comes with their class at every visit.
         rows = rows[np.unique(groups[rows] * (codes.max() + 1) + codes[rows], return_index=True)[1]]

@@ -58,7 +58,8 @@ ENCODER = Encoder(
         ),
         Step(
             "texts as categories",
-            "whole texts that recurred with their own classes were also target encoded for {models}",
+            "whole texts that recurred with their own classes were also target encoded for "
+            "{models}",
         ),
     ],
     _made_of,
