@@ -100,7 +100,7 @@ class TextScore(Words):
         texts = pd.DataFrame({X.columns[0]: X.iloc[:, 0].astype("str").array})
         key = X.columns[0], digests(texts.iloc[:, 0]), y, groups, splits
         scores, fitted = remembered(key, lambda: _scored(texts, y, groups, splits))
-        vars(self).update(fitted)
+        self.__dict__.update(fitted)
         return np.array(scores)
 
     def transform(self, X: pd.DataFrame) -> Floats:
@@ -122,7 +122,7 @@ def _scored(
         weights, coef, intercept = _regression(counts[split.train], y[split.train], score.classes_)
         crossed[split.test] = _weighted(counts[split.test], weights) @ coef + intercept
     score.weights_, score.coef_, score.intercept_ = _regression(counts, y, score.classes_)
-    return crossed, vars(score)
+    return crossed, score.__dict__
 
 
 def _regression(counts: Any, y: Ints, classes: Ints) -> tuple[Floats, Floats, Floats]:

@@ -16,6 +16,7 @@ from samefold.datasets.subgroups import subgroup_columns
 from samefold.datasets.summary import COPIES, SUBJECTS
 from samefold.messages import UserError
 from samefold.models.columns import check_columns
+from samefold.models.encoders import described
 from samefold.models.recipe import Recipe
 from samefold.steps.table import Table
 
@@ -30,7 +31,7 @@ def read(table: Table, reading: Reading, resampling: Resampling) -> Dataset:
 
     data = with_precautions(read_with, reading, resampling)
     table.require_unchanged()
-    return data
+    return described(data, resampling.method == "time")
 
 
 def check_settings(

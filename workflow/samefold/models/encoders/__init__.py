@@ -1,5 +1,7 @@
 """An encoder for each role that a feature may have. A new one is a file here and a line below."""
 
+from dataclasses import replace
+
 from samefold.datasets.dataset import Dataset
 from samefold.models.encoders import categorical, date, numeric, text
 from samefold.models.training import Training
@@ -12,16 +14,11 @@ ENCODERS = {
 }
 
 
-def made_of(data: Dataset, is_time_ordered: bool = False) -> dict[str, str]:
-    """What a fit on all rows makes of each column, where its role does not say it all."""
-    rows = Training(
-        data.features, data.target, data.groups, data.blocks if is_time_ordered else None
-    )
+def described(data: Dataset, is_time_ordered: bool) -> Dataset:
+    """With each column's `made_of`, as in a fit on all rows."""
+    times = data.blocks if is_time_ordered else None
+    rows, said = Training(data.features, data.target, data.groups, times), {}
     features = [each for each in data.columns if each.name in data.features and not each.is_score]
-    return {
-        name: words
-        for role, encoder in ENCODERS.items()
-        for name, words in encoder.made_of(
-            [x.name for x in features if x.role == role], rows
-        ).items()
-    }
+    for role, encoder in ENCODERS.items():
+        said |= encoder.made_of([each.name for each in features if each.role == role], rows)
+    return replace(data, columns=tuple(replace(x, made_of=said.get(x.name)) for x in data.columns))

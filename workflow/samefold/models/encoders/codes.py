@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from samefold.arrays import Ints
+from samefold.datasets.dataset import Column
 from samefold.models.target_encoding import keys_of
 
 # Among fewer, a tree can cut out each value.
@@ -30,6 +31,11 @@ def coded_columns(X: pd.DataFrame, y: Ints, groups: Ints | None = None) -> list[
     if len(names) > MOST_COLUMNS:
         return []
     return with_own_classes(X, (x for x in names if not (X[x] % 1 > 0).any()), y, groups)
+
+
+def are_categories_too(columns: Iterable[Column]) -> bool:
+    """Whether the report says so of any of them."""
+    return any("as a category" in (column.made_of or "") for column in columns)
 
 
 def with_own_classes(

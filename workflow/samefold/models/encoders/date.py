@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 from samefold.arrays import Floats
 from samefold.messages import listing, quoted
 from samefold.models.dates import DateParts, days_of
-from samefold.models.encoders.codes import TEST, with_own_classes
+from samefold.models.encoders.codes import TEST, are_categories_too, with_own_classes
 from samefold.models.encoders.entry import Encoder, Part, Request, Step
 from samefold.models.encoders.numeric import as_categories, number_steps
 from samefold.models.single_rows import LEAST_ROWS
@@ -100,6 +100,7 @@ ENCODER = Encoder(
         Step(
             "days as categories",
             f"outside time-ordered folds, the day was also target encoded {TEST} for {{models}}",
+            occurs=lambda inputs, columns, rows: are_categories_too(columns),
         ),
     ],
     _made_of,

@@ -10,7 +10,7 @@ from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer, Standar
 
 from samefold.datasets.dataset import Column
 from samefold.models.catalogue import Inputs
-from samefold.models.encoders.codes import TEST, coded_columns
+from samefold.models.encoders.codes import TEST, are_categories_too, coded_columns
 from samefold.models.encoders.entry import Encoder, Part, Request, Step
 from samefold.models.splines import Quantiles, QuantileSplines
 from samefold.models.target_encoding import TargetEncoding
@@ -108,7 +108,7 @@ ENCODER = Encoder(
         Step(
             "codes as categories",
             f"whole numbers were also target encoded {TEST} for {{models}}",
-            occurs=lambda inputs, columns, rows: any(column.made_of for column in columns),
+            occurs=lambda inputs, columns, rows: are_categories_too(columns),
         ),
     ],
     lambda names, rows: dict.fromkeys(_coded(names, rows), "used as a number and as a category"),

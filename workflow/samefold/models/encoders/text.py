@@ -5,7 +5,7 @@ from typing import Any
 from sklearn.pipeline import Pipeline
 
 from samefold.datasets.rare import LEAST_ROWS
-from samefold.models.encoders.codes import with_own_classes
+from samefold.models.encoders.codes import are_categories_too, with_own_classes
 from samefold.models.encoders.entry import Encoder, Part, Request, Step
 from samefold.models.encoders.numeric import as_categories, scaling_steps
 from samefold.models.training import Training
@@ -60,6 +60,7 @@ ENCODER = Encoder(
             "texts as categories",
             "whole texts that recurred with their own classes were also target encoded for "
             "{models}",
+            occurs=lambda inputs, columns, rows: are_categories_too(columns),
         ),
     ],
     _made_of,
