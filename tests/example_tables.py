@@ -21,7 +21,7 @@ BOOSTERS = {
 QUICK = {
     **{kind: {"n_estimators": 5} for kind in ("random_forest", "bagging", "adaboost")},
     "extra_trees": {"n_estimators": 10},
-    **{kind: {"n_estimators": 40} for kind in ("lightgbm", "lightgbm_rotated")},
+    **{kind: {"n_estimators": 40} for kind in ("lightgbm", "lightgbm_rotated", "lightgbm_deep")},
     "gradient_boosting": {"n_estimators": 10},
     "mlp": {"max_iter": 30},
     **BOOSTERS,

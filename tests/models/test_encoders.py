@@ -23,7 +23,7 @@ def test_a_new_role_needs_only_its_encoder(monkeypatch):
         return [Part(f"text_{name}", CountVectorizer(), name) for name in names]
 
     step = Step("word counts", "words were counted for {models}")
-    monkeypatch.setitem(ENCODERS, "text", Encoder(parts, [step]))
+    monkeypatch.setitem(ENCODERS, "text", Encoder(parts, [step], lambda names, rows: {}))
     y = np.arange(60) % 2
     notes = [f"{'fever' if ill else 'well'} on day{row}" for row, ill in enumerate(y)]
     data = dataset_of({"note": pd.Series(notes, dtype="str")}, y)
@@ -51,5 +51,5 @@ def test_a_new_role_needs_only_its_encoder(monkeypatch):
 )
 def test_mlflow_gets_each_roles_steps(kind, scale, numeric, categorical):
     parameters = parameters_of(recipe_of(kind, scale=scale))
-    assert parameters["preprocessing.numeric"] == numeric
+    assert parameters["preprocessing.numeric"] == f"{numeric}, codes as categories"
     assert parameters["preprocessing.categorical"].startswith(categorical)

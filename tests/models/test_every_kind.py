@@ -114,7 +114,8 @@ def test_names_stay_with_their_columns(kind):
     assert len(names) == pipeline["model"].n_features_in_
     assert names[0].startswith("numeric__late")
     levels = [f"categorical__colour_{x}" for x in ("None", "green", "red", "nan")]
-    assert names[-1] == "categorical__colour" if kind == "lightgbm" else names[-4:] == levels
+    as_codes = kind in ("lightgbm", "lightgbm_deep")
+    assert names[-1] == "categorical__colour" if as_codes else names[-4:] == levels
 
 
 def test_all_unseen_levels_count_alike(fitted):

@@ -110,7 +110,7 @@ def test_the_cells_of_a_large_table_reach_an_encoder_as_one_string_for_each_leve
     assert len({id(cell) for cell in cells if isinstance(cell, str)}) == 2
 
 
-@pytest.mark.parametrize(("room", "width"), [(40, 2 + 30 + 5), (10, 2 + 1 + 5)])
+@pytest.mark.parametrize(("room", "width"), [(40, 2 + 30 + 5), (10, 2 + 2 + 5)])
 def test_the_widest_columns_make_room_on_a_huge_table(monkeypatch, room, width):
     monkeypatch.setattr(categorical, "MOST_ONE_HOT_CELLS", 90 * room)
     text = {levels: pd.Series(np.arange(90) % levels).astype("str") for levels in (2, 30, 5)}

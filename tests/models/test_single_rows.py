@@ -11,6 +11,7 @@ from example_tables import QUICK, dataset_of, recipes_of, write_model
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.models.catalogue import KINDS
 from samefold.models.fitting import LEFT_OUT
+from samefold.models.pseudonyms import digests
 from samefold.models.single_rows import pooled
 
 STORING = ("knn", "svm_linear", "svm_poly", "svm_rbf")
@@ -103,9 +104,9 @@ def test_the_search_finds_the_rows_of_those_that_keep_them(kind, tmp_path):
 
 def test_the_class_of_a_village_with_one_patient_is_not_kept(tmp_path):
     fitted, _ = saved(entry("logistic_regression"), tmp_path)
-    [kept] = fitted.pipeline_["prepare"].named_transformers_["many_levels"]["encode"].categories_
+    [kept] = fitted.pipeline_["prepare"].named_transformers_["many_levels"]["encode"].digests_
     counts = DATA.features.village.value_counts()
-    assert set(kept) == set(counts.index[counts > 1])
+    assert set(kept) == set(digests(counts.index[counts > 1]))
 
 
 @pytest.mark.parametrize("kind", ["gaussian_nb", "multinomial_nb"])

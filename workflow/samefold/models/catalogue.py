@@ -388,7 +388,7 @@ OF_PREPROCESSING = (
     "samefold.models.pseudonyms.Pseudonyms",
     "samefold.models.splines.Quantiles",
     "samefold.models.target_encoding.TargetEncoding",
-    *("samefold.models.words.TextScore", "samefold.models.words.Words"),
+    "samefold.models.words.TextScore",
 )
 TRUSTED_TYPES = frozenset({*OF_PREPROCESSING, EXISTING_SCORE.estimator}).union(
     *(kind.trusted_types for kind in KINDS.values())

@@ -4,24 +4,38 @@ import numpy as np
 import pandas as pd
 
 from samefold.arrays import Floats, Ints
+from samefold.models.dates import days_of
 from samefold.models.design_effect import design_effect
 from samefold.models.training import Training
+from samefold.models.words import TextScore
 
 METHOD = (
-    "the strongest association with the class, each tested alone (numeric ones by the "
-    "Kruskal-Wallis test on the rows with a value, and categorical ones by Pearson's chi-squared "
-    "test)"
+    "the strongest association with the class, each tested alone (numbers, dates and the "
+    "scores of texts by the Kruskal-Wallis test on the rows with a value, and categories by "
+    "Pearson's chi-squared test)"
 )
 
 
 def strongest_columns(rows: Training, count: int) -> list[str]:
     """In the table's order. Ties go to the earlier column."""
-    statistics, degrees = association(rows.X, rows.y, rows.groups)
+    statistics, degrees = association(_as_numbers(rows), rows.y, rows.groups)
     # Wilson and Hilferty's normal deviate orders them as p-values do, which underflow to 0.
     spread = 2 / (9 * np.maximum(degrees, 1))
     deviates = (np.cbrt(statistics / np.maximum(degrees, 1)) - 1 + spread) / np.sqrt(spread)
     order = np.argsort(np.where(degrees > 0, -deviates.round(10), np.inf), kind="stable")
     return list(rows.X.columns[np.sort(order[:count])])
+
+
+def _as_numbers(rows: Training) -> pd.DataFrame:
+    """As categories, dates and texts would have a row each, and look like noise."""
+    X = rows.X.copy(deep=False)
+    for name, dtype in X.dtypes.items():
+        if dtype.kind == "M":
+            X[name] = days_of(X[name])
+        elif rows.info.roles.get(name) == "text":
+            scores = TextScore().fit_transform(X[[name]], rows.y, rows.groups, rows.splits(5, 0))
+            X[name] = scores[:, association(pd.DataFrame(scores), rows.y)[0].argmax()]
+    return X
 
 
 def association(X: pd.DataFrame, y: Ints, groups: Ints | None = None) -> tuple[Floats, Floats]:

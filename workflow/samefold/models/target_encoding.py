@@ -58,9 +58,9 @@ class TargetEncoding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             encoded.append(self.shares_ + crossed)
             departures = self._departures(codes, is_of, units, np.arange(len(y)))
             kept = np.flatnonzero(departures.any(axis=1))
-            keys = digests(categories[kept])
-            self.digests_.append(np.sort(keys))  # Their order must not tell that of the rows.
-            self.departures_.append(departures[kept[keys.argsort()]])
+            keys, order = np.unique(digests(categories[kept]), return_index=True)
+            self.digests_.append(keys)
+            self.departures_.append(departures[kept[order]])
         return np.hstack(encoded)
 
     def transform(self, X: pd.DataFrame) -> Floats:

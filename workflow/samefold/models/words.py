@@ -1,4 +1,4 @@
-"""Turn a text into hashed words, or into one score. It is saved, and copied into MLflow models."""
+"""Turn a text into one score. It is saved, and copied into MLflow models."""
 
 import re
 import string
@@ -29,7 +29,6 @@ HASHES = 2**20
 SHORT, MOST_CHARACTERS = 100, 300
 # With more characters between two spaces, on average, the language does not space its words.
 LONGEST_WORDS = 15
-LEAST_GROUPS = 2
 
 
 def takes_characters(texts: "pd.Series[Any]") -> bool:
@@ -39,90 +38,62 @@ def takes_characters(texts: "pd.Series[Any]") -> bool:
     return bool(length <= SHORT * len(known) or length > LONGEST_WORDS * words)
 
 
-class Words(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Which terms each text of one column has, as a sparse matrix.
+class TextScore(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """The log-odds of a logistic regression on one column's TF-IDF, for each class or one of two.
 
     Terms are known by their hashes only, and one of a few rows or of a single group is not kept.
+    They also weigh by the root of Wang and Manning's (2012) ratio between the classes' counts.
     """
 
     __metadata_request__fit: ClassVar = {"groups": True, "splits": True}
 
-    def fit(
-        self, X: pd.DataFrame, y: Any = None, groups: Ints | None = None, splits: Any = ()
-    ) -> Self:
+    def fit(self, X: pd.DataFrame, y: Ints, groups: Ints | None = None, splits: Any = ()) -> Self:
         self.fit_transform(X, y, groups, splits)
         return self
 
     def fit_transform(
-        self, X: pd.DataFrame, y: Any = None, groups: Ints | None = None, splits: Any = ()
-    ) -> Any:
-        return self._learn_terms(X, groups).sign()
-
-    def transform(self, X: pd.DataFrame) -> Any:
-        return self._counts(X).sign()
-
-    def get_feature_names_out(self, input_features: Any = None) -> Any:
-        name = self.feature_names_in_[0]
-        return np.array([f"{name}_term_{at}" for at in range(len(self.hashes_))], dtype=object)
-
-    def _learn_terms(self, X: pd.DataFrame, groups: Ints | None) -> Any:
-        self.feature_names_in_ = np.asarray(X.columns, dtype=object)
-        self.takes_characters_ = takes_characters(X.iloc[:, 0])
-        counts = _counts(X.iloc[:, 0], self.takes_characters_, is_training=True)
-        is_kept = np.bincount(counts.indices, minlength=counts.shape[1]) >= LEAST_ROWS
-        if groups is not None:
-            by_group = sparse.csr_array((np.ones(len(X), np.float32), (groups, np.arange(len(X)))))
-            found = (by_group @ counts).indices
-            is_kept &= np.bincount(found, minlength=len(is_kept)) >= LEAST_GROUPS
-        is_kept[0] = True  # An estimator needs a column.
-        self.hashes_ = np.flatnonzero(is_kept)
-        return counts[:, self.hashes_]
-
-    def _counts(self, X: pd.DataFrame) -> Any:
-        return _counts(X.iloc[:, 0], self.takes_characters_)[:, self.hashes_]
-
-
-class TextScore(Words):
-    """The log-odds of a logistic regression on TF-IDF: one for two classes, or else one a class.
-
-    Terms also weigh by the root of Wang and Manning's (2012) ratio between the classes' counts.
-    """
-
-    classes_: Ints
-    weights_: Floats
-    coef_: Floats
-    intercept_: Floats
-
-    def fit_transform(
-        self, X: pd.DataFrame, y: Any = None, groups: Ints | None = None, splits: Sequence[Any] = ()
+        self, X: pd.DataFrame, y: Ints, groups: Ints | None = None, splits: Sequence[Any] = ()
     ) -> Floats:
         """The test rows of each split are scored from its training rows, and others from none."""
-        texts = pd.DataFrame({X.columns[0]: X.iloc[:, 0].astype("str").array})
-        key = X.columns[0], digests(texts.iloc[:, 0]), y, groups, splits
-        scores, fitted = remembered(key, lambda: _scored(texts, y, groups, splits))
-        self.__dict__.update(fitted)
-        return np.array(scores)
+        texts, classes = X.iloc[:, 0], np.unique(y)
+        self.feature_names_in_ = np.asarray(X.columns, dtype=object)
+        self.classes_ = classes[1:] if len(classes) == 2 else classes
+        self.takes_characters_ = takes_characters(texts)
+
+        def learn() -> tuple[Floats, Ints, tuple[Floats, Floats, Floats]]:
+            counts = _counts(texts, self.takes_characters_, is_training=True)
+            counts = counts[:, (hashes := _shared_terms(counts, groups))]
+            crossed = np.zeros((len(y), len(self.classes_)))
+            for split in splits:
+                fitted = _regression(counts[split.train], y[split.train], self.classes_)
+                crossed[split.test] = _scores(counts[split.test], *fitted)
+            return crossed, hashes, _regression(counts, y, self.classes_)
+
+        crossed, self.hashes_, fitted = remembered((digests(texts), y, groups, splits), learn)
+        self.weights_, self.coef_, self.intercept_ = fitted
+        return crossed.copy()
 
     def transform(self, X: pd.DataFrame) -> Floats:
-        return np.asarray(_weighted(self._counts(X), self.weights_) @ self.coef_ + self.intercept_)
+        counts = _counts(X.iloc[:, 0], self.takes_characters_)[:, self.hashes_]
+        return _scores(counts, self.weights_, self.coef_, self.intercept_)
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         endings = [f"_{code}" for code in self.classes_] if len(self.classes_) > 1 else [""]
         return np.array([f"{self.feature_names_in_[0]}{end}" for end in endings], dtype=object)
 
 
-def _scored(
-    X: pd.DataFrame, y: Ints, groups: Ints | None, splits: Sequence[Any]
-) -> tuple[Floats, dict[str, Any]]:
-    score, classes = TextScore(), np.unique(y)
-    score.classes_ = classes[1:] if len(classes) == 2 else classes
-    counts = score._learn_terms(X, groups)
-    crossed = np.zeros((len(y), len(score.classes_)))
-    for split in splits:
-        weights, coef, intercept = _regression(counts[split.train], y[split.train], score.classes_)
-        crossed[split.test] = _weighted(counts[split.test], weights) @ coef + intercept
-    score.weights_, score.coef_, score.intercept_ = _regression(counts, y, score.classes_)
-    return crossed, score.__dict__
+def _shared_terms(counts: Any, groups: Ints | None) -> Ints:
+    is_kept = np.bincount(counts.indices, minlength=counts.shape[1]) >= LEAST_ROWS
+    if groups is not None:
+        rows = np.arange(len(groups))
+        by_group = sparse.csr_array((np.ones(len(rows), np.float32), (groups, rows))) @ counts
+        is_kept &= np.bincount(by_group.indices, minlength=len(is_kept)) > 1
+    is_kept[0] = True  # The regression needs a column.
+    return np.flatnonzero(is_kept)
+
+
+def _scores(counts: Any, weights: Floats, coef: Floats, intercept: Floats) -> Floats:
+    return np.asarray(_weighted(counts, weights) @ coef + intercept)
 
 
 def _regression(counts: Any, y: Ints, classes: Ints) -> tuple[Floats, Floats, Floats]:

@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
 from sklearn.pipeline import Pipeline
 
 from samefold.arrays import Floats
 from samefold.messages import listing, quoted
-from samefold.models.dates import DateParts, days_of
+from samefold.models.catalogue import Inputs
+from samefold.models.dates import CYCLES, DateParts, days_of, part_of
 from samefold.models.encoders.codes import TEST, are_categories_too, with_own_classes
 from samefold.models.encoders.entry import Encoder, Part, Request, Step
 from samefold.models.encoders.numeric import as_categories, number_steps
+from samefold.models.selection import association
 from samefold.models.single_rows import LEAST_ROWS
 from samefold.models.training import Training
 
@@ -19,16 +23,31 @@ from samefold.models.training import Training
 LEAST_SPANS = {"season": 330, "weekday": 7}
 # Each date is compared with so many others, as all pairs grow with the square of the columns.
 MOST_EARLIER = 5
+# A cycle is tested in six or seven steps, and leniently: losing one costs more than noise does.
+BIN_WIDTHS, SIGNIFICANCE = {"season": 61, "weekday": 1, "hour": 4}, 0.15
 
 
 def _parts(names: list[Any], request: Request) -> list[Part]:
     if not names:
         return []
     made = _date_parts(names, request.rows)
+    if not _ignores_noise(request.inputs):
+        made = [each for each in made if each[1] not in CYCLES or _matters(*each, request.rows)]
     dates = DateParts(made, on_circles=request.inputs.scaling in ("standard", "arcsinh", "splines"))
     steps = [("parts", dates), *number_steps(request, names)]
     days = as_categories("days", _coded_days(names, request.rows), request)
     return [Part("date", Pipeline(steps), names, 3 * len(made)), *days]
+
+
+def _ignores_noise(inputs: Inputs) -> bool:
+    """Trees do. To a distance, three cycles of noise count as much as seven real columns."""
+    return inputs.scaling in ("none", "quantiles")
+
+
+def _matters(name: Any, cycle: str, rows: Training) -> bool:
+    bins = pd.Series(part_of(days_of(rows.X[name]), cycle) // BIN_WIDTHS[cycle], dtype="category")
+    [statistic], [freedom] = association(bins.to_frame(), rows.y, rows.groups)
+    return bool(freedom and chdtrc(freedom, statistic) < SIGNIFICANCE)
 
 
 def _date_parts(names: list[Any], rows: Training) -> list[tuple[Any, ...]]:
@@ -93,8 +112,14 @@ ENCODER = Encoder(
             "which were then treated as numeric features, for {models}",
         ),
         Step(
+            "related cycles only",
+            f"of these cycles, only those related to the class (chi-squared, p < {SIGNIFICANCE}) "
+            "were kept for {models}",
+            lambda inputs: not _ignores_noise(inputs),
+        ),
+        Step(
             "time between dates",
-            "so did the time between two dates for {models}",
+            "the time between two dates was added for {models}",
             occurs=lambda inputs, columns, rows: len(columns) > 1,
         ),
         Step(

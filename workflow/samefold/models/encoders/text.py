@@ -1,4 +1,4 @@
-"""Free text: its terms as a sparse matrix, or one score from them."""
+"""Free text: the score of a linear model on its terms, which never leave their sparse matrix."""
 
 from typing import Any
 
@@ -9,16 +9,14 @@ from samefold.models.encoders.codes import are_categories_too, with_own_classes
 from samefold.models.encoders.entry import Encoder, Part, Request, Step
 from samefold.models.encoders.numeric import as_categories, scaling_steps
 from samefold.models.training import Training
-from samefold.models.words import TextScore, Words, takes_characters
+from samefold.models.words import TextScore, takes_characters
 
 
 def _parts(names: list[Any], request: Request) -> list[Part]:
-    def transformer() -> Any:
-        if request.inputs.takes_sparse:
-            return Words()
-        return Pipeline([("score", TextScore()), *scaling_steps(request)])
-
-    parts = [Part(f"text_{at}", transformer(), [name], 1) for at, name in enumerate(names)]
+    parts = [
+        Part(f"text_{at}", Pipeline([("score", TextScore()), *scaling_steps(request)]), [name], 1)
+        for at, name in enumerate(names)
+    ]
     return parts + as_categories("whole_texts", _coded(names, request.rows), request)
 
 
@@ -30,7 +28,7 @@ def _coded(names: list[Any], rows: Training) -> list[Any]:
 def _made_of(names: list[Any], rows: Training) -> dict[Any, str]:
     coded = _coded(names, rows)
     return {
-        name: "read by its words"
+        name: "replaced by a score that is learnt from its words"
         + " and characters" * takes_characters(rows.X[name])
         + ", and used as a category too" * (name in coded)
         for name in names
@@ -41,20 +39,10 @@ ENCODER = Encoder(
     _parts,
     [
         Step(
-            "hashed terms",
-            "texts were split into words and pairs of words, and short ones also into runs of 2 to "
-            f"4 characters, keeping the terms of at least {LEAST_ROWS} rows, for {{models}}",
-        ),
-        Step(
             "score of terms",
-            "their TF-IDF weights were reduced to the score of a logistic regression, each "
-            "training row scored from {others}, for {models}",
-            lambda inputs: not inputs.takes_sparse,
-        ),
-        Step(
-            "terms",
-            "the presence of each term was a feature for {models}",
-            lambda inputs: inputs.takes_sparse,
+            "each text was replaced by the score of a logistic regression on the TF-IDF weights of "
+            "its words, pairs of words and (if short) runs of 2 to 4 characters that occurred in "
+            f"{LEAST_ROWS} rows or more, each training row scored from {{others}}, for {{models}}",
         ),
         Step(
             "texts as categories",
