@@ -45,8 +45,9 @@ def test_a_command_keeps_its_flags(commit, command):
 
 
 def test_the_config_keeps_its_keys_and_choices():
-    """`version` is migrated on loading, which the tests of the released configs cover."""
-    keys = {key for _, key in entries("config_keys") if not re.search(r"\bversion\b", key)}
+    """These two are migrated on loading, which the tests of the released configs cover."""
+    migrated = r"\b(version|rare_levels)\b"
+    keys = {key for _, key in entries("config_keys") if not re.search(migrated, key)}
     assert keys <= set(today.config_keys())
 
 

@@ -51,11 +51,10 @@ def keyword(message):
 
 
 def test_in_a_config(faulty, tmp_path):
-    content, settings = Path("t.csv").read_text(), {"missing": [-999]}
-    for _ in range(2):
-        message = refusal(tmp_path, content, **settings)
-        assert "(under the data set in the config" in message
-        settings = advice(message, "missing")
+    content = Path("t.csv").read_text()
+    message = refusal(tmp_path, content, missing=[-999])
+    assert "(under the data set in the config" in message
+    settings = advice(message, "missing")
     assert_nothing_else_is_lost(read(tmp_path, content, **settings))
 
 
@@ -71,20 +70,17 @@ def test_as_flags(faulty, start):
         return read_dataset(config.datasets[0], config.resampling)
 
     words = start + ["--missing=-999"] * (start[0] == "t.csv")
-    for _ in range(2):
-        with pytest.raises(UserError) as error:
-            read_with(words)
-        words += shlex.split(re.search("or add `(.*?)`", str(error.value))[1])
+    with pytest.raises(UserError) as error:
+        read_with(words)
+    words += shlex.split(re.search("or add `(.*?)`", str(error.value))[1])
     assert_nothing_else_is_lost(read_with(words))
 
 
 def test_in_python(faulty):
-    settings = {"missing": [-999]}
-    for _ in range(2):
-        with pytest.raises(UserError) as error:
-            samefold.compare(faulty, target="outcome", **QUICK, **settings)
-        assert "config" not in str(error.value)
-        settings = keyword(error.value)
+    with pytest.raises(UserError) as error:
+        samefold.compare(faulty, target="outcome", **QUICK, missing=[-999])
+    assert "config" not in str(error.value)
+    settings = keyword(error.value)
     assert settings == {"missing": [-999, {"dose": ["Yes"], "a=b": ["No"]}]}
 
 

@@ -1,5 +1,7 @@
 """What becomes of each kind of column."""
 
+import uuid
+
 import numpy as np
 import pytest
 from saved_tables import advice, as_csv, column_named, read, refusal, with_column
@@ -10,15 +12,14 @@ DAYS = range(1, 25)
 @pytest.mark.parametrize(
     ("name", "values", "reason"),
     [
-        ("x", [f"2024-01-{day:02}" for day in DAYS], "dates"),
-        ("x", [f"{day % 3 + 1}/2/24 10:30" for day in DAYS], "dates"),
-        ("x", [f"{day}.02.2024" for day in DAYS], "dates"),
-        ("x", [f"Feb {day}, 2024" for day in DAYS], "dates"),
-        ("x", [f"felt better after {day} days" for day in DAYS], "free text"),
         ("x", [f"P{day}" for day in DAYS], "identifier"),
         ("x", [f"{day:04}" for day in DAYS], "identifier"),
-        ("x", [f"{day}.5 kg" for day in DAYS], "with a unit"),
-        ("x", [f"town {number % 200}" for number in range(600)], "200 levels"),
+        ("x", [f"Study patient {day}" for day in DAYS], "identifier"),
+        ("x", [f"患者{day:03}" for day in DAYS], "identifier"),
+        ("x", [str(uuid.uuid5(uuid.NAMESPACE_OID, str(day))) for day in DAYS], "identifier"),
+        ("x", [f"ann.lee.{chr(96 + day)}@example.org" for day in DAYS], "identifier"),
+        ("x", [f"XK{chr(64 + day)}JDB" for day in DAYS], "identifier"),
+        ("record_id", [20240100 + day for day in DAYS], "identifier"),
         ("PatientID", [day * 7 for day in DAYS], "identifier"),
         ("Unnamed: 0", DAYS, "identifier"),
         ("x", [5] * 4, "same value"),
@@ -103,11 +104,11 @@ def test_labels_stay_as_written(tmp_path):
     assert [dataset.classes[code] for code in dataset.target] == labels * 3
 
 
-@pytest.mark.parametrize("slip", ["YES", "yes.", "\uff59es"])
-def test_labels_that_nearly_agree_need_a_decision(tmp_path, slip):
-    content = labelled(["yes", "no", "yes", slip])
-    assert f"'{slip}' in row 5 and 'yes' elsewhere" in refusal(tmp_path, content)
-    assert read(tmp_path, content, letter_case="merge").classes == ("no", "yes")
+@pytest.mark.parametrize(("label", "slip"), [("b", "B"), (">50K", ">50K."), ("7", "07")])
+def test_labels_that_nearly_agree_need_a_decision(tmp_path, label, slip):
+    content = labelled([label, "no", label, slip])
+    assert f"'{slip}' in row 5 and '{label}' elsewhere" in refusal(tmp_path, content)
+    assert read(tmp_path, content, letter_case="merge").classes == (label, "no")
     assert len(read(tmp_path, content, letter_case="keep").classes) == 3
 
 

@@ -7,9 +7,9 @@ from saved_tables import advice, column_named, read, with_column
 @pytest.mark.parametrize(
     ("values", "role", "phrase"),
     [
-        ([*range(100, 130), *"abcdefg" * 2], "categorical", "such as 'a' in row 32"),
-        (["yes", "no", "yes", "Yes"], "categorical", "'yes' and 'Yes' (row 5) are kept apart"),
-        ([f"2024-01-{day}" for day in range(10, 24)] + ["unknown"] * 14, "dropped", "dates"),
+        ([*range(100, 130), *"abcdefg" * 2], "categorical", "as in row 32"),
+        (["b", "c", "b", "B"], "categorical", "'b' and 'B' (row 5) are kept apart"),
+        ([f"2024-01-{day}" for day in range(10, 24)] + ["unknown"] * 14, "date", "14 cells"),
         ([10**17 + row % 3 for row in range(12)], "categorical", "16 digits or more"),
     ],
 )

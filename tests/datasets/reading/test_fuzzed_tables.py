@@ -18,7 +18,7 @@ ROWS = [
     "12,2024-02-01,red,b",
     "3e2,2024-02-02,blue,a",
     "-4,2024-03-01,red,a",
-    "0.25,2024-03-09,blue,b",
+    "0.25,2024-03-19,blue,b",
 ]
 CSV = "\n".join(["x,seen,colour,outcome", *ROWS, ""])
 SEEDS = {
@@ -35,7 +35,7 @@ CELLS = [
     *("0001-01-01", "9999-12-31 23:59", "31/02/24", "1 Mai 2024", "25:61", "30:00:00", "45000"),
     *("99999 days 999999:00:00", "2024-01-01T10:00+99", "'\\ud800'", "'\\777'", "{1}", "sep=,"),
 ]
-ROLES = {"x": "numeric", "colour": "categorical"}
+ROLES = {"x": "numeric", "seen": "date", "colour": "categorical"}
 
 
 def mutated(text, chance):
@@ -61,7 +61,9 @@ def is_read(path, chance):
         new = read_new_rows(path, FileLayout(), ROLES, {"colour": ["red", "blue"]})
         assert len(new.features) == len(new.rows) == len(new.table)
     timed = chance.choice([{}, {"method": "time", "column": "seen"}])
-    own = chance.choice([{}, {}, {"decimal": ","}, {"numeric": "x"}, {"missing": [12, "red"]}])
+    own = chance.choice(
+        [{}, {}, {"decimal": ","}, {"numeric": "x"}, {"dates": "x"}, {"missing": [12, "red"]}]
+    )
     with suppress(UserError):
         spec = DatasetSpec(path=str(path), target="outcome", **own)
         dataset = read_dataset(spec, Resampling(**timed))

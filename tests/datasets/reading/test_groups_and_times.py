@@ -52,14 +52,17 @@ def test_faulty_groups(tmp_path, values, pattern, cause):
 )
 def test_times_become_ranks(tmp_path, times):
     dataset = read(tmp_path, with_column(times), TIME)
-    assert (dataset.blocks.tolist(), list(dataset.features)) == ([1, 0, 2, 1], ["other"])
+    assert dataset.blocks.tolist() == [1, 0, 2, 1]
+    assert dataset.names("date") == ([] if times[0] == "10" else ["x"])
+    dropped = read(tmp_path, with_column(times), TIME, drop="x")
+    assert (dropped.blocks.tolist(), list(dropped.features)) == ([1, 0, 2, 1], ["other"])
 
 
 def test_day_and_month_are_not_guessed(tmp_path):
     content = with_column(["01/02/2024", "02/01/2024"])
     message = refusal(tmp_path, content, resampling=TIME)
     assert "'01/02/2024' in row 2" in message
-    assert read(tmp_path, content, TIME | advice(message, "date_format")).blocks.tolist() == [1, 0]
+    assert read(tmp_path, content, TIME, **advice(message, "date_format")).blocks.tolist() == [1, 0]
     assert read(tmp_path, content, TIME | {"date_format": "%m/%d/%Y"}).blocks.tolist() == [0, 1]
 
 

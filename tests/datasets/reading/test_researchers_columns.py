@@ -107,7 +107,7 @@ def test_durations_are_seconds(tmp_path):
 def test_periods_are_dates(tmp_path):
     months = pd.period_range("2020-01", periods=40, freq="M")[::-1]
     content = pd.DataFrame({"x": months, "other": range(40), "outcome": OUTCOME}).to_parquet()
-    assert "dates" in column_named(read(tmp_path, content), "x").note
+    assert read(tmp_path, content).features["x"][0] == pd.Timestamp("2023-04-01")
     assert read(tmp_path, content, {"method": "time", "column": "x"}).blocks[0] == 39
 
 
@@ -147,20 +147,6 @@ def test_a_huge_number_is_named(tmp_path, huge):
         message = refusal(tmp_path, content)
         assert f"Column 'x' has '{huge}' in row {row}" in message
         assert np.isnan(read(tmp_path, content, **advice(message, "missing")).features["x"][1])
-
-
-@pytest.mark.parametrize(
-    ("name", "values", "days"),
-    [
-        ("x", range(45292, 45300), "2024-01-01 to 2024-01-08"),
-        ("BirthDate", [18264, 25569.5], "1950-01-01 to 1970-01-01"),
-        ("income", [18264, *range(45292, 45300)], None),
-        ("update", [18264, 25569], None),
-    ],
-)
-def test_serial_dates_are_pointed_out(tmp_path, name, values, days):
-    note = column_named(read(tmp_path, with_column(values, name)), name).note
-    assert days in note if days else note is None
 
 
 @pytest.mark.parametrize(

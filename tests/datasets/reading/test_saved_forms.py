@@ -243,6 +243,7 @@ def test_parquet_types(tmp_path):
     )
     dataset = read(tmp_path, frame.to_parquet())
     expected = {"exact": [1.234, 2.345], "ward": ["1", "2"], "stay": [60.0, 120.0]}
+    expected["seen"] = [pd.Timestamp("2024-01-01"), pd.Timestamp("2024-01-02")]
     assert dataset.features.to_dict("list") == expected | {"raw": ["0xff", "0xfe"]}
     assert dataset.classes == ("False", "True")
 
@@ -253,7 +254,8 @@ def test_arff_with_dates_codes_and_sparse_rows(tmp_path):
         '@attribute seen date "yyyy-MM-dd"\n@attribute outcome {a,b}\n@data\n'
         "{1 2,2 2024-01-01}\n\n1.234,1,2024-01-02,b\n"
     )
-    assert read(tmp_path, content).features.to_dict("list") == {"x": [0, 1.234], "code": ["2", "1"]}
+    features = read(tmp_path, content, drop="seen").features
+    assert features.to_dict("list") == {"x": [0, 1.234], "code": ["2", "1"]}
     assert "Row 10 is not valid ARFF" in refusal(tmp_path, content + "1,3,2024-01-03,b\n")
 
 

@@ -26,14 +26,15 @@ def test_labels_gaps_and_dates(tmp_path, form):
     dataset = read(tmp_path, FILES[f"visits.{form}"], BY_DATE, id="patient")
     assert (dataset.classes, dataset.target[:3].tolist()) == (("alive", "dead"), [0, 1, 0])
     np.testing.assert_equal(
-        [values(dataset, name) for name in dataset.features],
+        [values(dataset, name) for name in dataset.features.select_dtypes(exclude="datetime")],
         [["male", "female", "female"], [NAN, 998, 21], ["NA", "EU", NAN], ["é", "u", NAN]],
     )
     assert "998 ('refused')" in column_named(dataset, "age").note
     assert column_named(dataset, "sex").label == "Sex at birth"
     assert dataset.blocks.tolist() == list(range(11, -1, -1))
-    assert (dataset.carried["id"][0], dataset.unused["seen"][0]) == ("12345678901", "2024-01-13")
-    assert "dates" in column_named(dataset, "month").note
+    assert dataset.carried["id"][0] == "12345678901"
+    assert dataset.names("date") == ["seen", "month"]
+    assert dataset.features["seen"][0] == pd.Timestamp("2024-01-13")
 
 
 @pytest.mark.parametrize("form", ["sas7bdat", "xpt"])
@@ -41,7 +42,7 @@ def test_sas_keeps_its_codes(tmp_path, form):
     dataset = read(tmp_path, FILES[f"visits.{form}"])
     assert (dataset.classes, values(dataset, "sex")) == (("0", "1"), [1, 2, 2])
     assert column_named(dataset, "sex").label == "Sex at birth"
-    assert all("dates" in column_named(dataset, name).note for name in ("seen", "month"))
+    assert dataset.names("date") == ["seen", "month"]
 
 
 def test_settings_name_a_code_or_its_label(tmp_path):
@@ -80,8 +81,9 @@ def test_r_s_own_types_and_a_workspace(tmp_path):
     fix = advice(refusal(tmp_path, workspace), "sheet")
     assert_is_the_table(read(tmp_path, workspace, **fix))
     dataset = read(tmp_path, workspace, sheet="odd")
-    assert dataset.features.to_dict("list") == {"stay": [86_400, 200 * 86_400]}
-    assert list(dataset.unused) == ["at", "listed", "row.names"]
+    assert values(dataset, "stay") == [86_400, 200 * 86_400]
+    assert values(dataset, "at")[0] == pd.Timestamp("2024-01-01 10:00:01")
+    assert list(dataset.unused) == ["listed", "row.names"]
 
 
 @pytest.mark.parametrize("form", ["sav", "rds", "xpt"])

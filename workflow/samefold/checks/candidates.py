@@ -10,7 +10,7 @@ import pandas as pd
 from samefold.arrays import Floats, Ints
 from samefold.checks.values import days_of, is_prose
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.reading.dates import DATE
+from samefold.datasets.reading.dates import look_like_dates
 from samefold.evaluation.ordering import dense_ranks, starts_of_runs
 
 LEAST_REPEATING_SHARE = 0.2
@@ -47,7 +47,7 @@ def candidates(dataset: Dataset) -> Iterator[Candidate]:
             yield from _whole_and_parts(str(name), values)
     for name, column in dataset.unused.items():
         sample = column.dropna().head(SAMPLED_VALUES)
-        if sample.empty or sample.str.fullmatch(f"(?:{DATE})", case=False).mean() > 0.5:
+        if sample.empty or look_like_dates(sample):
             continue
         if pd.to_numeric(sample, errors="coerce").notna().all():
             numbers = pd.to_numeric(column, errors="coerce")

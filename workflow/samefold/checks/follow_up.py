@@ -15,8 +15,7 @@ from scipy.stats import mannwhitneyu
 from samefold.arrays import Bools, Floats
 from samefold.checks.findings import Finding, Setup
 from samefold.datasets.dataset import Column, Dataset
-from samefold.datasets.labels import positive_class
-from samefold.datasets.reading.kinds import words_of
+from samefold.datasets.labels import positive_class, words_of
 from samefold.datasets.reading.settings import setting
 from samefold.messages import quoted
 

@@ -12,7 +12,8 @@ from samefold.checks.clustering import Clusters
 from samefold.checks.overlap import row_keys, units_per_class
 from samefold.checks.values import without_dates
 from samefold.datasets.dataset import MOST_LEVELS, Dataset
-from samefold.datasets.reading.kinds import is_named_like_an_identifier, words_of
+from samefold.datasets.labels import words_of
+from samefold.datasets.reading.kinds import is_named_like_an_identifier
 
 SUBJECT_NAME = re.compile(
     r"(patient|subject|subj|participant|person|individual|proband|volunteer|respondent|donor"

@@ -108,10 +108,12 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
         ("--drop", "COLUMN", "leave a column out"),
         ("--categorical", "COLUMN", "read a column's numbers as categories"),
         ("--numeric", "COLUMN", "use a column of numbers that looks like codes"),
+        ("--dates", "COLUMN", "read a column as dates, such as a spreadsheet's serial numbers"),
+        ("--text", "COLUMN", "read a column as free text"),
     ):
         table.add_argument(flag, action="append", metavar=metavar, help=f"{summary}; repeatable")
     table.add_argument(
-        "--letter-case", choices=("merge", "keep"), help="for values such as Yes and yes"
+        "--letter-case", choices=("merge", "keep"), help="for values such as p1 and P1"
     )
     _add_layout_options(table)
     parser.add_argument("--metric", help="ranks the models; default: auc")
@@ -184,6 +186,7 @@ def _add_layout_options(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--sheet", help="a workbook's sheet, by name or number")
     parser.add_argument("--separator", metavar="CHARACTER", help="or `tab`, or `whitespace`")
     parser.add_argument("--decimal", metavar="MARK", help="`.` or `,`")
+    parser.add_argument("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
     parser.add_argument("--encoding", help="other than UTF-8, UTF-16 and Windows-1252")
     parser.add_argument(
         "--missing",

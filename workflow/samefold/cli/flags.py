@@ -10,7 +10,16 @@ from samefold.config.markers import from_flag
 from samefold.messages import UserError
 from samefold.naming import numbered
 
-DATASET_OPTIONS = ("positive", "group", "drop", "categorical", "numeric", "letter_case")
+DATASET_OPTIONS = (
+    "positive",
+    "group",
+    "drop",
+    "categorical",
+    "numeric",
+    "dates",
+    "text",
+    "letter_case",
+)
 TOP_LEVEL_OPTIONS = ("metric", "effort", "final_model")
 NEEDS_A_TABLE = "Name the table too: its file comes before these options."
 

@@ -132,6 +132,8 @@ class FileLayout(Section):
     """One character, or `tab`, or `whitespace` for runs of spaces."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark. The other one is then read as a thousands separator."""
+    date_format: str | None = None
+    """How dates are written where their cells do not show it, such as %d/%m/%Y."""
     encoding: str | None = None
     """Needed only for encodings other than UTF-8, UTF-16 and Windows-1252."""
     sheet: Text | None = None
@@ -164,7 +166,7 @@ class FileLayout(Section):
 
 
 # What of a layout concerns the cells, and so a data frame's text too.
-FRAME_LAYOUT = {"decimal", "missing", "not_missing"}
+FRAME_LAYOUT = {"decimal", "date_format", "missing", "not_missing"}
 
 
 class WithPath(FileLayout):
@@ -232,10 +234,12 @@ class Reading(WithPath):
     """Columns whose values are categories, even where they look like numbers or identifiers."""
     numeric: Texts = ()
     """Columns whose values are numbers, even where they look like codes or identifiers."""
+    dates: Texts = ()
+    """Columns of dates or times, even where they look like numbers, as serial dates do."""
+    text: Texts = ()
+    """Columns of free text, even where they look like categories or identifiers."""
     letter_case: Literal["merge", "keep"] | None = None
-    """Whether values that differ only in letter case are one value or several."""
-    rare_levels: Literal["drop", "keep"] = "keep"
-    """For a column of over 50 levels, most of them rare. It is kept only if the levels recur."""
+    """Whether values that differ only in letter case are one value. Unset, words are."""
 
 
 class DatasetSpec(Reading):
@@ -291,7 +295,8 @@ class DatasetSpec(Reading):
             raise ValueError("a table needs `target`, the column that holds the classes.")
         if self.generator is None and self.params:
             raise ValueError("`params` are a generator's arguments. Remove them for a table.")
-        table_only = {*FileLayout.model_fields, "target", "group", "id", "categorical", "numeric"}
+        table_only = {*FileLayout.model_fields, "target", "group", "id"}
+        table_only |= {"categorical", "numeric", "dates", "text"}
         misplaced = sorted(table_only & self.model_dump(exclude_defaults=True).keys())
         if self.generator and misplaced:
             raise ValueError(f"remove {listing(misplaced)}: only a table with a `path` has them.")
@@ -325,7 +330,7 @@ class FrameSpec(DatasetSpec):
 
     @field_validator(
         *("features", "drop", "categorical", "numeric", "subgroups", "scores"),
-        "surface_features",
+        *("dates", "text", "surface_features"),
         mode="before",
     )
     @classmethod

@@ -5,10 +5,14 @@ from typing import Any
 CONFIG_VERSION = 3
 # Only a config that was kept beside the results spells out all of these.
 KEPT_RESAMPLING = {"method", "folds", "repeats", "test_size", "column", "date_format"}
+# No column is dropped any more for its rare categories.
+RETIRED_KEYS = {"rare_levels"}
 
 
 def migrated(settings: dict[str, Any]) -> dict[str, Any]:
     """What the config sets stays. What it leaves open gets today's defaults."""
+    if isinstance(datasets := settings.get("datasets"), list | tuple):
+        settings = settings | {"datasets": list(map(without_retired_keys, datasets))}
     if str(settings.get("version", 1)).removesuffix(".0") not in ("1", "2"):
         return settings
     settings = settings | {"version": CONFIG_VERSION}
@@ -18,6 +22,12 @@ def migrated(settings: dict[str, Any]) -> dict[str, Any]:
     if is_kept and isinstance(datasets := settings.get("datasets"), list):
         settings["datasets"] = list(map(_with_ten_folds, datasets))
     return settings
+
+
+def without_retired_keys(dataset: Any) -> Any:
+    if not isinstance(dataset, dict):
+        return dataset
+    return {key: value for key, value in dataset.items() if key not in RETIRED_KEYS}
 
 
 def _without_versions(models: Any) -> Any:

@@ -1,6 +1,7 @@
 """All that reading decided about a table. It is saved with the model, and new rows are read by it.
 
-It holds no single row's number, and no value of a column that the model does not take.
+It holds no single row's number or date, no text, no rare category, and no value of a column that
+the model does not take.
 """
 
 import json
@@ -38,6 +39,36 @@ class Gaps:
 
 
 @dataclass(frozen=True)
+class DateStyle:
+    format: str | None = None
+    """As for `strptime`, where the cells alone may not show it, as in 03/04/2024."""
+    is_clock: bool = False
+    """Times of day without a date."""
+    zone: str | None = None
+    offsets: tuple[int, ...] = ()
+    """From UTC in minutes: its only one, or those of winter and summer."""
+    years: tuple[int, int] | None = None
+    """The decades that most dates lie in."""
+    last_year: int | None = None
+    """The latest that two digits may stand for."""
+    has_strays: bool = False
+    """Some cells were no dates, such as 'unknown'."""
+
+
+@dataclass(frozen=True)
+class Unlisted:
+    """The categories that are too rare to be named, and how new rows are to spell them."""
+
+    count: int
+    share: float
+    """Of the rows that have a value."""
+    width: int | None = None
+    """The length to which zeros fill the column's codes of digits."""
+    case: Literal["upper", "lower", "exact"] | None = None
+    """The case of all its letters, or `exact` where spellings were kept apart."""
+
+
+@dataclass(frozen=True)
 class ColumnSchema:
     role: Role
     gaps: Gaps = field(default_factory=Gaps)
@@ -45,16 +76,17 @@ class ColumnSchema:
     codes: dict[str, str] = field(default_factory=dict)
     """The file's value labels, by code."""
     levels: tuple[str, ...] = ()
-    """The categories, or the target's classes."""
+    """The categories but for the `unlisted` ones, or the target's classes."""
     decimal: str | None = None
     """The mark that its numbers were written with, if the table showed one."""
     unit: str | None = None
-    """The sign that its numbers were written with, such as % or $, or else `duration`."""
+    """The sign that its numbers were written with, such as %, $ or kg, or else `duration`."""
     is_truth: bool = False
     """Its numbers are 0 and 1, so truth values in any words may stand for them."""
     usual: tuple[float, float] | None = None
     """The rounded 5th and 95th percentiles of its numbers' sizes, without the zeros."""
-    date_format: str | None = None
+    unlisted: Unlisted | None = None
+    dates: DateStyle = field(default_factory=DateStyle)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The columns that `subgroups` names. They are looked up late, so naming one refits nothing."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -11,6 +10,7 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import find_columns, matches
 from samefold.datasets.reading.cells import GAPS
 from samefold.datasets.reading.dates import read_dates
+from samefold.datasets.reading.faults import Faults
 from samefold.datasets.reading.kinds import classify
 from samefold.datasets.reading.learning import schema_of
 from samefold.datasets.reading.levels import unify
@@ -67,10 +67,10 @@ def _as_a_feature(
     role = "categorical" if is_named else classify(cells, None).role
     if role == "text":
         raise _free_text(name)
-    if role == "date":
-        return read_dates(cells)[0]
+    if role == "date" and (dates := read_dates({name: cells}, {}, Faults())):
+        return pd.Series(dates[name].values)
     if role == "numeric":
-        with suppress(UserError):
-            numbers, _ = read_columns([cells], schema.layout.decimal, None)
+        numbers, _ = read_columns([cells], schema.layout.decimal, None, Faults())
+        if numbers:
             return pd.Series(numbers[cells.name].values)
     return unify(cells.series(), schema.letter_case, cells)[0]

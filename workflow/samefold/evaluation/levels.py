@@ -10,8 +10,9 @@ import pandas as pd
 
 from samefold.arrays import Floats, Ints
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.labels import words_of
 from samefold.datasets.rare import rare_values
-from samefold.datasets.reading.kinds import is_named_like_an_identifier, words_of
+from samefold.datasets.reading.kinds import is_named_like_an_identifier
 from samefold.evaluation.periods import Calendar, days_of, is_date
 from samefold.naming import numbered
 

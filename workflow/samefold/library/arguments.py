@@ -9,6 +9,7 @@ import pandas as pd
 
 from samefold.config import Config, DatasetSpec, ModelSpec
 from samefold.config.datasets import FrameSpec
+from samefold.config.migration import without_retired_keys
 from samefold.engine.loading import load_config, validated
 from samefold.library.frames import cohorts_of, with_columns
 from samefold.messages import UserError, quoted, suggestion
@@ -21,6 +22,7 @@ def frames_and_config(
     X: Any, y: Any, settings: dict[str, Any]
 ) -> tuple[dict[str | None, pd.DataFrame | None], Config]:
     """The table's frame under None, and each cohort's under its name. There is none for a path."""
+    settings = without_retired_keys(settings)
     for key in settings.keys() - TOP_LEVEL - OF_THE_TABLE:
         hint = suggestion(key, sorted(TOP_LEVEL | OF_THE_TABLE))
         raise UserError(f"`compare` has no setting {quoted(key)}. {hint}")

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from samefold.config import Cohort, DatasetSpec, FileLayout
 from samefold.config.files import read_config
+from samefold.config.migration import without_retired_keys
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.schema import Schema
 from samefold.evaluation.external.profile import Profile, profile_of
@@ -36,7 +37,7 @@ def origin_of(model: Path, dataset: str) -> Origin | None:
     folder = results.parents[2] if results.parent.name == paths.EARLIER else results.parent
     with suppress(UserError, OSError, ValueError, TypeError, KeyError):
         entries = read_config(results / paths.CONFIG_USED)["datasets"]
-        for spec in map(DatasetSpec.model_validate, entries):
+        for spec in map(DatasetSpec.model_validate, map(without_retired_keys, entries)):
             if spec.name == dataset and spec.path:
                 table = folder / spec.path
                 is_older = table.exists() and table.stat().st_mtime <= model.stat().st_mtime

@@ -21,7 +21,7 @@ from samefold.messages import UserError
 T = TypeVar("T")
 Wording = Callable[[str], str]
 MARKERS = ("missing", "not_missing")
-LISTS = ("skip_rows", "drop", "categorical", "numeric", "features")
+LISTS = ("skip_rows", "drop", "categorical", "numeric", "dates", "text", "features")
 KEYS = {*FileLayout.model_fields, *LISTS, "group", "id", "letter_case"}
 IN_DATASET, IN_COHORT = "under the data set in the config", "under the cohort in the config"
 PLACE = rf" \((?:{IN_DATASET}|{IN_COHORT})?(?:, )?(?:or add )?(?:`--[^`]*`)?\)"

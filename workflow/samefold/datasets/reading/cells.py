@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from samefold.arrays import Bools, Floats, Ints
+from samefold.datasets.rare import ORDINARY_SHARE
 from samefold.datasets.reading.grid import (
     Array,
     Declared,
@@ -56,7 +58,7 @@ def number_pattern(digits: str) -> str:
 NUMBER = number_pattern(f"{digits_pattern('.')}|{digits_pattern(',')}")
 is_number = re.compile(NUMBER, re.IGNORECASE).fullmatch
 PLAIN_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
-# A laboratory writes what lies beyond its range as <0.5 or >1000.
+# A laboratory writes what lies beyond its range as <0.5 or >1000, and a register an age as 90+.
 BEYOND = f"(?:[<>]=?|[≤≥])[{SPACES}]*"
 FULL_WIDTH_NUMBER = r"[-+\x{ff0b}\x{ff0d}]?[\d.,\x{ff0c}\x{ff0e}\x{ff10}-\x{ff19}]+"
 
@@ -141,7 +143,7 @@ class Cells:
         """Which cells give only a limit. Among words they may be bands, so they count as words."""
         if not (self.is_word.any() and is_text(self.stored)):
             return np.zeros_like(self.present)
-        return self.present & self.fits(f"{BEYOND}(?:{NUMBER})")
+        return self.present & self.fits(rf"{BEYOND}(?:{NUMBER})|\d+\+")
 
     @property
     def is_word(self) -> Bools:
@@ -159,6 +161,12 @@ class Cells:
     def values(self) -> Strings:
         """The cells that are present."""
         return self.written.filter(self.present) if self.missing else self.written
+
+    def spread(self, values: NDArray[Any], otherwise: Any) -> NDArray[Any]:
+        """A value for each row, from one for each of `unique(present)`."""
+        indices = self._encoded.indices
+        places = pc.index_in(indices, indices.filter(self.present).unique()).fill_null(-1)
+        return np.append(values, otherwise)[np.where(self.present, places, -1)]
 
     def unique(self, among: Bools) -> Strings:
         return self._encoded.dictionary.take(self._encoded.indices.filter(among).unique())
@@ -194,6 +202,11 @@ class Cells:
         """The first such cell and its place, for a message."""
         text = self.written[int(among.argmax())].as_py()
         return f"{excerpt(text) if text else 'no value'} in {self.place(among)}"
+
+    def are_common(self, among: Bools) -> bool:
+        """Whether each such value has so many rows that a note, which is kept, may quote it."""
+        counts = np.bincount(np.asarray(self._encoded.indices)[among])
+        return bool((counts[counts > 0] >= ORDINARY_SHARE * len(among)).all())
 
     def cite(self, among: Bools) -> str:
         return f"Column {quoted(self.name)} has {self.first(among)}"

@@ -32,7 +32,7 @@ def read_cohort(source: Source, cohort: Cohort, schema: Schema) -> Dataset:
     labelled = labelled_rows(table, target_name, schema)
     cells = labelled.cells
     target, target_notes = _read_classes(cells[target_name], trained_target)
-    features, notes, doubts = read_features(table, cells, schema)
+    features, notes, doubts = read_features(table, cells, schema, is_kept=True)
 
     columns = {target_name: Column(target_name, "target", labelled.unlabelled)}
     carried = {}
@@ -73,7 +73,7 @@ def _found(
 
 
 def _read_classes(cells: Cells, trained: ColumnSchema) -> tuple[Ints, list[str]]:
-    labels, notes, unknown = align(cells, trained.levels, trained.codes)
+    labels, notes, unknown = align(cells, trained)
     if unknown:
         is_unknown = labels.isin(unknown).to_numpy()
         raise UserError(

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from samefold.arrays import Ints
+from samefold.arrays import Floats, Ints
 from samefold.config.datasets import Group
 from samefold.datasets.dataset import Precaution
 from samefold.datasets.labels import encode_classes, numbered
 from samefold.datasets.reading.cells import GAPS, Cells
-from samefold.datasets.reading.dates import rank_dates
+from samefold.datasets.reading.date_parts import Times
 from samefold.datasets.reading.gaps import column_gaps, table_gaps
 from samefold.datasets.reading.levels import unify
-from samefold.datasets.reading.numbers import Numbers
 from samefold.datasets.reading.settings import setting
 from samefold.datasets.reading.table import NO_ROWS, Table
 from samefold.datasets.schema import Schema
@@ -137,12 +136,16 @@ def read_groups(
     return names, "; ".join(filter(None, [counted(names.nunique(), "group"), note]))
 
 
-def read_times(cells: Cells, date_format: str | None, numbers: Numbers | None) -> Ints:
-    """`numbers` are the times, unless they are dates."""
+def read_times(cells: Cells, times: Floats | Times) -> Ints:
+    """Each row's place among the distinct times."""
     _refuse_gaps(cells, "time")
-    if numbers is None:
-        return rank_dates(cells, date_format)
-    return np.unique(numbers.values, return_inverse=True)[1]
+    if (is_unknown := np.isnan(times)).any():
+        raise UserError(
+            f"{cells.cite(is_unknown)}, which is no date, but every row needs a time "
+            f"({counted(int(is_unknown.sum()), 'row')} without). Correct it, or "
+            f"{cells.how_to_skip(is_unknown)}."
+        )
+    return np.unique(times, return_inverse=True)[1]
 
 
 def read_folds(cells: Cells) -> Ints:

@@ -18,15 +18,19 @@ def read_frame(frame: pd.DataFrame, spec: Reading, resampling: Resampling) -> Da
 
 
 def _dtypes(frame: pd.DataFrame, dataset: Dataset) -> dict[str, Any]:
-    """Those that reading changed, but for text that cannot be written again, such as `12%`."""
+    """Those that reading changed, but for text that cannot be written again, such as `12%`.
+
+    Dates and free text reach every estimator as they were read.
+    """
     frame, dtypes = frame.set_axis(column_names(frame.columns), axis=1), {}
+    as_read = {*dataset.names("date"), *dataset.names("text")}
     for name, dtype in frame.dtypes[dataset.features.columns].items():
         read = dataset.features[name]
         if read.dtype == "float64" and pd.api.types.is_string_dtype(dtype):
             given = frame[name].iloc[dataset.rows[read.notna()]]
             if given.tolist() != [f"{number:.15g}" for number in read.dropna()]:
                 continue
-        if dtype != read.dtype:
+        if dtype != read.dtype and name not in as_read:
             dtypes[str(name)] = dtype
     return dtypes
 

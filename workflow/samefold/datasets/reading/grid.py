@@ -32,6 +32,9 @@ class Declared:
     gaps: Gaps = field(default_factory=Gaps)
     """Its codes for 'missing'. Their cells are empty already, but not in a file made from this."""
     note: str | None = None
+    date_format: str | None = None
+    zone: str | None = None
+    """The name of its times' zone, such as Europe/Berlin."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Decide whether a column is numeric, categorical, or of no use to a model."""
+"""Decide whether a column holds numbers, categories, dates or text, or is of no use to a model."""
 
 import re
 from dataclasses import replace
@@ -7,12 +7,17 @@ import numpy as np
 import pyarrow.compute as pc
 
 from samefold.datasets.dataset import Column, Role
+from samefold.datasets.labels import words_of
+from samefold.datasets.rare import LEAST_ROWS
 from samefold.datasets.reading.cells import Cells
-from samefold.datasets.reading.dates import DATE
+from samefold.datasets.reading.dates import are_dates
 from samefold.datasets.reading.grid import fits
+from samefold.datasets.reading.measures import find_measures
 from samefold.datasets.reading.numbers import are_durations, is_truth
 from samefold.datasets.reading.settings import setting
+from samefold.datasets.reading.texts import FEW, NEARLY_ALL, is_free_text, is_prose
 
+CODE_NAME = re.compile(r"\b(\w*code|zip|postal|plz|icd\d*|sku|\w*phone)\b")
 IDENTIFIER_WORDS = {"id", "uid", "uuid", "guid", "mrn", "identifier"}
 NUMBERING_NAME = re.compile(
     r"(index( level \d+)?|idx|unnamed \d+|row( ?names?)?|obs|no|nr|#|s ?no|sl no|rowid|eid|pid"
@@ -23,15 +28,9 @@ STORED_INDEX = re.compile(r"__index_level_\d+__")
 WRITTEN_INDEX = re.compile(r"|Unnamed: \d+")
 FRACTION = r".*[.,]\d+"
 WHOLE_NUMBER = r"\d+(?:[.,]0+)?|\d{1,3}(?:[,' ]\d{3})+"
-WITH_UNIT = r"[-+]?\d+(?:(?:[.,]\d+ ?| )[\pL°][\pL/²³^23]{0,7}|[kmµ]?g|[ckm]m|ml|°[cf]?)"
-# Fewer distinct values than this are too few to call a column an identifier or free text.
-FEW = 10
-NEARLY_ALL = 0.9
-
-
-def words_of(name: str) -> list[str]:
-    """The words of a name, however they are joined: PatientID, patient_id, patient.id."""
-    return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+# Such as V45.1, 4521B, A/5 21171 and 10115-2201.
+CODE = r"(?-i:[A-Z][A-Z/.]*[-/ ]?\d[-\w/. ]*|\d+-?[A-Z]\w*|\d{4,}(?:[- ]\d+)+)"
+BAND = r".*\d ?(?:[-–+]|to|or|and).*|(?:[<>≤≥]|over|under|above|below|more|less|up to).*\d.*"
 
 
 def is_named_like_an_identifier(name: str) -> bool:
@@ -40,7 +39,7 @@ def is_named_like_an_identifier(name: str) -> bool:
     return bool(at_an_end or NUMBERING_NAME.fullmatch(" ".join(words)))
 
 
-def classify(cells: Cells, forced: Role | None) -> Column:
+def classify(cells: Cells, forced: Role | None, date_format: str | None = None) -> Column:
     """A column of numbers with a few words counts as numeric, so that reading it says so."""
     column = Column(cells.name, forced or "categorical", cells.missing)
     dropped = replace(column, role="dropped")
@@ -61,25 +60,24 @@ def classify(cells: Cells, forced: Role | None) -> Column:
         if cells.missing:  # This is how people tick a box.
             return replace(column, note="one value, told apart from the gaps")
         return replace(dropped, note="the same value in every row")
-    if cells.hint == "category":
-        return _as_text(cells, column)
-    if is_truth(cells) or (cells.hint == "duration" and are_durations(cells)):
-        return replace(column, role="numeric")
-    if _are_dates(cells):
+    may_be_dates = cells.hint != "duration" and (cells.hint != "category" or _distinct(cells) > FEW)
+    is_numbering = not cells.is_word.any() and is_named_like_an_identifier(cells.heading)
+    if may_be_dates and not is_numbering and are_dates(cells, date_format):
         return replace(column, role="date")
+    if cells.hint == "category":
+        return _as_words(cells, column)
+    if is_truth(cells) or are_durations(cells):
+        return replace(column, role="numeric")
     if cells.is_word.any():
-        if (_has_limits(cells) or _has_stray_words(cells)) and not _is_named_identifier(cells):
+        if _are_measurements(cells) and not _is_named_identifier(cells):
             return replace(column, role="numeric")
-        if _distinct(cells) > FEW and cells.share(WITH_UNIT) >= 0.8:
-            note = "numbers with a unit; remove it to use them as numbers"
-            return replace(dropped, note=f"{note}; {_override('categorical', cells)}")
-        column = _as_text(cells, column)
+        column = _as_words(cells, column)
         if column.role == "categorical" and cells.is_number.any():
             return replace(column, note=_about_mixed_cells(cells))
         return column
     if kind := _kind_of_code(cells):
         note = f"{kind}; {setting('numeric', [cells.name])} reads them as numbers"
-        return _as_text(cells, replace(column, note=note))
+        return _as_words(cells, replace(column, note=note))
     if _is_named_identifier(cells) and cells.share(WHOLE_NUMBER) == 1:
         note = f"an identifier; {_override('numeric', cells)}"
         return replace(dropped, note=note, is_identifier=True)
@@ -110,43 +108,55 @@ def _is_stored_index(cells: Cells) -> bool:
     return bool(STORED_INDEX.fullmatch(cells.name))
 
 
-def _has_stray_words(cells: Cells) -> bool:
+def _are_measurements(cells: Cells) -> bool:
+    """Whether the words are units, limits or strays, and no bands, grades or codes."""
+    if CODE_NAME.search(" ".join(words_of(cells.name))):
+        return False
+    if measures := find_measures(cells):
+        # '1 month' and '1 year' are answers to choose from.
+        if len(measures.distinct) > 1 and measures.are_periods and _distinct(cells) <= FEW:
+            return False
+        cells = measures.figures
+    if not (cells.is_word.any() and cells.is_number.any()):
+        return bool(cells.is_number.any())
+    has_fractions = bool((cells.is_number & cells.fits(FRACTION)).any())
+    are_many = len(cells.unique(cells.is_number)) > FEW
     share = cells.is_number.sum() / cells.present.sum()
-    if (cells.is_word & cells.fits(r"\d+ ?- ?\d+")).any():
+    words = cells.unique(cells.is_word & ~cells.is_beyond)
+    if not len(words):  # Beside a few whole numbers, 3+ is a band, and so may <5 be.
+        is_band = share <= 0.5 or cells.share(r"\d+\+") > 0
+        return has_fractions or are_many or not is_band
+    if not (has_fractions or are_many):
+        if cells.is_word.sum() >= LEAST_ROWS or fits(words, r".*\d.*").any():
+            return False
+    elif _are_codes(cells):
         return False
-    if share == 0 or share >= 0.8:
-        return bool(share)
-    if share > 0.5 and (cells.is_number & cells.fits(FRACTION)).any():
+    if share >= 0.8 or (share > 0.5 and has_fractions):
         return True
-    if (cells.is_word & cells.fits(r".*\d.*")).any():
-        return False
-    few_words = len(cells.distinct(cells.is_word)) <= 5
-    return few_words and bool(share > 0.5 or len(cells.distinct(cells.is_number)) > FEW)
+    return len(words) <= 5 and bool(share > 0.5 or are_many)
 
 
-def _has_limits(cells: Cells) -> bool:
-    """Beside measurements, <5 is a limit. Beside words or a few whole numbers, it may be a band."""
-    if (cells.is_word & ~cells.is_beyond).any():
-        return False
-    has_fractions = (cells.is_number & cells.fits(FRACTION)).any()
-    return bool(has_fractions) or len(cells.distinct(cells.is_number)) > FEW
-
-
-def _are_dates(cells: Cells) -> bool:
-    if not cells.is_word.any():
-        return False
-    # Also by distinct values, so that a frequent 'unknown' does not hide the dates.
-    return bool(max(fits(cells.unique(cells.present), DATE).mean(), cells.share(DATE)) >= 0.8)
+def _are_codes(cells: Cells) -> bool:
+    """Many words are made like codes, or one is and the numbers are all as long as a postcode."""
+    codes = fits(cells.unique(cells.is_word), CODE).sum()
+    lengths = pc.utf8_length(cells.unique(cells.is_number)).unique().to_pylist()
+    is_uniform = len(lengths) == 1 and fits(cells.unique(cells.is_number), r"\d{4,}").all()
+    return bool(codes > 5 or (codes and is_uniform))
 
 
 def _about_mixed_cells(cells: Cells) -> str:
-    words = cells.distinct(cells.is_word)
-    fix = "list the words under `missing` if they mean missing values"
-    if len(words) <= 5:
-        fix = f"if the words mean missing values, {cells.how_to_blank(words)}"
     if (cells.is_beyond == cells.is_word).all():
-        fix = f"{setting('numeric', [cells.name])} reads each limit as a number"
-    return f"numbers and words, such as {cells.first(cells.is_word)}, all read as categories; {fix}"
+        return f"bands; {setting('numeric', [cells.name])} reads each limit as a number"
+    strays = cells.is_word & ~cells.fits(r".*\d.*")
+    if not strays.any():
+        return "bands" if cells.fits(BAND)[cells.is_word].all() else "codes of numbers and letters"
+    words, fix = (
+        cells.distinct(strays),
+        "list the words under `missing` if they mean missing values",
+    )
+    if len(words) <= 5 and cells.are_common(strays):
+        fix = f"if the words mean missing values, {cells.how_to_blank(words)}"
+    return f"numbers and words, as in {cells.place(strays)}, all read as categories; {fix}"
 
 
 def _kind_of_code(cells: Cells) -> str | None:
@@ -160,15 +170,13 @@ def _kind_of_code(cells: Cells) -> str | None:
     return "codes of 16 digits or more" if cells.share(r"\d{16,}") == 1 else None
 
 
-def _as_text(cells: Cells, column: Column) -> Column:
+def _as_words(cells: Cells, column: Column) -> Column:
+    is_named = _is_named_identifier(cells)
+    if is_free_text(cells) and (not is_named or (cells.heading and is_prose(cells))):
+        return replace(column, role="text", note=None)
     rows, distinct = int(cells.present.sum()), _distinct(cells)
-    override = column.note or _override("categorical", cells)
-    dropped = replace(column, role="dropped")
-    if distinct > 5 * FEW and 4 * distinct > rows:
-        if cells.share(r"(?s).*\pL\S*\s+\S*\pL.*") > 0.5:
-            return replace(column, role="text")
-        if distinct >= NEARLY_ALL * rows and 2 * rows > len(cells.present):
-            return replace(dropped, note=f"an identifier; {override}", is_identifier=True)
-    if _is_named_identifier(cells):
-        return replace(dropped, note=f"an identifier; {override}", is_identifier=True)
+    are_single = distinct > FEW and distinct >= NEARLY_ALL * rows and 2 * rows > len(cells.present)
+    if is_named or are_single:
+        note = f"an identifier; {column.note or _override('categorical', cells)}"
+        return replace(column, role="dropped", note=note, is_identifier=True)
     return column

@@ -2,20 +2,24 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 import pandas as pd
 
 from samefold.datasets.labels import folded
+from samefold.datasets.rare import ORDINARY_SHARE
 from samefold.datasets.reading.cells import PLAIN_NUMBER, Cells
-from samefold.messages import UserError, listing, quoted
+from samefold.datasets.schema import ColumnSchema, Unlisted
+from samefold.messages import UserError, counted, listing, quoted
 
 TRUTH_AS_NUMBER = {"true": "1", "false": "0"}
 TRUTH_WORDS = {
     **dict.fromkeys(("true", "t", "yes", "y", "ja", "wahr", "oui", "vrai", "1"), "1"),
     **dict.fromkeys(("false", "f", "no", "n", "nein", "falsch", "non", "faux", "0"), "0"),
 }
+SHORT_ANSWERS = {*TRUTH_WORDS, "m", "w", "male", "female"}
 
 
 def _plain(text: str) -> str:
@@ -44,6 +48,9 @@ def _loose(text: str) -> str:
     return text
 
 
+KEYS = (str, _plain, _caseless, _loose)
+
+
 def _alike(values: "pd.Series[str]", key: Callable[[str], str]) -> list[list[str]]:
     """The sets of spellings that share a key, each with its commonest spelling first."""
     by_key: dict[str, list[str]] = {}
@@ -57,50 +64,103 @@ def _renamed(values: "pd.Series[str]", names: Mapping[str, str]) -> "pd.Series[s
     return values.map(dict(names)).fillna(values).astype("str") if names else values
 
 
+def _are_slips(spellings: Sequence[str], are_answers: bool) -> bool:
+    """Whether they are one word. In a code, such as aB3 or the genotype AaBb, case may count."""
+    key = _caseless(spellings[0])
+    if are_answers or re.search(r"(?<![^\W_])[^\W\d_]{5,}(?![^\W_])", key):
+        return are_answers or not _is_genotype(key)
+    is_usual = all(
+        text in (text.lower(), text.upper(), text.title()) or " " in text for text in spellings
+    )
+    has_word = re.search(r"(?<![^\W_])(?:[^\W\d_]{3,}|^no$|^ok$)(?![^\W_])", key)
+    return bool(is_usual and has_word and not _is_genotype(key))
+
+
+def _is_genotype(key: str) -> bool:
+    return bool(re.fullmatch(r"(?:([a-z])/?\1+ ?)+", key))
+
+
 def unify(
     values: "pd.Series[str]", letter_case: str | None, cells: Cells, must_decide: bool = False
 ) -> tuple["pd.Series[str]", str | None]:
-    """Give each level one spelling, and say so.
+    """Give each level one spelling, and say so without quoting a rare one.
 
     With `must_decide`, a difference that `letter_case` leaves open is an error.
     """
-    if letter_case == "keep":
+    if letter_case == "keep" or not (merged := _alike(values, _doubtful)):
         return values, None
-    if not (clashes := _alike(values, _doubtful)):
-        return values, None
-    merged = clashes if letter_case == "merge" else _alike(values, _plain)
-    values = _renamed(values, {other: first for first, *others in merged for other in others})
-    notes = [f"{quoted(others[0])} is read as {quoted(first)}" for first, *others in merged[:3]]
-    if letter_case is None and (clashes := _alike(values, _doubtful)):
-        common, rare = clashes[0][:2]
+    given = values
+    if letter_case is None:
+        are_answers = {_caseless(text) for text in values.dropna().unique()} <= SHORT_ANSWERS
+        merged = _alike(values, _plain)
+        values = _joined(values, merged)
+        merged = [each for each in _alike(values, _caseless) if _are_slips(each, are_answers)]
+    values = _joined(values, merged)
+    notes = []
+    if (is_changed := ((values != given) & given.notna()).to_numpy()).any():
+        old, new = (each.iloc[is_changed.argmax()] for each in (given, values))
+        if _is_common(values, new):
+            others = given[is_changed].nunique() - 1
+            more = f", and {counted(others, 'other spelling')} likewise" * bool(others)
+            notes.append(f"{quoted(old)} is read as {quoted(new)}{more}")
+        else:
+            notes.append(f"spellings of one value are joined, as in {cells.place(is_changed)}")
+    clashes = _alike(values, _doubtful) if letter_case is None else []
+    for common, rare, *_ in clashes:
         place = cells.place((values == rare).to_numpy())
-        if must_decide:
+        if must_decide and not _is_genotype(_caseless(common)):
             raise UserError(
                 f"Column {quoted(values.name)} has {quoted(rare)} in {place} "
                 f"and {quoted(common)} elsewhere. "
                 "Set `letter_case: merge` if they are the same, or `letter_case: keep` if not."
             )
-        notes.append(
-            f"{quoted(common)} and {quoted(rare)} ({place}) are kept apart; "
-            "`letter_case: merge` joins them"
-        )
+        if common == clashes[0][0]:
+            pair = f"{quoted(common)} and {quoted(rare)}"
+            pair = pair if _is_common(values, common) else "values that are spelt nearly alike"
+            notes.append(f"{pair} ({place}) are kept apart; `letter_case: merge` joins them")
+            if not must_decide:
+                break
     return values, "; ".join(notes)
 
 
-def align(
-    cells: Cells, levels: Sequence[str], codes: Mapping[str, str]
-) -> tuple["pd.Series[str]", list[str], list[str]]:
+def _joined(values: "pd.Series[str]", sets: list[list[str]]) -> "pd.Series[str]":
+    return _renamed(values, {other: first for first, *others in sets for other in others})
+
+
+def _is_common(values: "pd.Series[str]", value: str) -> bool:
+    return bool((values == value).mean() >= ORDINARY_SHARE)
+
+
+def describe_unlisted(values: "pd.Series[str]", rare: Collection[str]) -> Unlisted:
+    distinct = pd.Series(values.unique()).dropna()
+    digits = distinct[distinct.str.fullmatch(r"\d+")]
+    is_filled = digits.str.len().nunique() == 1 and digits.str.startswith("0").any()
+    described = Unlisted(
+        len(rare),
+        float(f"{values.isin(rare).sum() / values.count():.2g}"),
+        len(digits.iloc[0]) if is_filled else None,
+    )
+    if distinct.str.upper().equals(distinct) != distinct.str.lower().equals(distinct):
+        described = replace(
+            described, case="upper" if distinct.str.upper().equals(distinct) else "lower"
+        )
+    is_exact = distinct.str.lower().str.lstrip("0").duplicated().any()
+    return replace(described, case="exact") if is_exact else described
+
+
+def align(cells: Cells, trained: ColumnSchema) -> tuple["pd.Series[str]", list[str], list[str]]:
     """Spell new values as the known levels are. Also a note on what changed, and the unknown ones.
 
-    `codes` are training's. A code decides only where one side has no label for it, since two files
+    A code decides only where one side has no label for it, since two files
     that both have labels may number them differently.
     """
-    values = cells.series()
+    values, levels, codes = cells.series(), trained.levels, trained.codes
     given = pd.Series(values.unique()).dropna().tolist()
     if cells.is_in_frame and cells.numbers is not None:
         _refuse_lost_spellings(cells, given, levels)
     unknown = sorted(set(given) - set(levels))
-    names = _respelt(unknown, levels)
+    is_exact = trained.unlisted and trained.unlisted.case == "exact"
+    names = _respelt(unknown, levels, (str, _plain) if is_exact else KEYS)
     own_codes = {level: code for code, level in cells.declared.levels.items() if level != code}
     if codes:
         bare = [value for value in unknown if value not in own_codes]
@@ -111,8 +171,16 @@ def align(
     names = (_as_truths(unknown, levels) if unknown else {}) | by_code | names
     changes = listing((f"{quoted(value)} as {quoted(level)}" for value, level in names.items()), 5)
     notes = [f"Column {quoted(cells.name)}: read {changes}."] if names else []
-    values = _renamed(values, names)
+    if trained.unlisted:
+        names = {value: _as_unlisted(value, trained.unlisted) for value in unknown} | names
+    values = _renamed(values, {value: name for value, name in names.items() if value != name})
     return values, notes, sorted({names.get(value, value) for value in unknown} - set(levels))
+
+
+def _as_unlisted(value: str, unlisted: Unlisted) -> str:
+    if unlisted.width and value.isdecimal():
+        return value.zfill(unlisted.width)
+    return {"upper": value.upper(), "lower": value.lower()}.get(unlisted.case or "", value)
 
 
 def _refuse_lost_spellings(cells: Cells, numbers: Sequence[str], levels: Sequence[str]) -> None:
@@ -136,10 +204,12 @@ def _as_truths(unknown: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
     return {value: dict(truths)[TRUTH_WORDS[_caseless(value)]] for value in unknown}
 
 
-def _respelt(values: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
+def _respelt(
+    values: Sequence[str], levels: Sequence[str], keys: Sequence[Callable[[str], str]] = KEYS
+) -> dict[str, str]:
     """The one level that each value may be, where there is just one."""
     names: dict[str, str] = {}
-    for key in (str, _plain, _caseless, _loose) if values else ():
+    for key in keys if values else ():
         candidates: dict[str, list[str]] = {}
         for level in levels:
             candidates.setdefault(key(level), []).append(level)

@@ -13,13 +13,16 @@ from samefold.config.datasets import FileLayout
 from samefold.datasets.labels import column_names, find_needed
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.dates import read_dates
+from samefold.datasets.reading.faults import Faults
 from samefold.datasets.reading.levels import align
+from samefold.datasets.reading.measures import require_unit
 from samefold.datasets.reading.numbers import as_figures, read_columns
 from samefold.datasets.reading.scale import about_scale
 from samefold.datasets.reading.table import Source, Table, read_table
+from samefold.datasets.reading.unseen import about_unseen
 from samefold.datasets.schema import FEATURE_ROLES, Schema
 from samefold.datasets.units import about_unit
-from samefold.messages import counted, listing, quoted
+from samefold.messages import listing, quoted
 
 GAPS_TO_PANDAS = {"None", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"}
 # In fewer rows, a column may be empty by chance.
@@ -64,22 +67,32 @@ def read_new_table(
     warnings: list[str] = []
     if isinstance(source, pd.DataFrame) and not schema.is_frame:
         source, warnings = _with_lost_levels(source, schema)
-    return read_table(source, own, expected, schema.names("categorical"), schema), warnings
+    return read_table(source, own, expected, schema.names("categorical", "text"), schema), warnings
 
 
 def read_features(
-    table: Table, columns: Mapping[str, Cells], schema: Schema
+    table: Table, columns: Mapping[str, Cells], schema: Schema, is_kept: bool = False
 ) -> tuple[pd.DataFrame, tuple[str, ...], list[str]]:
-    """The features, notes, and warnings. `columns` are the table's, or some of their rows."""
+    """The features, notes, and warnings. `columns` are the table's, or some of their rows.
+
+    What `is_kept`, in a report, quotes no rare value.
+    """
     found = find_needed(schema.names(*FEATURE_ROLES), list(columns))
-    cells = {name: columns[own] for name, own in found.items()}
+    cells, faults = {name: columns[own] for name, own in found.items()}, Faults()
     numeric = [as_figures(cells[name], schema.columns[name]) for name in schema.names("numeric")]
     # A file with another separator was written by another program, or in another country.
     is_alike = table.separator in (None, schema.separator) or len(columns) == 1
     marks = {found[name]: schema.columns[name].decimal for name in schema.names("numeric")}
     numbers, number_notes = read_columns(
-        numeric, table.layout.decimal, table.separator, marks, is_alike
+        numeric, table.layout.decimal, table.separator, faults, marks, is_alike
     )
+    styles = {name: schema.columns[name].dates for name in schema.names("date")}
+    formats = dict.fromkeys(styles, table.layout.date_format)
+    dates = read_dates({name: cells[name] for name in styles}, formats, faults, styles)
+    for column, name in zip(numeric, schema.names("numeric"), strict=True):
+        with faults.collected():
+            require_unit(column, schema.columns[name].unit)
+    faults.refuse()
     notes, warnings = [*table.notes, *number_notes], []
     if table.layout.columns or not table.layout.header:
         notes.append("Columns are matched by position, so they must stand as they did in training.")
@@ -94,30 +107,22 @@ def read_features(
             unit = about_unit(name, trained.unit, read.unit) if is_known else None
             warnings.append(unit or about_scale(name, read.values, trained.usual))
         elif trained.role == "date":
-            features[name] = read_dates(column, trained.date_format)[0]
+            features[name] = dates[name].values
+            is_new = dates[name].is_lost.any() and not trained.dates.has_strays
+            for remark, is_warning in ((dates[name].note, is_new), (dates[name].warning, True)):
+                if remark:
+                    (warnings if is_warning else notes).append(f"Column {quoted(name)}: {remark}.")
         elif trained.role == "text":
             features[name] = column.series()
         else:
-            features[name], changes, unseen = align(column, trained.levels, trained.codes)
+            features[name], changes, unseen = align(column, trained)
             notes += changes
-            warnings.append(_about_unseen(name, features[name], unseen, trained.levels))
+            warnings.append(about_unseen(name, features[name], unseen, trained, is_kept))
     frame = pd.DataFrame(features)
     if len(frame) and (empty := [name for name in features if pd.isna(features[name]).all()]):
         remark = f"No row has a value for {listing(map(quoted, empty))}."
         (warnings if len(frame) >= LEAST_EMPTY_ROWS else notes).append(remark)
     return frame, tuple(notes), list(filter(None, warnings))
-
-
-def _about_unseen(
-    name: str, values: "pd.Series[str]", unseen: Sequence[str], levels: Sequence[str]
-) -> str | None:
-    if not unseen:
-        return None
-    return (
-        f"Column {quoted(name)}: training never saw {listing(map(quoted, unseen), 5)} "
-        f"({int(values.isin(unseen).sum()):,} of {counted(len(values), 'row')}). "
-        f"It had {listing(map(quoted, levels), 5)}."
-    )
 
 
 def _as_told_apart(given: list[str], needed: Sequence[str]) -> list[str]:

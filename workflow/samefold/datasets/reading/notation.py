@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from samefold.arrays import Bools
 from samefold.datasets.reading.cells import Cells, digits_pattern, number_pattern
+from samefold.datasets.reading.faults import Faults
 from samefold.datasets.reading.grid import fits, is_text
 from samefold.datasets.reading.settings import setting
 from samefold.messages import UserError, listing, quoted
@@ -20,8 +21,9 @@ def decimal_marks(
     separator: str | None,
     trained: Mapping[str, str | None],
     is_alike: bool,
+    faults: Faults,
 ) -> tuple[dict[str, str | None], tuple[str, ...]]:
-    """By column, and notes. None where nothing shows a mark, and a point will do.
+    """By column, and notes. None where nothing shows a mark, and a point will do. No faulty column.
 
     `chosen` is the user's. Otherwise a column's own cells decide where they can, then its `trained`
     mark if the rows are written as in training (`is_alike`), and then the other columns.
@@ -31,14 +33,15 @@ def decimal_marks(
     undecided: list[Cells] = []
     evidence: dict[str, list[str]] = {}
     for cells in columns:
-        if cells.hint == "number" or not is_text(cells.stored):
-            _refuse_decimal_commas(cells, chosen)
-            marks[cells.name] = None
-        elif mark := _own_mark(cells, chosen):
-            marks[cells.name] = mark
-            evidence.setdefault(mark, []).append(cells.name)
-        else:
-            undecided.append(cells)
+        with faults.collected():
+            if cells.hint == "number" or not is_text(cells.stored):
+                _refuse_decimal_commas(cells, chosen)
+                marks[cells.name] = None
+            elif mark := _own_mark(cells, chosen):
+                marks[cells.name] = mark
+                evidence.setdefault(mark, []).append(cells.name)
+            else:
+                undecided.append(cells)
     is_alike &= all(trained.get(name) in (None, mark) for name, mark in marks.items() if mark)
     if len(evidence) == 2:
         odd = evidence[","]
@@ -58,7 +61,8 @@ def decimal_marks(
             # Where commas divide the cells, points are decimal. So they are in a new data frame.
             is_new_frame = cells.is_in_frame and cells.has_fixed_role
             is_usual = (separator == "," or is_new_frame) and own != ","
-            marks[cells.name] = _borrowed_mark(cells, set(evidence), is_usual)
+            with faults.collected():
+                marks[cells.name] = _borrowed_mark(cells, set(evidence), is_usual)
             borrowing.append(cells)
     if evidence:
         notes += _about_thousands(borrowing, *next(iter(evidence.items())))

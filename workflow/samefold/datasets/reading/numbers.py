@@ -15,9 +15,12 @@ from samefold.datasets.reading.cells import (
     SIGNS,
     Cells,
 )
+from samefold.datasets.reading.faults import Faults
 from samefold.datasets.reading.grid import Declared, Strings, fits, is_text
 from samefold.datasets.reading.levels import TRUTH_AS_NUMBER, TRUTH_WORDS
+from samefold.datasets.reading.measures import find_measures
 from samefold.datasets.reading.notation import WITH_MARK, decimal_marks, fits_mark
+from samefold.datasets.reading.settings import setting
 from samefold.datasets.schema import ColumnSchema
 from samefold.messages import UserError, counted, excerpt, listing, quoted
 
@@ -42,20 +45,33 @@ def read_columns(
     columns: Iterable[Cells],
     chosen: str | None,
     separator: str | None,
+    faults: Faults,
     trained: Mapping[str, str | None] | None = None,
     is_alike: bool = False,
 ) -> tuple[dict[str, Numbers], tuple[str, ...]]:
-    """A table's numeric columns by name, and notes on its decimal mark. See `decimal_marks`."""
-    pairs = [(cells, _in_seconds(at_limits(cells))) for cells in columns]
-    marks, about_marks = decimal_marks(
-        [figures for _, figures in pairs], chosen, separator, trained or {}, is_alike
-    )
+    """A table's numeric columns but the faulty, and notes on its decimal mark (`decimal_marks`)."""
+    prepared = []
+    for cells in columns:
+        with faults.collected():
+            measures = find_measures(cells)
+            bare, unit = (measures.figures, measures.one_unit()) if measures else (cells, None)
+            prepared.append((bare, _in_seconds(at_limits(bare)), unit))
+    every = [figures for _, figures, _ in prepared]
+    if wordy := [cells for cells in every if _has_words(cells)]:
+        faults.add(_words_among_numbers(wordy))
+    marks, about_marks = decimal_marks(every, chosen, separator, trained or {}, is_alike, faults)
     read = {}
-    for cells, figures in pairs:
-        numbers = _read_numbers(figures, marks[cells.name] or ".")
-        note = "; ".join(filter(None, [numbers.note, _about_limits(cells)])) or None
-        read[cells.name] = replace(numbers, note=note, decimal=marks[cells.name])
+    for cells, figures, unit in prepared:
+        if cells.name in marks and not _has_words(figures):
+            with faults.collected():
+                numbers = _read_numbers(figures, marks[cells.name] or ".", unit)
+                note = "; ".join(filter(None, [numbers.note, _about_limits(cells)])) or None
+                read[cells.name] = replace(numbers, note=note, decimal=marks[cells.name])
     return read, about_marks
+
+
+def _has_words(cells: Cells) -> bool:
+    return bool(cells.is_word.any()) and not is_truth(cells)
 
 
 def as_figures(cells: Cells, trained: ColumnSchema) -> Cells:
@@ -77,7 +93,7 @@ def at_limits(cells: Cells) -> Cells:
     """With 0.5 for <0.5."""
     if not cells.is_beyond.any():
         return cells
-    bare = pc.replace_substring_regex(cells.written, f"^{BEYOND}", "")
+    bare = pc.replace_substring_regex(cells.written, rf"^{BEYOND}|\+$", "")
     if cells.hint == "number":  # A workbook's real numbers have a point in any country.
         has_comma = cells.is_beyond & fits(bare, WITH_MARK[","])
         if (has_comma & ~fits(bare, WITH_MARK["."])).any():
@@ -105,25 +121,23 @@ def _about_limits(cells: Cells) -> str | None:
     if not cells.is_beyond.any():
         return None
     count = counted(int(cells.is_beyond.sum()), "value")
-    return f"{count} beyond a limit, such as {cells.first(cells.is_beyond)}, read as that limit"
+    return f"{count} beyond a limit, as in {cells.place(cells.is_beyond)}, read as that limit"
 
 
 def is_truth(cells: Cells) -> bool:
     return not cells.is_number.any() and cells.share(TRUTH) == 1
 
 
-def _read_numbers(cells: Cells, mark: str) -> Numbers:
-    values, unit = np.full(len(cells.present), np.nan), None
+def _read_numbers(cells: Cells, mark: str, unit: str | None) -> Numbers:
+    values = np.full(len(cells.present), np.nan)
     if is_truth(cells):
         values[cells.present] = fits(cells.values, "true")
         return Numbers(values, None, "True is 1 and False is 0")
-    if cells.is_word.any():
-        raise _words_among_numbers(cells)
     if mark == "." and cells.plain_numbers is not None:
         values = cells.plain_numbers
     else:
         values[cells.present] = _parsed(cells.values, mark)
-        unit = _apply_signs(cells, values)
+        unit = _apply_signs(cells, values) or unit
     if cells.gap_ranges:
         values = np.where(cells.are_gaps(values), np.nan, values)
     if (too_large := np.abs(values) > LARGEST).any():
@@ -198,12 +212,26 @@ def _apply_signs(cells: Cells, values: Floats) -> str | None:
     return signs[0]
 
 
-def _words_among_numbers(cells: Cells) -> UserError:
-    words = cells.distinct(cells.is_word)
-    more = f" (as well as {listing(map(excerpt, words[1:]), 4)})" if words[1:] else ""
-    return UserError(
-        f"{cells.cite(cells.is_word)}, which is not a number{more}. If that means a missing "
-        f"value, {cells.how_to_blank(words[:10])}. If the row is no data, "
-        f"{cells.how_to_skip(cells.is_word)}."
-        + cells.or_set("categorical", " If the column holds categories, set {}.")
+def _words_among_numbers(columns: list[Cells]) -> str:
+    """With one setting for all columns, as a second of the same name would replace the first."""
+    first, words = columns[0], {cells.name: cells.distinct(cells.is_word) for cells in columns}
+    facts = []
+    for cells in columns:
+        others = words[cells.name][1:]
+        more = f" (as well as {listing(map(excerpt, others), 4)})" if others else ""
+        facts.append(f"{cells.cite(cells.is_word)}, which is not a number{more}.")
+    markers = setting("missing", {name: own[:10] for name, own in words.items()})
+    blank = f"set {markers}" if first.takes_settings else "replace it with NaN"
+    lines = sorted({int(cells.lines[cells.is_word.argmax()]) for cells in columns})
+    skip = (
+        f"drop the row{'s' * (len(lines) > 1)}"
+        if first.is_in_frame
+        else f"set {setting('skip_rows', lines)}"
     )
+    those, rows, holds = ("that means a missing value", "row is", "column holds")
+    if len(columns) > 1:
+        those, rows, holds = ("those mean missing values", "rows are", "columns hold")
+    fix = f"If {those}, {blank}. If the {rows} no data, {skip}."
+    if not first.has_fixed_role:
+        fix += f" If the {holds} categories, set {setting('categorical', [*words])}."
+    return ("\n" if len(columns) > 1 else " ").join([*facts, fix])

@@ -16,11 +16,13 @@ from samefold.config.datasets import FileLayout
 from samefold.datasets import limits
 from samefold.datasets.labels import matches
 from samefold.datasets.reading.cells import GAPS, is_number
+from samefold.datasets.reading.date_parts import DAY
 from samefold.datasets.reading.grid import Declared, Grid, as_text
 from samefold.datasets.reading.header import ExpectedNames
-from samefold.datasets.reading.kinds import FEW, FRACTION
+from samefold.datasets.reading.kinds import FRACTION
 from samefold.datasets.reading.settings import setting
-from samefold.datasets.reading.time_counts import DAY, as_dates
+from samefold.datasets.reading.texts import FEW
+from samefold.datasets.reading.time_counts import as_dates
 from samefold.datasets.reading.typed import (
     UNREADABLE,
     Typed,

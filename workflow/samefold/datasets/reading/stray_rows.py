@@ -12,6 +12,7 @@ from samefold.datasets.reading.grid import as_mask, fits
 from samefold.datasets.reading.header import ExpectedNames
 from samefold.datasets.reading.numbers import at_limits, magnitudes
 from samefold.datasets.reading.settings import skip_rows
+from samefold.datasets.reading.texts import is_free_text
 from samefold.messages import UserError
 
 TOTAL = r"(?:.* )?(?:(?:sub-?)?totals?|totale|totaal|summe|gesamt)(?: .*)?:?"
@@ -75,9 +76,11 @@ def _starts_with_units(columns: Sequence[Cells], numeric: Sequence[Cells]) -> bo
 def _labelled_totals(cells: Cells, has_one_word: Bools) -> Bools:
     """Rows labelled with a word such as 'Total'. As a level, the word would occur more often."""
     found = cells.is_word & has_one_word
+    is_last = np.arange(len(found)) >= len(found) - LAST_ROWS
     if found.any():
-        is_last = np.arange(len(found)) >= len(found) - LAST_ROWS
         found &= cells.fits(TOTAL) | (cells.fits(STATISTIC) & is_last)
+    if found.any() and is_free_text(cells):  # 'A total waste' is no label.
+        found &= cells.fits(f"{PLAIN_SUMMARY}|sub-?totals?:?") & is_last
     found[-1] |= cells.is_word[-1] & fits(cells.written[-1:], PLAIN_SUMMARY)[0]
     if not found.any() or cells.is_mostly_numbers:
         return found

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 
 from samefold.arrays import Floats
+from samefold.datasets.reading.date_parts import DAY
 from samefold.datasets.reading.grid import Declared
 from samefold.datasets.reading.typed import Typed, from_arrow
 from samefold.messages import counted
 
 Calendar = tuple[str, dict[str, float]]
-DAY = 86_400
 EARLIEST, LATEST = (np.datetime64(day, "s").astype(int) for day in ("0001-01-01", "9999-12-31"))
 # By package, its first day, and then display formats, each with the seconds of one count.
 SPSS: Calendar = "1582-10-14", {"[AEJS]?DATE|DATETIME|YMDHMS|QYR|MOYR|WKYR": 1}
@@ -26,8 +26,9 @@ SAS: Calendar = (
     },
 )
 DURATIONS = r"[DM]?TIME|HHMM|HOUR|MMSS"
-# Times of day, and Stata's numbered weeks, months, quarters, half-years and business days.
-OTHER_TIMES = r"TOD|TIMEAMPM|(?:[BE]|IS)8601TM|%-?t[wmqhb].*"
+CLOCKS = r"TOD|TIMEAMPM|(?:[BE]|IS)8601TM"
+# Stata also counts weeks, months, quarters and half-years: so many a year.
+PERIODS = {"%-?tw.*": 52, "%-?tm.*": 12, "%-?tq.*": 4, "%-?th.*": 2}
 
 
 def as_displayed(column: Typed, display: str, calendar: Calendar) -> Typed:
@@ -36,13 +37,27 @@ def as_displayed(column: Typed, display: str, calendar: Calendar) -> Typed:
     def is_one_of(formats: str) -> bool:
         return bool(re.fullmatch(rf"(?:{formats})[\d.]*", display))
 
-    (stored, declared), (origin, formats) = column, calendar
+    (stored, _), (origin, formats) = column, calendar
     for pattern, seconds in formats.items():
         if is_one_of(pattern):
             return as_dates(stored.to_numpy(zero_copy_only=False), seconds, origin)
     if is_one_of(DURATIONS):
         return stored, Declared("duration")
-    return stored, replace(declared, hint="date") if is_one_of(OTHER_TIMES) else declared
+    for pattern, in_a_year in PERIODS.items():
+        if is_one_of(pattern):
+            return as_dates(_first_days(stored.to_numpy(zero_copy_only=False), in_a_year), DAY)
+    if is_one_of(CLOCKS):
+        ticks = (stored.to_numpy(zero_copy_only=False) % DAY * 1e6).round()
+        return from_arrow(pa.array(ticks, from_pandas=True).cast(pa.int64()).cast(pa.time64("us")))
+    return column
+
+
+def _first_days(periods: Floats, in_a_year: int) -> Floats:
+    """In days since 1970, from periods since 1960."""
+    years, part = np.divmod(np.nan_to_num(periods).clip(-1e7, 1e7).astype("int64"), in_a_year)
+    months, days = (0, 7 * part) if in_a_year == 52 else (part * 12 // in_a_year, 0)
+    starts = (12 * (years - 10) + months).astype("datetime64[M]").astype("datetime64[D]")
+    return np.where(np.isnan(periods), np.nan, starts.astype("int64") + days)
 
 
 def as_dates(counts: Floats, seconds_a_count: float, origin: str = "1970-01-01") -> Typed:

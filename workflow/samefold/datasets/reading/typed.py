@@ -72,6 +72,8 @@ def from_arrow(column: Array) -> Typed:
         return from_pandas(column.to_pandas())
     if isinstance(kind, pa.BaseExtensionType) or "binary" in str(kind):
         return _from_objects(column.to_pylist())
+    if types.is_timestamp(kind) and "/" in (kind.tz or ""):
+        return as_strings(column), Declared("date", zone=kind.tz)
     hint: Hint | None = "date" if types.is_temporal(kind) else None
     return trimmed(as_strings(column)), Declared("number" if types.is_decimal(kind) else hint)
 

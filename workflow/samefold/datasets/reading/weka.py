@@ -18,8 +18,10 @@ TOKEN = re.compile(
 )
 ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-7]{1,3}|.)")
 ESCAPED = {"t": "\t", "n": "\n", "r": "\r", "b": "\b", "f": "\f"}
-KINDS: dict[str, Hint | None] = {"string": None, "date": None}
+KINDS: dict[str, Hint | None] = {"string": None, "date": "date"}
 KINDS |= dict.fromkeys(("numeric", "real", "integer"), "number")
+DATE_SIGNS = {"yyyy": "%Y", "yy": "%y", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d"}
+DATE_SIGNS |= {"HH": "%H", "H": "%H", "mm": "%M", "ss": "%S"}
 
 
 class Invalid(Exception):
@@ -108,7 +110,17 @@ def _attribute(tokens: list[str]) -> Attribute:
         return Attribute(name, Declared("category", levels=levels))
     if kind not in KINDS:
         raise Invalid(f"the type of {quoted(name)} is not numeric, string, date or {{levels}}")
+    if kind == "date" and tokens[3:]:
+        return Attribute(name, Declared("date", date_format=_date_format(_unquoted(tokens[3]))))
     return Attribute(name, Declared(KINDS[kind]))
+
+
+def _date_format(java: str) -> str:
+    """As Python writes it. What it has no sign for is left, and so fits no cell."""
+    signs = java.replace("%", "%%")
+    return re.sub(
+        r"'([^']*)'|([a-zA-Z])\2*", lambda at: at[1] or DATE_SIGNS.get(at[0], at[0]), signs
+    )
 
 
 def _cells(tokens: list[str], attributes: list[Attribute]) -> list[str]:

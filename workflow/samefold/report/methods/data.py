@@ -15,7 +15,7 @@ MOST_CLASSES_NAMED = 12
 TOLD_ELSEWHERE = {
     *("name", "path", "generator", "params", "target", "positive", "group", "id", "features"),
     *("drop", "scores", "subgroups", "external", "resampling", "operating_point", "costs"),
-    *("final_model", "surface_features", "rare_levels"),
+    *("final_model", "surface_features"),
 }
 
 
