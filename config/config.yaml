@@ -21,11 +21,11 @@ datasets:
   #   id: visit                # names a row in `predictions`
   #   subgroups: [sex]         # also gives the scores by these columns' levels
   #   external: [other.xlsx]   # cohorts that every model is tested on, and never trained on
-  #   drop: [notes]            # or `features`, to list the columns to keep
-  #   categorical: [site]      # numbers that are codes
+  #   drop: [bed]              # or `features`, to list the columns to keep
+  #   categorical: [site]      # numbers that are codes; also: numeric, dates, text
   #   missing: {age: [999]}    # besides NA, ? and the like; a list holds for every column
   #   skip_rows: [2]           # such as a row of units
-  #   header: true             # also: columns, separator, decimal, encoding, sheet
+  #   header: true             # also: columns, separator, decimal, date_format, encoding, sheet
 
 # The textbook's models, with its settings in `params`. For a table of your own, remove this list:
 # the default models are stronger. A baseline that ignores the features is always added.

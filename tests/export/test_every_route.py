@@ -4,6 +4,7 @@ import io
 import re
 import sys
 import warnings
+import zipfile
 from importlib.metadata import packages_distributions
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -104,6 +105,44 @@ def survey(tmp_path_factory):
         variable_value_labels={"age": {99: "No answer"}, "sex": {1: "Male", 2: "Female"}},
     )
     return Routes(table)
+
+
+@pytest.fixture(scope="module")
+def clinic(tmp_path_factory):
+    random, table = np.random.default_rng(0), tmp_path_factory.mktemp("clinic") / "t.csv"
+    days = random.integers(0, 700, ROWS)
+    seen = pd.Timestamp("2023-01-01 09:00") + pd.to_timedelta(days, unit="D")
+    words = np.array(["mild", "sharp", "pain", "in", "the", "chest", "knee", "since", "noon"])
+    notes = [" ".join(random.choice(words, 5)) for _ in range(ROWS - 1)] + ["Zebulon fell"]
+    ward = ["Quillfeather", *random.choice(["east", "west"], ROWS - 1)]
+    cells = {"seen": seen.strftime("%d/%m/%Y %H:%M+01:00"), "note": notes, "ward": ward}
+    pd.DataFrame(cells).assign(y=outcome(days)).to_csv(table, index=False)
+    return Routes(table)
+
+
+@pytest.mark.parametrize("seen", ["03/04/2024 09:00", "2024-04-03T08:00Z", "3 April 2024 9 am"])
+def test_a_date_is_read_as_in_training(clinic, capsys, seen):
+    meant = {"seen": pd.to_datetime(["2024-04-03 09:00"]), "note": "sharp pain", "ward": "east"}
+    swapped = meant | {"seen": pd.to_datetime(["2024-03-04 09:00"])}
+    assert abs(clinic.risks(meant) - clinic.risks(swapped)) > 0.001
+    assert clinic.check(f"seen,note,ward\n{seen},sharp pain,east\n", capsys, meant) == []
+    assert clinic.fitted.predict_proba(pd.DataFrame(meant))[:, 1] == clinic.risks(meant)
+
+
+def test_a_cohort_s_dates_are_read_as_in_training(clinic):
+    rows = pd.DataFrame({"note": "pain", "ward": "east", "y": ["no", "yes"] * 2})
+    typed = ["02/01/2024", "01/02/2024", "03/02/2024", "02/03/2024"]
+    meant = pd.to_datetime(["2024-01-02", "2024-02-01", "2024-02-03", "2024-03-02"])
+    first, second = (
+        samefold.validate(clinic.file, rows.assign(seen=each)) for each in (typed, meant)
+    )
+    pd.testing.assert_frame_equal(first.tables["predictions"], second.tables["predictions"])
+
+
+def test_the_saved_model_names_nobody(clinic):
+    with zipfile.ZipFile(clinic.file) as archive:
+        content = b"".join(map(archive.read, archive.namelist())).replace(b"\0", b"").lower()
+    assert b"west" in content and b"zebulon" not in content and b"quillfeather" not in content
 
 
 def test_the_decimal_mark_is_training_s(german, capsys):

@@ -58,18 +58,16 @@ def test_three_classes_gaps_and_unseen_levels_survive_saving(rare_rows, is_encod
     assert np.array_equal(given, fitted.predict_proba(new))
 
 
-@pytest.mark.parametrize(("settings", "is_used"), [({"rare_levels": "drop"}, False), ({}, True)])
-def test_the_column_is_read_and_the_studies_trace_it(settings, is_used):
+def test_the_column_is_read_and_the_studies_trace_it():
     data, _ = districts(1.5)
     results = samefold.compare(
         data.features[:1500],
         data.target[:1500],
-        **settings,
         models=["logistic_regression"],
         resampling={"folds": 2},
         studies=["explain"],
         cores=1,
         progress=False,
     )
-    assert ("district" in results.model.feature_names_in_) == is_used
-    assert ("district (target encoded)" in set(results.tables["odds_ratios"].feature)) == is_used
+    assert "district" in results.model.feature_names_in_
+    assert "district (target encoded)" in set(results.tables["odds_ratios"].feature)

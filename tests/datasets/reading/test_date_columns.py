@@ -201,7 +201,7 @@ def test_new_rows_from_another_country(tmp_path):
     assert "read day first, and training's were month first" in new.warnings[0]
     for form in ("%Y-%m-%d", "%d.%m.%Y"):
         schema = trained_on(tmp_path, DAYS.dt.strftime(form))
-        with pytest.raises(UserError, match="either way round. Write the dates as 2024-01-31"):
+        with pytest.raises(UserError, match="Write the dates as 2024-01-31"):
             as_new(schema, ["03/04/2024"])
         file, own = save(tmp_path, "x,other\n03/04/2024,1\n"), FileLayout(date_format="%m/%d/%Y")
         assert dates_in(read_as_trained(file, schema, own)) == stamps("2024-03-04")

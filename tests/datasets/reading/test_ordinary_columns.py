@@ -20,7 +20,7 @@ NAMES = combined("Ann Bo Carla Dirk", "Meyer Okafor Silva Tanaka")
 GENRES = [
     "|".join(each)
     for each in itertools.combinations(
-        "War Crime Drama Comedy Action Horror Noir Myth Art".split(), 3
+        combined("War Crime Drama Comedy Action Horror Noir Myth Art"), 3
     )
 ]
 

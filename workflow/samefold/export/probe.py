@@ -15,11 +15,12 @@ ROWS = 50
 # The extremes are single rows' values, and outliers would leave most of the range empty.
 RANGE = (0.05, 0.95)
 YEAR = 365.25 * 86_400
+# A saved probe refers to these by their places, so they must not change.
 TEXTS = ("no", "a very good one", "not bad, but too late", "12 of the 30 were")
 
 
 def make_probe(contents: Mapping[str, Any], features: pd.DataFrame) -> dict[str, Any] | None:
-    """Each cell is drawn by itself, so no row is the user's. A category is stored as its index."""
+    """Each cell is drawn by itself, so no row is the user's. A category or text is an index."""
     random, levels = np.random.default_rng(0), _levels(contents)
     columns = [
         random.integers(len(levels[name]) + 1, size=ROWS)  # The last index is a missing value.

@@ -9,6 +9,7 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading import schema_of
 from samefold.evaluation.external.profile import profile_of
 from samefold.export.model_file import installed_versions, read_contents
+from samefold.export.own_categories import forget_rare_categories
 from samefold.export.predictor import Predictor
 from samefold.export.probe import make_probe
 from samefold.models.base import Classifier
@@ -27,6 +28,7 @@ def contents_of(
     if fitted.columns_ is not None:  # New rows need only the columns that the model takes.
         dataset = replace(dataset, features=dataset.features[fitted.columns_])
     features, point = dataset.features, recipe.operating_point
+    about_categories = forget_rare_categories(fitted, features, schema)
     contents = {
         "name": recipe.model.name,
         "dataset": dataset_name,
@@ -40,7 +42,7 @@ def contents_of(
         "features": list(features.columns),
         "schema": schema.with_features(features.columns).to_json(),
         "chosen": fitted.chosen_,
-        "notes": [*fitted.notes_, *[NOTE] * fitted.stores_rows_],
+        "notes": [*fitted.notes_, *[NOTE] * fitted.stores_rows_, *about_categories],
         "stores_rows": fitted.stores_rows_,
         "operating_point": point and point.model_dump(exclude_none=True),
         "versions": installed_versions(),

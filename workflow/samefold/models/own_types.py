@@ -1,6 +1,6 @@
 """Give a user's estimator its data frame's types. It is saved, and copied into MLflow."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Self
 
@@ -23,6 +23,16 @@ class OwnTypes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     @classmethod
     def of(cls, dtypes: Mapping[Any, Any]) -> Self:
         return cls({name: _described(dtype) for name, dtype in dtypes.items()})
+
+    def types_with(self, levels: Mapping[Any, Iterable[str]]) -> dict[Any, Mapping[str, Any]]:
+        """Its types, with no other categories than a column's `levels`."""
+        types = dict(self.types)
+        for name in levels.keys() & types.keys():
+            if categories := types[name].get("categories"):
+                known = set(map(_meaning, levels[name]))
+                kept = [each for each in categories if _meaning(each) in known]
+                types[name] = {**types[name], "categories": kept}
+        return types
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         return self

@@ -55,7 +55,8 @@ class Written:
         year, month, day = self.fields(order)
         is_short = self.parts["is_short"] == 1
         days = times_of(np.where(is_short, year + 2000, year), month, day)
-        return self.is_either & ~np.isnat(days) & (is_short | (order != "ymd"))
+        valid: Bools = self.is_either & ~np.isnat(days) & (is_short | (order != "ymd"))
+        return valid
 
     def format(self, order: str) -> str:
         year = "%y" if self.parts["is_short"][self.is_either].mean() > 0.5 else "%Y"

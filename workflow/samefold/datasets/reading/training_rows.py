@@ -85,7 +85,7 @@ def _read(source: Source, spec: Reading, resampling: Resampling) -> Dataset:
         columns[name] = Column(name, "numeric", note=note, is_score=True)
     wanted = set(find_columns(spec.features, names, "features") or names)
     wanted -= set(find_columns(spec.drop, names, "drop"))
-    formats = dict.fromkeys(names, spec.date_format)
+    formats: dict[str, str | None] = dict.fromkeys(names, spec.date_format)
     is_dated = bool(time_name and _is_timed_by_dates(cells[time_name], forced, spec, resampling))
     if block_name:
         formats[block_name] = resampling.date_format or spec.date_format
