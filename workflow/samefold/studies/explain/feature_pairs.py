@@ -11,7 +11,7 @@ from samefold.evaluation.metrics import overall
 from samefold.evaluation.predictions import Predictions
 from samefold.studies.context import Findings, TaskContext
 from samefold.studies.explain.information import Shuffles, bins_for, by_feature, levels_of
-from samefold.studies.sampling import learnable
+from samefold.studies.sampling import learnable, with_features
 from samefold.studies.surfaces.compute import Surface, surface_of, with_surfaces
 from samefold.studies.validation import Sample, load_sample
 
@@ -65,7 +65,7 @@ def _candidates(sample: Sample, numeric: list[str], seed: int) -> pd.DataFrame:
     dataset = sample.dataset
     shuffles = Shuffles.of(dataset, seed, SHUFFLES)
     if len(numeric) > STRONGEST + WEAKEST:
-        ranked = list(by_feature(dataset.features[numeric], shuffles)["feature"])
+        ranked = list(by_feature(with_features(dataset, numeric), shuffles, seed)["feature"])
         numeric = ranked[:STRONGEST] + ranked[-WEAKEST:]
     bins = bins_for(len(dataset.target), columns=2)
     levels = {name: levels_of(dataset.features[name], bins) for name in numeric}

@@ -72,7 +72,7 @@ def _shuffled_columns(dataset: Dataset, most: int, seed: int) -> list[str]:
     names = list(dataset.features.columns)
     if len(names) <= most:
         return names
-    chosen = set(by_feature(dataset.features, Shuffles.of(dataset, seed, 5))["feature"][:most])
+    chosen = set(by_feature(dataset, Shuffles.of(dataset, seed, 5), seed)["feature"][:most])
     return [name for name in names if name in chosen]
 
 

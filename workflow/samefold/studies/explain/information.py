@@ -10,6 +10,7 @@ from scipy.special import entr
 from samefold.arrays import Floats, Ints
 from samefold.datasets.dataset import Dataset
 from samefold.studies.context import Findings, TaskContext
+from samefold.studies.explain.scored_levels import LevelsFor, equal_bins, scored_levels
 from samefold.studies.sampling import learnable, sample_rows, with_rows
 
 MOST_ROWS = 20_000
@@ -38,10 +39,14 @@ class Shuffles:
         shuffled = [random.permutation(of_unit)[units] for _ in range(shuffles)]
         return cls(target, shuffled, len(of_unit) < len(target))
 
-    def count(self, levels: Ints) -> Floats:
+    def count(self, levels: Ints | LevelsFor) -> Floats:
         """With the true classes, and then with each shuffle of them."""
-        targets = self.target, *self.shuffled
-        return np.array([mutual_information(levels, target) for target in targets])
+        return np.array(
+            [
+                mutual_information(levels(target) if callable(levels) else levels, target)
+                for target in (self.target, *self.shuffled)
+            ]
+        )
 
     def net_bits(self, levels: Ints) -> float:
         counts = self.count(levels)
@@ -53,7 +58,7 @@ def information(context: TaskContext) -> Findings:
     rows = sample_rows(dataset.target, MOST_ROWS, seed)
     sample = with_rows(dataset, rows)
     shuffles = Shuffles.of(sample, seed, SHUFFLES)
-    table = by_feature(sample.features, shuffles)
+    table = by_feature(sample, shuffles, seed)
     bits = entropy(shuffles.target)
     return Findings(
         tables={"information": table.assign(entropy=bits)},
@@ -64,25 +69,35 @@ def information(context: TaskContext) -> Findings:
             "all_rows": len(dataset.target),
             "bins": bins_for(len(rows)),
             "has_numbers": bool(dataset.names("numeric")),
+            "scored": _scored(sample),
             "shuffles_groups": shuffles.shuffles_groups,
         },
         metrics={"entropy": [bits], "net_bits": table["net_bits"].tolist()},
     )
 
 
-def by_feature(features: pd.DataFrame, shuffles: Shuffles) -> pd.DataFrame:
+def by_feature(dataset: Dataset, shuffles: Shuffles, seed: int) -> pd.DataFrame:
     """The most informative first."""
-    levels = [levels_of(values, bins_for(len(values))) for _, values in features.items()]
+    features, bins, scored = dataset.features, bins_for(len(dataset.target)), _scored(dataset)
+    levels = [
+        scored_levels(dataset, name, bins, seed) if name in scored else levels_of(features[name], bins)
+        for name in features.columns
+    ]
+    sizes = [len(np.unique(item(dataset.target) if callable(item) else item)) for item in levels]
     counts = np.array([shuffles.count(item) for item in levels])
     bits, chance = counts[:, 0], counts[:, 1:].mean(axis=1)
     # The best of many columns of noise looks good, so each meets the best of every shuffle.
     spread = counts.std(axis=1, keepdims=True) + ROUNDING
     standard = (counts - counts.mean(axis=1, keepdims=True)) / spread
     as_high = standard.max(axis=0) >= standard[:, :1] - 1e-3
-    table = pd.DataFrame({"feature": features.columns, "levels": np.max(levels, axis=1) + 1})
+    table = pd.DataFrame({"feature": features.columns, "levels": sizes})
     table = table.assign(bits=bits, chance_bits=chance, net_bits=bits - chance)
     table["p_value"] = as_high.mean(axis=1)
     return table.sort_values("net_bits", ascending=False, kind="stable", ignore_index=True)
+
+
+def _scored(dataset: Dataset) -> list[str]:
+    return dataset.names("date") + dataset.names("text")
 
 
 def bins_for(rows: int, columns: int = 1) -> int:
@@ -93,7 +108,7 @@ def bins_for(rows: int, columns: int = 1) -> int:
 def levels_of(values: "pd.Series[float] | pd.Series[str]", bins: int) -> Ints:
     """Numbers fall into equally full bins, equal ones into the same. A gap is a level."""
     if values.dtype == "float64" and values.nunique() > bins:
-        values = (values.rank() - 0.5) * bins // values.count()
+        values = equal_bins(values, bins)
     return pd.factorize(values, use_na_sentinel=False)[0].astype(np.int64)
 
 

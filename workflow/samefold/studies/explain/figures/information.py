@@ -7,7 +7,7 @@ import pandas as pd
 from samefold.drawing.axes import legend_below, row_axes
 from samefold.drawing.blocks import Figure
 from samefold.drawing.numbers import score, sentences
-from samefold.messages import percent, quoted
+from samefold.messages import listing, percent, quoted
 from samefold.studies.captions import on_rows
 from samefold.studies.context import Findings
 from samefold.studies.view import StudyView
@@ -54,6 +54,9 @@ def _caption(table: pd.DataFrame, found: Findings) -> str:
         "A feature with a short bar can still matter together with another.",
         f"Counted on {on_rows(facts)}"
         + (f", with numbers in up to {facts['bins']} bins." if facts["has_numbers"] else "."),
+        bool(facts["scored"])
+        and f"For {listing(map(quoted, facts['scored']), 3)}, the bins are those of a score that "
+        "was learnt from other rows.",
         f"Chance is the same count with {shuffled} shuffled.",
         len(table) > MOST_FEATURES
         and f"These are the best {MOST_FEATURES} of {len(table):,} features, and picking the best "

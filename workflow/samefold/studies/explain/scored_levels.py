@@ -1,0 +1,58 @@
+"""Bins for a column that has none of its own: those of a score that other rows' classes give."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.preprocessing import OneHotEncoder, normalize
+
+from samefold.arrays import Ints
+from samefold.datasets.dataset import Dataset
+from samefold.models.target_encoding import SMOOTHING
+from samefold.models.words import Words
+
+FOLDS = 5
+PERIODS = 10
+LevelsFor = Callable[[Ints], Ints]
+"""From the rows' classes, so that shuffled classes tell what chance alone gives."""
+
+
+def scored_levels(dataset: Dataset, name: str, bins: int, seed: int) -> LevelsFor:
+    """A row's score sums how far the classes of each of its terms depart from the usual ones."""
+    terms = sparse.csr_array(_terms(dataset, name), dtype=float)
+    units = np.arange(len(dataset.target)) if dataset.groups is None else dataset.groups
+    folds = np.random.default_rng(seed).permutation(units.max() + 1)[units] % FOLDS
+    parts = []
+    for is_tested in (folds == fold for fold in np.unique(folds)):
+        if (others := terms[~is_tested]).shape[0]:
+            shares = others.multiply(1 / (others.sum(axis=0) + SMOOTHING)).T.tocsr()
+            parts.append((is_tested, normalize(terms[is_tested]), shares))
+
+    def levels_for(target: Ints) -> Ints:
+        is_of = np.eye(len(dataset.classes))[target]
+        scores = np.zeros_like(is_of)
+        for is_tested, own, shares in parts:
+            scores[is_tested] = own @ (shares @ (is_of[~is_tested] - is_of[~is_tested].mean(axis=0)))
+        steps = max(1, bins // len(dataset.classes))
+        strength = equal_bins(pd.Series(scores.max(axis=1)), steps).to_numpy(dtype=np.int64)
+        return np.asarray(scores.argmax(axis=1) * steps + strength)
+
+    return levels_for
+
+
+def equal_bins(values: "pd.Series[Any]", bins: int) -> "pd.Series[float]":
+    """Equally full, with equal values in the same."""
+    return (values.rank() - 0.5) * bins // values.count()
+
+
+def _terms(dataset: Dataset, name: str) -> Any:
+    """Whether each row has each word of a text, each part of a date, or each value of a code."""
+    column = dataset.features[name]
+    if name in dataset.names("text"):
+        return Words().fit_transform(column.to_frame(), dataset.target, dataset.groups) != 0
+    parts = [equal_bins(column, PERIODS), column]
+    if name in dataset.names("date"):
+        parts[1:] = column.dt.month, column.dt.weekday, column.dt.hour
+    return OneHotEncoder().fit_transform(np.column_stack(parts))
