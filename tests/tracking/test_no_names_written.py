@@ -68,12 +68,20 @@ def test_no_rare_word_or_category_is_readable():
         visits(0, "2021"),
         **{"target": "outcome", "subgroups": ["ward", "postcode", "admitted"], "cores": 1},
         **{"studies": ["explain"], "explain": {"shuffles": 1}, "resampling": {"folds": 2}},
-        models=["logistic_regression", {"kind": "decision_tree", "params": {"min_samples_leaf": 1}}],
+        models=[
+            "logistic_regression",
+            {"kind": "decision_tree", "params": {"min_samples_leaf": 1}},
+        ],
         final_model="logistic_regression",
         external={"later": cohort},
     )
     roles = results.tables["columns"].set_index("column")["role"]
-    assert list(roles[["name", "admitted", "note", "postcode"]]) == ["text", "date", "text", "categorical"]
+    assert list(roles[["name", "admitted", "note", "postcode"]]) == [
+        "text",
+        "date",
+        "text",
+        "categorical",
+    ]
     assert results.tables["failures"].empty and {"tree", "odds_ratios"} < set(results.tables)
     write(results, "report")
     results.manuscript("paper.docx")

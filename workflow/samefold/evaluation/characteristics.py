@@ -19,7 +19,8 @@ from samefold.evaluation.levels import (
     groups_to_hide,
     is_category,
 )
-from samefold.evaluation.periods import Calendar, days_of, is_date
+from samefold.evaluation.periods import Calendar, is_date
+from samefold.models.dates import days_of
 
 MIDDLE = ("q1", "median", "q3")
 NUMERIC = ("count", "mean", "sd", *MIDDLE)

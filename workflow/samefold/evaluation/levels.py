@@ -13,7 +13,8 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.labels import words_of
 from samefold.datasets.rare import rare_values
 from samefold.datasets.reading.kinds import is_named_like_an_identifier
-from samefold.evaluation.periods import Calendar, days_of, is_date
+from samefold.evaluation.periods import Calendar, is_date
+from samefold.models.dates import days_of
 from samefold.naming import numbered
 
 MOST_LEVELS = 30

@@ -8,11 +8,12 @@ import pandas as pd
 
 from samefold.arrays import Floats, Ints
 from samefold.datasets.rare import rare_values
+from samefold.models.dates import days_of
 
-EPOCH, DAY = np.datetime64(0, "us"), np.timedelta64(1, "D")
 # By pandas's name, from the finest.
 OF_A_DAY = {"min": "%H:%M", "h": "%H:%M"}
 WITHIN_DAYS = {unit: f"%Y-%m-%d {form}" for unit, form in OF_A_DAY.items()}
+SECONDS = "%Y-%m-%d %H:%M:%S"
 WHOLE_DAYS = {"D": "%Y-%m-%d", "M": "%Y-%m", "Q": "%Y Q%q", "Y": "%Y"}
 
 
@@ -36,12 +37,19 @@ class Calendar:
                 break
         return calendar
 
+    @classmethod
+    def parting(cls, earlier: float, later: float) -> Self:
+        """The coarsest that tells the two apart."""
+        days = np.array([earlier, later])
+        calendars = [cls(*each) for each in _units(days).items()]
+        return next((x for x in calendars[::-1] if np.ptp(x.start_of(days))), cls("s", SECONDS))
+
     @property
     def is_time_of_day(self) -> bool:
         return self.form in OF_A_DAY.values()
 
     def start_of(self, days: Floats) -> Floats:
-        return days_of(self._periods(days).start_time)
+        return days_of(pd.Series(self._periods(days).start_time))
 
     def written(self, day: float) -> str:
         return str(self._periods(np.array([day])).strftime(self.form)[0])
@@ -55,11 +63,6 @@ class Calendar:
 
 def is_date(column: "pd.Series[Any]") -> bool:
     return column.dtype.kind == "M"
-
-
-def days_of(dates: "pd.Series[Any] | pd.DatetimeIndex") -> Floats:
-    """Since 1970, with NaN for a missing date."""
-    return np.asarray((dates.to_numpy() - EPOCH) / DAY, dtype=np.float64)
 
 
 def _units(days: Floats) -> dict[str, str]:

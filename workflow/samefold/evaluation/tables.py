@@ -38,7 +38,7 @@ COLUMNS = {
     "failures": {**OF_FOLD, "reason": TEXT},
     "columns": {
         **{"dataset": TEXT, "column": TEXT, "role": TEXT, "missing": COUNT},
-        **{"note": TEXT, "label": TEXT},
+        **{"note": TEXT, "label": TEXT, "made_of": TEXT},
     },
     "checks": dict.fromkeys(("dataset", "check", "status", "column", "message"), TEXT),
     "verdict": {

@@ -1,7 +1,9 @@
 """The parts of a data set's section that are text and tables."""
 
+from collections.abc import Iterator
 from pkgutil import resolve_name
 
+from samefold.config import ModelSpec
 from samefold.drawing.blocks import Block, Cell, Code, Paragraph, Rows, Table, Tone
 from samefold.drawing.numbers import capitalised, sentences
 from samefold.drawing.palette import titles_in
@@ -9,6 +11,9 @@ from samefold.evaluation.inference import sentence, tie_sentence
 from samefold.evaluation.results import DatasetResult
 from samefold.evaluation.tables import choices
 from samefold.messages import listing
+from samefold.models.catalogue import is_learner
+from samefold.models.preprocessing import inputs_of
+from samefold.models.recipe import Recipe
 from samefold.report import advice, decisions, model_tables
 from samefold.report.answer import tested_sentence
 from samefold.report.methods import data_sentence, methods_paragraph
@@ -117,17 +122,26 @@ def columns(view: SectionView) -> list[Block]:
     if len(listed) > MOST_LISTED_COLUMNS:
         caption = f"{advice.table('columns', view.in_python)} has all {len(listed):,} columns."
         plain = ("numeric", "categorical")
-        listed = tuple(sorted(listed, key=lambda item: (item.role in plain, not item.note)))
+        listed = tuple(
+            sorted(listed, key=lambda item: (item.role in plain, not (item.note or item.made_of)))
+        )
+    is_encoded = any(is_learner(model) and inputs_of(model) for model in _all_models(view))
     rows: Rows = [
         [
             Cell(item.name, item.label or ""),
             "existing score" if item.is_score else item.role,
-            capitalised(item.note or ""),
+            capitalised("; ".join(filter(None, [is_encoded and item.made_of, item.note]))),
             f"{item.missing:,}",
         ]
         for item in listed[:MOST_LISTED_COLUMNS]
     ]
     return [Table(["Column", "Role", "Note", "Missing"], rows, caption, text_columns=3)]
+
+
+def _all_models(view: SectionView) -> Iterator[ModelSpec]:
+    for model in view.config.models:
+        recipe = Recipe.of(view.config, view.spec, model)
+        yield from (each.model for each in recipe.members or [recipe])
 
 
 def checks(view: SectionView) -> list[Block]:

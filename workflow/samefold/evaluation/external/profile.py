@@ -16,7 +16,8 @@ from samefold.datasets.dataset import MOST_LEVELS, Dataset
 from samefold.datasets.rare import rare_values
 from samefold.evaluation.characteristics import lengths_of
 from samefold.evaluation.levels import is_category, is_named_like_a_code
-from samefold.evaluation.periods import Calendar, days_of, is_date
+from samefold.evaluation.periods import Calendar, is_date
+from samefold.models.dates import days_of
 
 QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
 # A summary of fewer values comes too close to the values themselves.
@@ -104,11 +105,11 @@ def distribution(column: "pd.Series[Any]", like: Distribution) -> Distribution:
 
 
 def _kinds(dataset: Dataset) -> dict[str, Kind]:
+    coded = {each.name for each in dataset.columns if each.role == "numeric" and each.made_of}
     kinds: dict[str, Kind] = {
         str(name): "code"
         for name, column in dataset.features.items()
-        if is_named_like_a_code(str(name))
-        and is_category(column)
+        if (name in coded or (is_named_like_a_code(str(name)) and is_category(column)))
         and column.nunique() > MOST_LEVELS
     }
     return kinds | dict.fromkeys(dataset.names("text"), "text")

@@ -80,7 +80,9 @@ def by_feature(dataset: Dataset, shuffles: Shuffles, seed: int) -> pd.DataFrame:
     """The most informative first."""
     features, bins, scored = dataset.features, bins_for(len(dataset.target)), _scored(dataset)
     levels = [
-        scored_levels(dataset, name, bins, seed) if name in scored else levels_of(features[name], bins)
+        scored_levels(dataset, name, bins, seed)
+        if name in scored
+        else levels_of(features[name], bins)
         for name in features.columns
     ]
     sizes = [len(np.unique(item(dataset.target) if callable(item) else item)) for item in levels]
@@ -97,7 +99,12 @@ def by_feature(dataset: Dataset, shuffles: Shuffles, seed: int) -> pd.DataFrame:
 
 
 def _scored(dataset: Dataset) -> list[str]:
-    return dataset.names("date") + dataset.names("text")
+    """Also whole numbers that the models take as categories too."""
+    return [
+        each.name
+        for each in dataset.columns
+        if each.role in ("date", "text") or (each.role == "numeric" and each.made_of)
+    ]
 
 
 def bins_for(rows: int, columns: int = 1) -> int:

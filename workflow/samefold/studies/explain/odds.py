@@ -17,8 +17,9 @@ from samefold.arrays import Floats
 from samefold.datasets.labels import positive_class
 from samefold.models.estimators import has_converged, reproducibly
 from samefold.studies.context import Findings, TaskContext
-from samefold.studies.explain.likelihood import Likelihood, LogOdds
-from samefold.studies.explain.whole_fit import Input, WholeFit
+from samefold.studies.explain.inputs import ONE_RARE, Input
+from samefold.studies.explain.likelihood import DEPENDENT, Likelihood, LogOdds
+from samefold.studies.explain.whole_fit import WholeFit
 
 OWN, UNPENALISED = "odds_ratios", "unpenalised_odds_ratios"
 INTERCEPT = "(intercept)"
@@ -29,7 +30,9 @@ MOST_WEIGHTS = 1000
 CONSTANT = "The column has one value."
 TOO_MANY = f"More than {MOST_WEIGHTS:,} weights are not fitted without a penalty."
 SELECTED = "The features were selected on these rows, so an interval would claim too much."
-ENCODED = "A column is encoded by these rows' classes, so an interval would claim too much."
+ENCODED = "The term was learnt from these rows' classes, so the unpenalised fit leaves it out."
+# With the first no interval would hold, and with the second no date would have a ratio.
+LEFT_OUT = {"classes": ENCODED, "other dates": DEPENDENT}
 OUT_OF_RANGE = "Too far from 1 for a floating-point number. See log_odds."
 COLUMNS = {
     **dict.fromkeys(("class", "against", "feature", "level", "reference"), "str"),
@@ -50,6 +53,8 @@ class Term:
     standard_deviation: float = nan
     level: str | None = None
     reference: str | None = None
+    left_out: str | None = None
+    """Why the unpenalised fit does not have it."""
 
 
 Estimates = list[tuple[int, Term, LogOdds]]
@@ -62,6 +67,7 @@ def odds_ratios(context: TaskContext) -> Findings:
     against = int(np.bincount(fit.target).argmax()) if positive is None else 1 - positive
     is_penalised = not (isinf(model.C) or getattr(model, "penalty", "l2") is None)
     is_ordinary = not is_penalised and model.class_weight is None and model.fit_intercept
+    is_ordinary &= not any(item.origin in LEFT_OUT for item in fit.inputs)
     with context.timed():
         own = unpenalised = list(_unpenalised(fit, against))
         converged = True
@@ -77,6 +83,10 @@ def odds_ratios(context: TaskContext) -> Findings:
         "C": float(model.C) if is_penalised else None,
         "is_ordinary": is_ordinary,
         "converged": converged,
+        "learnt": _columns(fit, "classes"),
+        "waves": _columns(fit, "wave"),
+        "with_rare": list(dict.fromkeys(x.column for x in fit.inputs if x.level == ONE_RARE)),
+        "has_intercept": bool(model.fit_intercept),
         "rarest": int(np.bincount(fit.target).min()),
         "groups": None if fit.groups is None else len(np.unique(fit.groups)),
         "least_groups": None if least_groups == inf else least_groups,
@@ -85,21 +95,26 @@ def odds_ratios(context: TaskContext) -> Findings:
     return Findings(tables, facts=fit.facts | facts, metrics=metrics)
 
 
+def _columns(fit: WholeFit, origin: str) -> list[str]:
+    return list(dict.fromkeys(item.column for item in fit.inputs if item.origin == origin))
+
+
 def _unpenalised(fit: WholeFit, against: int) -> Iterator[tuple[int, Term, LogOdds]]:
     others = [code for code in range(len(fit.whole.classes)) if code != against]
     likelihood, unsound = None, SELECTED if fit.facts["selected"] else None
-    if any(item.is_from_classes for item in fit.inputs):
-        unsound = ENCODED
-    if len(others) * len(fit.inputs) <= MOST_WEIGHTS:
+    is_kept = np.array([item.origin not in LEFT_OUT for item in fit.inputs])
+    if len(others) * is_kept.sum() <= MOST_WEIGHTS:
         likelihood = Likelihood(
-            fit.prepared, np.argsort([against, *others])[fit.target], fit.groups
+            fit.prepared[:, is_kept], np.argsort([against, *others])[fit.target], fit.groups
         )
     for term in _terms(fit.inputs, fit.prepared):
         for place, code in enumerate(others, 1):
             if likelihood is None or term.standard_deviation == 0:
                 found = LogOdds(note=TOO_MANY if term.standard_deviation else CONSTANT)
+            elif term.left_out:
+                found = LogOdds(note=term.left_out)
             else:
-                found = likelihood.log_odds(place, term.sum_of)
+                found = likelihood.log_odds(place, term.sum_of[np.r_[True, is_kept]])
             if unsound and not isnan(found.value):
                 found = LogOdds(found.value, note=unsound)
             yield code, term, found
@@ -114,6 +129,7 @@ def _as_fitted(
         weights = np.vstack([np.zeros_like(weights), weights])
     for code, term, plain in unpenalised:
         exists = plain.note != CONSTANT if is_penalised else not isnan(plain.value)
+        exists |= plain.note == ENCODED
         value = float((weights[code] - weights[against]) @ term.sum_of)
         yield code, term, LogOdds(value) if exists else plain
 
@@ -138,10 +154,14 @@ def _terms(inputs: list[Input], prepared: Floats) -> list[Term]:
 
     for feature, group in groupby(range(len(inputs)), lambda column: inputs[column].feature):
         columns = list(group)
+        columns = [at for at in columns if inputs[at].level != ONE_RARE] or columns[:1]
         usual = columns[prepared[:, columns].sum(axis=0).argmax()]
         source = inputs[usual]
         if source.level is None:
-            terms.append(Term(feature, weight(usual) / source.scale, spread[usual] * source.scale))
+            name = f"{feature} (in {source.unit})" if source.part == "trend" else feature
+            term = Term(name, weight(usual) / source.scale, spread[usual] * source.scale)
+            if source.origin != "wave":
+                terms.append(replace(term, left_out=LEFT_OUT.get(source.origin)))
             # A column with one value is no term, and stays at that value.
             at_zero = -source.centre / source.scale
             intercept[usual + 1] = at_zero if spread[usual] else prepared[0, usual]

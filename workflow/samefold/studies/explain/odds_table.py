@@ -9,8 +9,8 @@ from samefold.drawing.blocks import Leaf, Paragraph, Table
 from samefold.drawing.numbers import NONE, number, p_value, score, sentences
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.inference.verdict import Verdict
-from samefold.messages import counted, quoted
-from samefold.studies.captions import on_whole_fit
+from samefold.messages import counted, listing, quoted
+from samefold.studies.captions import on_learnt, on_whole_fit
 from samefold.studies.context import Findings
 from samefold.studies.explain.odds import OWN, UNPENALISED
 from samefold.studies.task import Task
@@ -47,6 +47,8 @@ def blocks(
     caption = sentences(
         _which_fit(found.facts, title),
         _reading(listed),
+        _unlisted(found.facts),
+        on_learnt(list(listed["feature"])) if found.facts["learnt"] else "",
         _intervals(found.facts) if listed["standard_error"].notna().any() else "",
         _few_rows(found.facts, int(is_term.sum()) // table["class"].nunique()),
         task.settings["may_calibrate"]
@@ -128,12 +130,26 @@ def _which_fit(facts: dict[str, Any], title: str) -> str:
         "" if facts["C"] is None else f"a penalty (C = {number(facts['C'])})",
         "class weights" if facts["is_weighted"] else "",
     ]
-    has = " and ".join(filter(None, reasons)) or "no intercept"
+    has = " and ".join(filter(None, reasons))
+    has = has or ("terms of its own" if facts["has_intercept"] else "no intercept")
+    learnt = listing(map(quoted, facts["learnt"]), 3)
     return sentences(
         f"{title} has {has}, so its own ratios, in the last column, have no ordinary interval.",
         not facts["converged"] and "That fit did not converge, so they are unreliable.",
         "The other columns belong to an unpenalised, unweighted fit of the same features, which",
-        f"was not the model that was ranked. {fitted}",
+        "was not the model that was ranked.",
+        learnt and f"It does not allow for the words or categories of {learnt}.",
+        fitted,
+    )
+
+
+def _unlisted(facts: dict[str, Any]) -> str:
+    waves, with_rare = (listing(map(quoted, facts[key]), 3) for key in ("waves", "with_rare"))
+    return sentences(
+        waves
+        and f"The cycles of {waves}, such as the season or the weekday, are held fixed too, but "
+        "have no single ratio.",
+        with_rare and f"The rare levels of {with_rare} are in the fit, but are not listed.",
     )
 
 

@@ -34,7 +34,9 @@ def scored_levels(dataset: Dataset, name: str, bins: int, seed: int) -> LevelsFo
         is_of = np.eye(len(dataset.classes))[target]
         scores = np.zeros_like(is_of)
         for is_tested, own, shares in parts:
-            scores[is_tested] = own @ (shares @ (is_of[~is_tested] - is_of[~is_tested].mean(axis=0)))
+            scores[is_tested] = own @ (
+                shares @ (is_of[~is_tested] - is_of[~is_tested].mean(axis=0))
+            )
         steps = max(1, bins // len(dataset.classes))
         strength = equal_bins(pd.Series(scores.max(axis=1)), steps).to_numpy(dtype=np.int64)
         return np.asarray(scores.argmax(axis=1) * steps + strength)

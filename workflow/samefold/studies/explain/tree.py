@@ -1,16 +1,20 @@
 """The nodes of a fitted decision tree, with thresholds in the data's own units."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from samefold.arrays import Floats, Ints
+from samefold.evaluation.periods import Calendar
 from samefold.models.prediction import Response, adjusted
 from samefold.studies.context import Findings, TaskContext
-from samefold.studies.explain.whole_fit import Input, WholeFit
+from samefold.studies.explain.inputs import DAYS_IN, Input
+from samefold.studies.explain.whole_fit import WholeFit
 
 NO_CHILD = -1
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 COLUMNS = {
     "node": "int64",
     "parent": "Int64",
@@ -47,7 +51,9 @@ def tree(context: TaskContext) -> Findings:
             pending += reversed(_children(structure, node, rows, prepared, inputs))
     table = pd.DataFrame(nodes, columns=list(COLUMNS)).astype(COLUMNS)
     size = {"depth": int(structure.max_depth), "leaves": int(structure.n_leaves)}
-    drawn = {"drawn_depth": depth, "agreeing": agreeing}
+    asked = set(table["feature"][table["depth"] <= depth])
+    learnt = [item.feature for item in inputs if item.origin == "classes" and item.feature in asked]
+    drawn = {"drawn_depth": depth, "agreeing": agreeing, "learnt": learnt}
     return Findings(
         tables={"tree": table},
         drawing={"counts": pd.DataFrame(counts, columns=["node", "class", "rows"])},
@@ -77,12 +83,30 @@ def _children(
             value * source.scale + source.centre
             for value in (cut, values[goes_left].max(), values[~goes_left].min())
         )
-        relations, shared = ("<=", ">"), shared | {"threshold": shortest_cut(exact, below, above)}
+        if start := _start_in_words(source, below, above):
+            relations, shared = ("before", "from"), shared | {"level": start}
+        else:
+            relations = ("<=", ">")
+            shared |= {"threshold": shortest_cut(exact, below, above)}
     else:
         relations, shared = ("is not", "is"), shared | {"level": source.level}
     left = {"node": structure.children_left[at], "relation": relations[0]}
     right = {"node": structure.children_right[at], "relation": relations[1]}
     return [(shared | left, rows[goes_left]), (shared | right, rows[~goes_left])]
+
+
+def _start_in_words(source: Input, below: float, above: float) -> str | None:
+    """For a part of a date, a time after `below` and no later than `above`."""
+    if source.origin == "wave" or source.part in (None, "since"):
+        return None
+    if source.part == "weekday":
+        return WEEKDAYS[ceil(round(above, 6))]
+    if source.part == "season":
+        return f"{pd.Timestamp(0) + pd.Timedelta(days=min(round(above), 364)):%d %B}".lstrip("0")
+    days = np.array([below, above]) * DAYS_IN[source.unit or "hours"]
+    # To the second, as scaling leaves a whole day a little short.
+    earlier, later = (days * 86_400).round() / 86_400
+    return Calendar.parting(earlier, later).written(later)
 
 
 def shortest_cut(exact: float, below: float, above: float) -> float:
