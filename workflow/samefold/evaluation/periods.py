@@ -13,7 +13,6 @@ from samefold.models.dates import days_of
 # By pandas's name, from the finest.
 OF_A_DAY = {"min": "%H:%M", "h": "%H:%M"}
 WITHIN_DAYS = {unit: f"%Y-%m-%d {form}" for unit, form in OF_A_DAY.items()}
-SECONDS = "%Y-%m-%d %H:%M:%S"
 WHOLE_DAYS = {"D": "%Y-%m-%d", "M": "%Y-%m", "Q": "%Y Q%q", "Y": "%Y"}
 
 
@@ -42,7 +41,8 @@ class Calendar:
         """The coarsest that tells the two apart."""
         days = np.array([earlier, later])
         calendars = [cls(*each) for each in _units(days).items()]
-        return next((x for x in calendars[::-1] if np.ptp(x.start_of(days))), cls("s", SECONDS))
+        seconds = cls("s", f"{calendars[0].form}:%S")
+        return next((each for each in calendars[::-1] if np.ptp(each.start_of(days))), seconds)
 
     @property
     def is_time_of_day(self) -> bool:

@@ -49,10 +49,11 @@ def characteristics_table(result: DatasetResult) -> Table:
         "(quartiles), and levels their count (share of the rows that have a value).",
         any(item.calendar for item in described)
         and "Dates are given by a period that several rows share.",
+        any(f"{LENGTH}median" in item.statistics for item in described)
+        and "A text is described by its length.",
+        has_codes and "A code has the number of its different values, and the commonest.",
         any(item.level == OTHER for item in described)
-        and f"Rare values are not named, and count as {OTHER}"
-        + ", as do all but the commonest of many values" * has_codes
-        + ".",
+        and f"The rarest values are not named, and count as {OTHER}.",
         summary.positive is not None
         and "SMD is the standardised mean difference, positive where "
         f"{quoted(summary.classes[summary.positive])} is higher.",
@@ -67,7 +68,7 @@ def characteristics_table(result: DatasetResult) -> Table:
 
 def _part(item: Characteristic) -> str:
     if "values" in item.statistics:
-        return "(different values)"
+        return "(values)"
     return "(characters)" if f"{LENGTH}median" in item.statistics else item.level or ""
 
 
@@ -81,7 +82,8 @@ def _cells(item: Characteristic, places: Sequence[int]) -> Iterator[Cell]:
         elif item.calendar or f"{LENGTH}median" in own:
             prefix, written = (DATE, item.calendar.written) if item.calendar else (LENGTH, _count)
             q1, median, q3 = (written(own[prefix + name]) for name in MIDDLE)
-            yield Cell(f"{median} ({q1} to {q3})")
+            middle = f"({q1} to {q3})"  # Three dates in a line would be too wide.
+            yield Cell(median, middle) if item.calendar else Cell(f"{median} {middle}")
         elif "median" in own:
             median, q1, q3, mean, sd = (number(own[name]) for name in QUOTED)
             yield Cell(f"{median} ({q1} to {q3})", f"mean {mean}, SD {sd}")

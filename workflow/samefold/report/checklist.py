@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from samefold.datasets.dataset import Role
 from samefold.drawing.blocks import Block, Cell, Paragraph, Table
 from samefold.report.parts import PARTS
 from samefold.report.section_view import SectionView
@@ -28,6 +29,8 @@ class Item:
     """The part that answers it. Without one, only the author can."""
     rest: str = ""
     """What that part leaves open."""
+    roles: tuple[Role, ...] = ()
+    """If it has any, it is listed only for a table with such a column."""
 
 
 ITEMS = (
@@ -49,11 +52,14 @@ ITEMS = (
     Item("8c", "Whether it was assessed blind"),
     Item("9a", "The candidate predictors", "columns", "Why these, and any earlier screening"),
     Item("9b", "What each predictor means, and how and when it was measured"),
+    Item("9b", "Whether dates and texts were recorded before the outcome", roles=("date", "text")),
     Item("9c", "Who judged the predictors, if that takes judgement"),
     Item("10", "How the sample's size came about, and why it is enough"),
     Item("11", "What was done about missing values", "methods", "Why they are missing"),
     Item("12a", "Which rows served to fit and which to test", "methods"),
     Item("12b", "How predictors were coded, scaled or transformed", "methods"),
+    Item("12b", "What was made of the dates", "methods", roles=("date",)),
+    Item("12b", "What was made of free text", "methods", "Its language and authors", ("text",)),
     Item("12c", "The models, their tuning and internal validation", "methods", "Why these models"),
     Item("12d", "How differences between centres or other clusters were examined"),
     Item("12e", "How performance was measured and models compared", "methods", "Why in that way"),
@@ -115,6 +121,8 @@ def places_in_page(view: SectionView) -> dict[str, Cell]:
 def checklist_table(view: SectionView, places: Mapping[str, Cell]) -> Table:
     rows: list[list[Cell | str]] = []
     for item in ITEMS:
+        if item.roles and not any(map(view.result.summary.names, item.roles)):
+            continue
         if item.part in places:
             where, rest = places[item.part], item.rest
         elif item.part:

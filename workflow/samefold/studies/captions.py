@@ -1,6 +1,6 @@
 """What the studies' figures share: two styles of line, and how a score was measured."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from samefold.drawing.numbers import sentences
@@ -54,16 +54,6 @@ def on_folds(facts: Mapping[str, Any]) -> str:
 def _tested(facts: Mapping[str, Any]) -> str:
     is_part = facts["tested_rows"] < facts["rows"]
     return f"{facts['tested_rows']:,} of those rows are tested." if is_part else ""
-
-
-def on_learnt(features: Sequence[str]) -> str:
-    """Of inputs that were learnt from the classes."""
-    meanings = {
-        "(score for ": "A text's score is the log-odds that a regression gives from its words.",
-        "(share of ": "A value's share is that of the class among other rows with that value.",
-        "(log frequency)": "A value's frequency is the number of rows that have it.",
-    }
-    return sentences(*(text for key, text in meanings.items() if any(key in x for x in features)))
 
 
 def on_whole_fit(facts: Mapping[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """How each model's columns became numbers. A step is named only for models that had its columns."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from samefold.datasets.labels import matches
@@ -38,7 +39,10 @@ def _steps(recipes: Recipes, summary: Summary) -> Iterator[str]:
         if (given := inputs[id(recipe)]) is None or not step.applies(given):
             return False
         own = [found for name in recipe.model.features for found in matches(name, list(features))]
-        columns = [features[name] for name in own or features if features[name].role == role]
+        taken = [features[name] for name in own or features]
+        columns = [column for column in taken if column.role == role]
+        if role == "numeric":  # The parts of a date are filled in and scaled as numbers are.
+            columns += [replace(each, made_of=None) for each in taken if each.role == "date"]
         return bool(columns) and step.occurs(given, columns, summary.rows)
 
     for role, encoder in ENCODERS.items():

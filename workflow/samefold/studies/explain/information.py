@@ -99,12 +99,8 @@ def by_feature(dataset: Dataset, shuffles: Shuffles, seed: int) -> pd.DataFrame:
 
 
 def _scored(dataset: Dataset) -> list[str]:
-    """Also whole numbers that the models take as categories too."""
-    return [
-        each.name
-        for each in dataset.columns
-        if each.role in ("date", "text") or (each.role == "numeric" and each.made_of)
-    ]
+    """Dates, texts, and the codes of which the encoders make more than a column a value."""
+    return [each.name for each in dataset.columns if each.role in ("date", "text") or each.made_of]
 
 
 def bins_for(rows: int, columns: int = 1) -> int:

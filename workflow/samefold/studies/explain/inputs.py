@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any, Literal
 
 import pandas as pd
@@ -13,6 +14,9 @@ from samefold.models.target_encoding import TargetEncoding
 
 GAP, RARE, ONE_RARE = "(missing)", "(rare levels)", "(a rare level)"
 DAYS_IN = {"hours": 1 / 24, "days": 1, "years": 365.2425}
+SCORE = "A text's score is the log-odds that a regression gives from its words."
+SHARE = "A value's share is that of the class among other rows with that value."
+FREQUENCY = "A value's frequency is the number of rows that have it."
 Origin = Literal["column", "classes", "wave", "other dates"]
 
 
@@ -25,12 +29,17 @@ class Input:
     level: str | None = None
     centre: float = 0
     scale: float = 1
-    origin: Origin = "column"
+    origin: SCORE = "A text's score is the log-odds that a regression gives from its words."
+SHARE = "A value's share is that of the class among other rows with that value."
+FREQUENCY = "A value's frequency is the number of rows that have it."
+Origin = "column"
     """It may be learnt from the rows' `classes`, or follow from the inputs of `other dates`."""
     part: str | None = None
     """Of a date, such as its `trend` or `weekday`."""
     unit: str | None = None
     """Of a trend, or of the time between two dates."""
+    meaning: str | None = None
+    """For a caption, where its name does not say enough."""
 
 
 def inputs_in(prepare: Any, data: Dataset) -> list[Input]:
@@ -69,11 +78,11 @@ def _numbers(names: list[str], first: Any, data: Dataset) -> Iterator[Input]:
         yield from _of_dates(first, data.features[names])
     elif hasattr(first, "classes_"):
         is_share = isinstance(first, TargetEncoding)
-        words = [
-            f"{'share of' if is_share else 'score for'} {data.classes[x]}" for x in first.classes_
-        ]
-        words += ["log frequency"] * (is_share and first.adds_rows)
-        yield from (Input(f"{x} ({each})", x, origin="classes") for x in names for each in words)
+        words, meaning = ("share of", SHARE) if is_share else ("score for", SCORE)
+        made = {f"{words} {data.classes[code]}": meaning for code in first.classes_}
+        made |= {"log frequency": FREQUENCY} if is_share and first.adds_rows else {}
+        for name, (words, meaning) in product(names, made.items()):
+            yield Input(f"{name} ({words})", name, origin="classes", meaning=meaning)
     else:
         yield from (Input(name, name) for name in names)
 

@@ -83,6 +83,9 @@ def odds_ratios(context: TaskContext) -> Findings:
         "C": float(model.C) if is_penalised else None,
         "is_ordinary": is_ordinary,
         "converged": converged,
+        # Each categorical column has a reference, which is no term.
+        "terms": sum(item.origin not in LEFT_OUT for item in fit.inputs)
+        - len({item.column for item in fit.inputs if item.level is not None}),
         "learnt": _columns(fit, "classes"),
         "waves": _columns(fit, "wave"),
         "with_rare": list(dict.fromkeys(x.column for x in fit.inputs if x.level == ONE_RARE)),
@@ -109,10 +112,10 @@ def _unpenalised(fit: WholeFit, against: int) -> Iterator[tuple[int, Term, LogOd
         )
     for term in _terms(fit.inputs, fit.prepared):
         for place, code in enumerate(others, 1):
-            if likelihood is None or term.standard_deviation == 0:
-                found = LogOdds(note=TOO_MANY if term.standard_deviation else CONSTANT)
-            elif term.left_out:
+            if term.left_out:
                 found = LogOdds(note=term.left_out)
+            elif likelihood is None or term.standard_deviation == 0:
+                found = LogOdds(note=TOO_MANY if term.standard_deviation else CONSTANT)
             else:
                 found = likelihood.log_odds(place, term.sum_of[np.r_[True, is_kept]])
             if unsound and not isnan(found.value):

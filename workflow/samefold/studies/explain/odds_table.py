@@ -10,9 +10,9 @@ from samefold.drawing.numbers import NONE, number, p_value, score, sentences
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.inference.verdict import Verdict
 from samefold.messages import counted, listing, quoted
-from samefold.studies.captions import on_learnt, on_whole_fit
+from samefold.studies.captions import on_whole_fit
 from samefold.studies.context import Findings
-from samefold.studies.explain.odds import OWN, UNPENALISED
+from samefold.studies.explain.odds import ENCODED, OWN, UNPENALISED
 from samefold.studies.task import Task
 
 MOST_ROWS = 30
@@ -31,9 +31,11 @@ def blocks(
         return [Paragraph(f"The odds ratios of {title} are not shown: {reason}", "muted")]
     own = found.tables[OWN]
     table = found.tables[UNPENALISED].assign(own=own["log_odds"])
+    table = table[table["note"] != ENCODED]
     is_term = table["standard_deviation"].notna()
     if table["own"][is_term].isna().all():
-        reasons = " ".join(own["note"][is_term].unique()) or "No column varies."
+        reasons = " ".join(own["note"][table.index[is_term]].unique()) or _unlisted(found.facts)
+        reasons = reasons or "No column varies."
         return [Paragraph(f"{title} has no odds ratios. {reasons}", "muted")]
     table["strength"] = (table["log_odds"] * table["standard_deviation"]).abs()
     # The intercepts, and then what matters most to the model.
@@ -48,9 +50,8 @@ def blocks(
         _which_fit(found.facts, title),
         _reading(listed),
         _unlisted(found.facts),
-        on_learnt(list(listed["feature"])) if found.facts["learnt"] else "",
         _intervals(found.facts) if listed["standard_error"].notna().any() else "",
-        _few_rows(found.facts, int(is_term.sum()) // table["class"].nunique()),
+        _few_rows(found.facts),
         task.settings["may_calibrate"]
         and "Any calibration of the model is not part of this table.",
         len(listed) < len(table)
@@ -132,22 +133,24 @@ def _which_fit(facts: dict[str, Any], title: str) -> str:
     ]
     has = " and ".join(filter(None, reasons))
     has = has or ("terms of its own" if facts["has_intercept"] else "no intercept")
-    learnt = listing(map(quoted, facts["learnt"]), 3)
     return sentences(
         f"{title} has {has}, so its own ratios, in the last column, have no ordinary interval.",
         not facts["converged"] and "That fit did not converge, so they are unreliable.",
         "The other columns belong to an unpenalised, unweighted fit of the same features, which",
-        "was not the model that was ranked.",
-        learnt and f"It does not allow for the words or categories of {learnt}.",
-        fitted,
+        f"was not the model that was ranked. {fitted}",
     )
 
 
 def _unlisted(facts: dict[str, Any]) -> str:
-    waves, with_rare = (listing(map(quoted, facts[key]), 3) for key in ("waves", "with_rare"))
+    learnt, waves, with_rare = (
+        listing(map(quoted, facts[key]), 3) for key in ("learnt", "waves", "with_rare")
+    )
     return sentences(
+        learnt
+        and f"The many words or values of {learnt} have no ratios. The model's own fit allows for "
+        "them, and the unpenalised fit does not.",
         waves
-        and f"The cycles of {waves}, such as the season or the weekday, are held fixed too, but "
+        and f"Both fits allow for the cycles of {waves}, such as the season or the weekday, which "
         "have no single ratio.",
         with_rare and f"The rare levels of {with_rare} are in the fit, but are not listed.",
     )
@@ -173,8 +176,8 @@ def _intervals(facts: dict[str, Any]) -> str:
     )
 
 
-def _few_rows(facts: dict[str, Any], terms: int) -> str:
-    if facts["rarest"] >= ROWS_PER_TERM * terms:
+def _few_rows(facts: dict[str, Any]) -> str:
+    if facts["rarest"] >= ROWS_PER_TERM * (terms := facts["terms"]):
         return ""
     return (
         f"The rarest class has {counted(facts['rarest'], 'row')} for {counted(terms, 'term')}, so "

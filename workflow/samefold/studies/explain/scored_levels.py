@@ -10,11 +10,11 @@ from sklearn.preprocessing import OneHotEncoder, normalize
 
 from samefold.arrays import Ints
 from samefold.datasets.dataset import Dataset
-from samefold.models.target_encoding import SMOOTHING
+from samefold.models.target_encoding import SMOOTHING, keys_of
 from samefold.models.words import Words
 
 FOLDS = 5
-PERIODS = 10
+RANGES = 10
 LevelsFor = Callable[[Ints], Ints]
 """From the rows' classes, so that shuffled classes tell what chance alone gives."""
 
@@ -54,7 +54,9 @@ def _terms(dataset: Dataset, name: str) -> Any:
     column = dataset.features[name]
     if name in dataset.names("text"):
         return Words().fit_transform(column.to_frame(), dataset.target, dataset.groups) != 0
-    parts = [equal_bins(column, PERIODS), column]
+    parts: list[Any] = [pd.factorize(keys_of(column))[0]]
     if name in dataset.names("date"):
-        parts[1:] = column.dt.month, column.dt.weekday, column.dt.hour
+        parts += [column.dt.month, column.dt.weekday, column.dt.hour]
+    if name not in dataset.names("categorical"):
+        parts.append(equal_bins(column, RANGES))
     return OneHotEncoder().fit_transform(np.column_stack(parts))

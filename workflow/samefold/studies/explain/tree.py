@@ -52,8 +52,8 @@ def tree(context: TaskContext) -> Findings:
     table = pd.DataFrame(nodes, columns=list(COLUMNS)).astype(COLUMNS)
     size = {"depth": int(structure.max_depth), "leaves": int(structure.n_leaves)}
     asked = set(table["feature"][table["depth"] <= depth])
-    learnt = [item.feature for item in inputs if item.origin == "classes" and item.feature in asked]
-    drawn = {"drawn_depth": depth, "agreeing": agreeing, "learnt": learnt}
+    meanings = sorted({item.meaning for item in inputs if item.meaning and item.feature in asked})
+    drawn = {"drawn_depth": depth, "agreeing": agreeing, "meanings": meanings}
     return Findings(
         tables={"tree": table},
         drawing={"counts": pd.DataFrame(counts, columns=["node", "class", "rows"])},

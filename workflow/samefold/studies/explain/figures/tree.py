@@ -11,7 +11,7 @@ from samefold.drawing.labels import labels
 from samefold.drawing.numbers import sentences
 from samefold.drawing.palette import class_colour
 from samefold.messages import counted, percent, quoted
-from samefold.studies.captions import on_learnt, on_whole_fit
+from samefold.studies.captions import on_whole_fit
 from samefold.studies.context import Findings
 from samefold.studies.task import Task
 from samefold.studies.view import StudyView
@@ -104,7 +104,7 @@ def _caption(table: pd.DataFrame, found: Findings) -> str:
         "Follow the conditions that a row meets, in the data's own units. A bar shows the classes",
         f"of the rows that get there. The first question is about {quoted(table['feature'][1])}.",
         f"{size}.",
-        on_learnt(facts["learnt"]),
+        *facts["meanings"],
         on_whole_fit(facts),
         facts["has_threshold"] and "The classes follow the operating point.",
         "The counts are of those training rows, so they are no test score.",
