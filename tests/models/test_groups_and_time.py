@@ -73,7 +73,7 @@ def test_the_odds_ratios_are_those_of_the_fitted_model():
         cores=1,
         progress=False,
     )
-    row = results.tables["odds_ratios"].set_index("feature").loc["village (target encoded)"]
+    row = results.tables["odds_ratios"].set_index("feature").loc["village (share of 1)"]
     assert abs(row.log_odds * row.standard_deviation) < 0.3
 
 

@@ -70,4 +70,4 @@ def test_the_column_is_read_and_the_studies_trace_it():
         progress=False,
     )
     assert "district" in results.model.feature_names_in_
-    assert "district (target encoded)" in set(results.tables["odds_ratios"].feature)
+    assert "district (share of 1)" in set(results.tables["odds_ratios"].feature)

@@ -139,7 +139,7 @@ def test_the_checklist_has_the_statements_items():
 
 
 def test_each_link_of_the_checklist_has_its_anchor(full, bare):
-    answered = sum(bool(item.part) for item in ITEMS)
+    answered = sum(bool(item.part) for item in ITEMS if not item.roles)
     for paper in (full, bare):
         links = paper.page.get_element_by_id("data-1-checklist").xpath(".//td/a/@href")
         assert {link.removeprefix("#") for link in links} <= set(paper.page.xpath("//@id"))

@@ -30,10 +30,11 @@ class Run:
     findings: list
 
 
-def table_of(features, target, classes=("no", "yes"), **others):
+def table_of(features, target, classes=("no", "yes"), text=(), **others):
     frame = pd.DataFrame(features).rename(columns=str)
+    roles = {"f": "numeric", "M": "date"}
     columns = tuple(
-        Column(name, "numeric" if dtype == "float64" else "categorical")
+        Column(name, "text" if name in text else roles.get(dtype.kind, "categorical"))
         for name, dtype in frame.dtypes.items()
     )
     target = np.asarray(target, dtype=np.int64)

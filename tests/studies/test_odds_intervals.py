@@ -120,22 +120,30 @@ def test_no_ratio_survives_complete_separation(seed):
     assert {fit.log_odds(1, term).note for term in np.eye(columns + 1)} == {SEPARATED}
 
 
-def test_a_level_of_one_group_has_no_interval():
+def test_a_level_of_two_groups_has_no_interval():
     features, target = patients()
-    site = pd.Series(np.where(GROUPS == 3, "small", "large"), dtype="str")
+    site = pd.Series(np.where(np.isin(GROUPS, [3, 4]), "small", "large"), dtype="str")
     table = tables(features.assign(site=site), target, groups=GROUPS)[0][OWN].set_index("feature")
     assert table["note"].dropna().to_dict() == {"site": FEW_GROUPS}
     assert list(table.index[table["ci_low"].isna()]) == ["site"]
 
 
-def test_columns_chosen_or_encoded_by_the_classes_get_no_intervals():
+def test_columns_chosen_by_the_classes_get_no_intervals():
     features, target = patients()
     chosen = tables(features, target, PLAIN | {"select": 1})[0][UNPENALISED]
     assert list(chosen["feature"]) == ["dose", "(intercept)"]
+    assert chosen["ci_low"].isna().all() and set(chosen["note"]) == {SELECTED}
+
+
+def test_a_column_encoded_by_the_classes_is_left_out_of_the_fit_that_has_intervals():
+    features, target = patients()
     codes = pd.Series(np.arange(400) % 150).astype("str")
-    encoded = tables(features.assign(code=codes), target)[0][UNPENALISED]
-    for table, note in ((chosen, SELECTED), (encoded, ENCODED)):
-        assert table["ci_low"].isna().all() and set(table["note"]) == {note}
+    found = tables(features.assign(code=codes), target)[0]
+    is_encoded = found[UNPENALISED]["note"] == ENCODED
+    own = found[OWN][is_encoded].set_index("feature")["odds_ratio"].dropna()
+    assert list(own.index) == ["code (share of b)", "code (log frequency)"]
+    without = tables(features, target)[0][UNPENALISED]
+    assert list(found[UNPENALISED]["ci_low"][~is_encoded]) == pytest.approx(list(without["ci_low"]))
 
 
 @pytest.mark.parametrize(

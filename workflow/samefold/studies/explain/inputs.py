@@ -29,10 +29,7 @@ class Input:
     level: str | None = None
     centre: float = 0
     scale: float = 1
-    origin: SCORE = "A text's score is the log-odds that a regression gives from its words."
-SHARE = "A value's share is that of the class among other rows with that value."
-FREQUENCY = "A value's frequency is the number of rows that have it."
-Origin = "column"
+    origin: Origin = "column"
     """It may be learnt from the rows' `classes`, or follow from the inputs of `other dates`."""
     part: str | None = None
     """Of a date, such as its `trend` or `weekday`."""

@@ -56,7 +56,7 @@ def _terms(dataset: Dataset, name: str) -> Any:
         return Words().fit_transform(column.to_frame(), dataset.target, dataset.groups) != 0
     parts: list[Any] = [pd.factorize(keys_of(column))[0]]
     if name in dataset.names("date"):
-        parts += [column.dt.month, column.dt.weekday, column.dt.hour]
+        parts += [column.dt.month, column.dt.day_of_week, column.dt.hour]
     if name not in dataset.names("categorical"):
         parts.append(equal_bins(column, RANGES))
     return OneHotEncoder().fit_transform(np.column_stack(parts))
