@@ -98,10 +98,15 @@ def test_the_time_between_two_dates_has_the_odds_ratio_of_an_age():
 
 def test_cycles_and_rare_levels_are_allowed_for_but_not_listed():
     ward = pd.Series(["Okafor"] * 3 + ["north", "south", "south"] * 199, dtype="str")
-    tables, view = found_by(
-        ODDS, table_of({"ward": ward, "day": ADMITTED}, IS_ILL), "logistic_regression"
-    )
+    target = IS_ILL & (ADMITTED.dt.hour > 6)
+    data = table_of({"ward": ward, "day": ADMITTED}, target)
+    tables, view = found_by(ODDS, data, "logistic_regression")
     terms = tables["odds_ratios"][["feature", "level"]].fillna("").values.tolist()
     assert terms == [["ward", "north"], ["day (in years)", ""], ["(intercept)", ""]]
     text = words(drawn(view))
     assert "cycles of 'day'" in text and "rare levels of 'ward'" in text
+
+
+def test_a_text_with_no_word_in_two_rows_has_no_information():
+    data = table_of({"notes": [f"w{row}" for row in range(ROWS)]}, IS_ILL, text=["notes"])
+    assert found_by(INFORMATION, data)[0]["information"]["bits"].item() == 0

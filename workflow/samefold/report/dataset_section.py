@@ -130,7 +130,7 @@ def columns(view: SectionView) -> list[Block]:
         [
             Cell(item.name, item.label or ""),
             "existing score" if item.is_score else item.role,
-            capitalised("; ".join(filter(None, [is_encoded and item.made_of, item.note]))),
+            capitalised("; ".join(filter(None, [item.made_of if is_encoded else None, item.note]))),
             f"{item.missing:,}",
         ]
         for item in listed[:MOST_LISTED_COLUMNS]

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.preprocessing import OneHotEncoder, normalize
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.preprocessing import OneHotEncoder
 
 from samefold.arrays import Ints
 from samefold.datasets.dataset import Dataset
 from samefold.models.target_encoding import SMOOTHING, keys_of
-from samefold.models.words import Words
+from samefold.models.words import WORD
 
 FOLDS = 5
 RANGES = 10
@@ -24,11 +25,13 @@ def scored_levels(dataset: Dataset, name: str, bins: int, seed: int) -> LevelsFo
     terms = sparse.csr_array(_terms(dataset, name), dtype=float)
     units = np.arange(len(dataset.target)) if dataset.groups is None else dataset.groups
     folds = np.random.default_rng(seed).permutation(units.max() + 1)[units] % FOLDS
+    # A long text is not surer for its length.
+    scaled = terms.multiply(1 / np.sqrt(terms.sum(axis=1).clip(1))[:, None]).tocsr()
     parts = []
     for is_tested in (folds == fold for fold in np.unique(folds)):
         if (others := terms[~is_tested]).shape[0]:
             shares = others.multiply(1 / (others.sum(axis=0) + SMOOTHING)).T.tocsr()
-            parts.append((is_tested, normalize(terms[is_tested]), shares))
+            parts.append((is_tested, scaled[is_tested], shares))
 
     def levels_for(target: Ints) -> Ints:
         is_of = np.eye(len(dataset.classes))[target]
@@ -53,7 +56,9 @@ def _terms(dataset: Dataset, name: str) -> Any:
     """Whether each row has each word of a text, each part of a date, or each value of a code."""
     column = dataset.features[name]
     if name in dataset.names("text"):
-        return Words().fit_transform(column.to_frame(), dataset.target, dataset.groups) != 0
+        hashing = HashingVectorizer(token_pattern=WORD, ngram_range=(1, 2), binary=True, norm=None)
+        words = hashing.transform(column.fillna(""))
+        return words[:, np.flatnonzero(words.getnnz(axis=0) > 1)]
     parts: list[Any] = [pd.factorize(keys_of(column))[0]]
     if name in dataset.names("date"):
         parts += [column.dt.month, column.dt.day_of_week, column.dt.hour]
