@@ -195,7 +195,7 @@ def test_every_setting_of_a_fit_is_among_those_tried():
         ("useless weights", ["did not change its training"]),
         ("estimator", ["no value for m", "unranked"]),
         ("failing", ["m failed in 2 of 2 folds"]),
-        ("score", ["3 numeric and 1 categorical features", "existing score in 'risk'"]),
+        ("score", ["3 numeric, 1 categorical and 1 date features", "existing score in 'risk'"]),
         ("skip_rows", ["Of 120 rows read, we left out 1"]),
     ],
 )

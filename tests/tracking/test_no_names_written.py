@@ -67,6 +67,7 @@ def test_no_rare_word_or_category_is_readable():
     results = samefold.compare(
         visits(0, "2021"),
         **{"target": "outcome", "subgroups": ["ward", "postcode", "admitted"], "cores": 1},
+        progress=False,
         **{"studies": ["explain"], "explain": {"shuffles": 1}, "resampling": {"folds": 2}},
         models=[
             "logistic_regression",
