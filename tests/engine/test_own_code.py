@@ -19,7 +19,7 @@ SETTINGS = {
 AFTER_FITS = {
     "score",
     "judge",
-    "rescore",
+    "retry",
     "refit",
     "draw_dataset",
     "draw_study",

@@ -28,17 +28,17 @@ rule test_on_cohorts:
         runner.run(output, log)
 
 
-rule without_leaks:
-    """If a column may be a leak, cross-validate the final model without it."""
+rule retrials:
+    """Test the final model without a likely leak, on later rows, and on new accounts."""
     input:
-        unpack(lookup.inputs(paths.WITHOUT_LEAKS)),
+        unpack(lookup.inputs(paths.RETRIALS)),
     output:
-        result=paths.WITHOUT_LEAKS,
+        result=paths.RETRIALS,
     log:
-        "logs/samefold/{dataset}/{split}/without_leaks_{key}.log",
+        "logs/samefold/{dataset}/{split}/retrials_{key}.log",
     priority: 55
     resources:
-        runtime=lookup.minutes(paths.WITHOUT_LEAKS),
+        runtime=lookup.minutes(paths.RETRIALS),
     run:
         runner.run(output, log)
 

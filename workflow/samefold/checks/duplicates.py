@@ -1,12 +1,16 @@
 """Equal rows on both sides of a split."""
 
+from dataclasses import replace
+from functools import reduce
+
 import numpy as np
 import pandas as pd
 
 from samefold.arrays import Bools, Ints
 from samefold.checks.clustering import Clusters
 from samefold.checks.findings import Finding, Setup
-from samefold.checks.overlap import met_in_training, row_keys
+from samefold.checks.overlap import joined, met_in_training, row_keys
+from samefold.checks.values import LEAST_PROSE
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
 from samefold.messages import counted, percent
@@ -16,6 +20,7 @@ LEAST_ROWS = 3
 LEAST_SHARE = 0.015
 TIMES_CHANCE = 3
 MOST_COARSE_VALUES = 100
+MOST_COPIES = 20
 # As a share of all rows.
 LARGEST_SET = 0.2
 # As a share of how often any two rows differ in class.
@@ -35,8 +40,8 @@ def check_duplicates(setup: Setup) -> list[Finding]:
     elif dataset.groups is not None:
         fix = "correct their groups"
     message = (
-        f"For {counted(int(met.sum()), 'test row')} ({percent(met.mean())}), a training row has "
-        f"the same features, so a model can score by remembering. Data rows {first} and {second}, "
+        f"For {counted(int(met.sum()), 'test row')} ({percent(met.mean())}), a training row is "
+        f"a copy, so a model can score by remembering. Data rows {first} and {second}, "
         f"counted from 1, are such a pair. Delete the copies, or {fix}."
     )
     return [("warning", None, message)]
@@ -47,17 +52,55 @@ def find_copies(dataset: Dataset) -> Ints | None:
 
     Copies may disagree on the class. Their features are what a model would remember.
     """
+    texts = (_copied_texts(dataset, name) for name in dataset.names("text"))
+    found = [_equal_measurements(dataset), _equal_rows(dataset), *texts]
+    copies = [each for each in found if each is not None]
+    return reduce(joined, copies) if copies else None
+
+
+def _equal_measurements(dataset: Dataset) -> Ints | None:
+    """A row that was entered twice may differ in its time stamp, or in a remark."""
+    others = dataset.features.drop(columns=[*dataset.names("date"), *dataset.names("text")])
+    if others.shape[1] in (0, dataset.features.shape[1]):
+        return None
+    plain = replace(dataset, features=others)
+    numbers = replace(dataset, features=others.select_dtypes("float64"))
+    return _equal_rows(plain) if _fingerprints(numbers, row_keys(others)) else None
+
+
+def _copied_texts(dataset: Dataset, name: str) -> Ints | None:
+    """Nobody writes the same long text twice by chance. One that many rows have is a template."""
+    texts, rows = dataset.features[name], np.arange(len(dataset.target))
+    keys = pd.factorize(texts, use_na_sentinel=False)[0]
+    is_own = (texts.str.len() >= LEAST_PROSE).to_numpy() & (np.bincount(keys)[keys] <= MOST_COPIES)
+    copies: Ints = pd.factorize(np.where(is_own, keys, -1 - rows))[0]
+    examples = pd.factorize(copies * len(dataset.classes) + dataset.target)[0]
+    if not _are_many(met_in_training(examples, _apart(dataset)), dataset.target):
+        return None
+    return (
+        copies if _share_their_class(Clusters.of(copies, dataset.target), dataset.target) else None
+    )
+
+
+def _apart(dataset: Dataset) -> Folds:
+    units = np.arange(len(dataset.target)) if dataset.groups is None else dataset.groups
+    return Folds(units[None], "leave_one_out")
+
+
+def _are_many(met: Bools, target: Ints) -> bool:
+    least = np.maximum(2 * LEAST_ROWS, LEAST_SHARE * np.bincount(target))
+    return bool((np.bincount(target, weights=met) >= least).any())
+
+
+def _equal_rows(dataset: Dataset) -> Ints | None:
     keys, rows = row_keys(dataset.features), np.arange(len(dataset.target))
     if keys.max() + 1 == len(rows):
         return None
-    units = rows if dataset.groups is None else dataset.groups
-    apart = Folds(units[None], "leave_one_out")
+    apart = _apart(dataset)
     examples = pd.factorize(keys * len(dataset.classes) + dataset.target)[0]
     # One row that makes up much of the table is a default, such as all zeros.
     is_default = np.bincount(keys)[keys] > LARGEST_SET * len(rows)
-    met = met_in_training(examples, apart) & ~is_default
-    by_class = np.bincount(dataset.target, weights=met)
-    if (by_class < np.maximum(2 * LEAST_ROWS, LEAST_SHARE * np.bincount(dataset.target))).all():
+    if not _are_many(met_in_training(examples, apart) & ~is_default, dataset.target):
         return None
     copies: Ints = pd.factorize(np.where(is_default, -1 - rows, keys))[0]
     sets = Clusters.of(copies, dataset.target)

@@ -1,7 +1,6 @@
 """What could make a model's scores on a cohort wrong, or its use there unwise."""
 
 from collections.abc import Iterator, Mapping
-from math import hypot
 
 from samefold.checks.calibration import calibration_finding
 from samefold.checks.findings import Finding
@@ -11,6 +10,7 @@ from samefold.config import OperatingPoint
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.external.description import Description, Overlap
 from samefold.evaluation.external.shift import Shift
+from samefold.evaluation.inference.independent import is_worse
 from samefold.evaluation.results import Check, CohortResult, ModelResult
 from samefold.messages import counted, listing, percent, quoted
 
@@ -149,21 +149,13 @@ def _score(
     if internal is None or metric not in internal.intervals:
         return "passed", None, f"{message}."
     message += f", against {internal.value(metric):.3f} in development"
-    if _is_worse(model, internal, metric, margin):
+    if is_worse(model.score(metric), internal.score(metric), metric, margin):
         return (
             "warning",
             None,
             f"{message}: worse beyond chance. Expect the cohort's score there.",
         )
     return "passed", None, f"{message}: not shown to be worse."
-
-
-def _is_worse(model: ModelResult, internal: ModelResult, metric: str, margin: float) -> bool:
-    """The interval of the difference comes from the two independent ones (Newcombe, 1998)."""
-    lower, upper = (model, internal) if METRICS[metric].higher_is_better else (internal, model)
-    up = lower.intervals[metric].high - lower.value(metric)
-    down = upper.value(metric) - upper.intervals[metric].low
-    return upper.value(metric) - lower.value(metric) > max(hypot(up, down), margin)
 
 
 def _estimate(model: ModelResult, metric: str) -> str:

@@ -1,4 +1,7 @@
-"""A single column that gives the target away."""
+"""A single column, or the time between two dates, that gives the target away."""
+
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +12,9 @@ from samefold.arrays import Bools, Floats, Ints
 from samefold.checks.duplicates import find_copies
 from samefold.checks.findings import Finding, Setup
 from samefold.checks.overlap import units_per_class
+from samefold.checks.phrases import find_telltale
 from samefold.checks.values import days_of
+from samefold.datasets.dataset import MOST_LEVELS
 from samefold.datasets.reading.settings import setting
 from samefold.messages import percent, quoted
 
@@ -19,6 +24,9 @@ LEAST_CLASS_SIZE = 5
 MOST_ROWS = 10_000
 MOST_CODES = 200
 MOST_WARNINGS = 10
+MOST_DATES = 20
+# Fewer values are judged whole.
+LEAST_WORDY_VALUES = 20
 CHANCE_OF_A_FLUKE = 1e-3
 # A finer version of the target has this many values with this many rows or subjects each.
 LEAST_FINER_VALUES, LEAST_OF_A_VALUE = 6, 8
@@ -26,39 +34,112 @@ LEAST_FINER_VALUES, LEAST_OF_A_VALUE = 6, 8
 MOSTLY_RIGHT, LEAST_PURE = 0.88, 0.75
 
 
+class _Sample(NamedTuple):
+    target: Ints
+    units: Ints
+    sizes: Ints
+    """The units of each class."""
+    classes: list[str]
+
+
+class _Leak(NamedTuple):
+    score: float
+    evidence: str
+
+
 def check_leaks(setup: Setup) -> list[Finding]:
     dataset, units = setup.dataset, _units(setup)
     rows = _sample(dataset.target, units)
-    target, units = pd.factorize(dataset.target[rows])[0], units[rows]
+    (target, classes), units = pd.factorize(dataset.target[rows]), units[rows]
     sizes = units_per_class(target, units)
     # The ways to order the classes along a column, against those that separate them.
     log_fluke = gammaln(len(sizes) + 1) + gammaln(sizes + 1).sum() - gammaln(sizes.sum() + 1)
     if len(sizes) < 2 or log_fluke > np.log(CHANCE_OF_A_FLUKE / dataset.features.shape[1]):
         message = "The classes are too small to tell a leak from luck."
         return [("skipped", None, message)]
-    found = []
-    for name, values in dataset.features.iloc[rows].drop(columns=setup.scores).items():
-        column = days_of(values) if name in dataset.names("date") else values
-        recalls = _recalls(column, target, units)
-        # Half a miss is added to each class, as a small one is easily hit by luck.
-        cautious = (recalls * sizes + 0.5) / (sizes + 1)
-        is_finer = recalls.mean() >= MOSTLY_RIGHT and _is_finer(column, target, units)
-        if is_finer or cautious.mean() >= ALMOST_PERFECT or recalls.min() == 1:
-            found.append((float(recalls.mean()), str(name), is_finer))
-    finer = " Each of its values nearly always has one class, as in a finer version of the target."
-    found.sort(key=lambda leak: -leak[0])
+    sample = _Sample(target, units, sizes, [dataset.classes[code] for code in classes])
+    features = dataset.features.iloc[rows].drop(columns=setup.scores)
+    dates = {name: days_of(features[name]) for name in dataset.names("date")}
+    found: dict[str, _Leak] = {}
+    for name in features.columns:
+        column = dates.get(name, features[name])
+        has_words = column.dtype != "float64" and column.nunique() > LEAST_WORDY_VALUES
+        if leak := _alone(column, sample) or (_in_words(column, sample) if has_words else None):
+            found[name] = leak
+    for pair in combinations(list(dates)[:MOST_DATES], 2):
+        start, end = sorted(pair, key=lambda name: dates[name].median())
+        if found.keys().isdisjoint(pair):
+            span = f"the time since {quoted(start)}"
+            if leak := _alone(dates[end] - dates[start], sample, span):
+                found[end] = leak
+    gravest = sorted(found, key=lambda name: -found[name].score)[:MOST_WARNINGS]
     warnings: list[Finding] = [
         (
             "warning",
             name,
-            f"{quoted(name)} is a likely leak: alone, it predicts the target with a balanced "
-            f"accuracy of {percent(score)}.{finer * is_finer} If it is derived from the target, or "
-            f"not yet known when the prediction is needed, set {setting('drop', [name])}.",
+            f"{quoted(name)} is a likely leak: {found[name].evidence} If it is derived from the "
+            "target, or not yet known when the prediction is needed, set "
+            f"{setting('drop', [name])}.",
         )
-        for score, name, is_finer in found[:MOST_WARNINGS]
+        for name in gravest
     ]
     message = "No single feature predicts the target almost perfectly."
     return warnings or [("passed", None, message)]
+
+
+def _alone(column: pd.Series, sample: _Sample, what: str = "alone, it") -> _Leak | None:
+    target, units, sizes, _ = sample
+    recalls = _recalls(column, target, units)
+    is_finer = recalls.mean() >= MOSTLY_RIGHT and _is_finer(column, target, units)
+    if not (is_finer or _is_almost_perfect(recalls, sizes)):
+        return _by_recurring_codes(column, sample)
+    finer = " Each of its values nearly always has one class, as in a finer version of the target."
+    evidence = f"{what} predicts the target with a balanced accuracy of {percent(recalls.mean())}."
+    return _Leak(recalls.mean(), evidence + finer * is_finer)
+
+
+def _is_almost_perfect(recalls: Floats, sizes: Ints) -> bool:
+    # Half a miss is added to each class, as a small one is easily hit by luck.
+    cautious = (recalls * sizes + 0.5) / (sizes + 1)
+    return bool(cautious.mean() >= ALMOST_PERFECT or recalls.min() == 1)
+
+
+def _by_recurring_codes(column: pd.Series, sample: _Sample) -> _Leak | None:
+    """Many of a code's values occur once. They hide that all the others have one class each."""
+    codes, values = pd.factorize(column)
+    if len(values) <= MOST_LEVELS or not _may_be_codes(column):
+        return None
+    recurs = (codes >= 0) & (units_per_class(codes + 1, sample.units)[codes + 1] > 1)
+    target, units = sample.target[recurs], sample.units[recurs]
+    sizes = units_per_class(target, units)
+    if (
+        len(sizes) < len(sample.sizes)
+        or (sizes < np.maximum(sample.sizes / 2, MOST_LEVELS / 2)).any()
+    ):
+        return None
+    recalls = np.bincount(target, _hits_by_level(codes[recurs], target, units)) / np.bincount(
+        target
+    )
+    evidence = (
+        f"in the {percent(recurs.mean())} of rows whose value recurs, it predicts the target with "
+        f"a balanced accuracy of {percent(recalls.mean())}."
+    )
+    return _Leak(recalls.mean(), evidence) if _is_almost_perfect(recalls, sizes) else None
+
+
+def _may_be_codes(column: pd.Series) -> bool:
+    return column.dtype != "float64" or bool((column.dropna() % 1 == 0).all())
+
+
+def _in_words(column: pd.Series, sample: _Sample) -> _Leak | None:
+    """The words are not quoted, as a text may hold anything."""
+    if (found := find_telltale(column, sample.target, sample.units)) is None:
+        return None
+    evidence = (
+        f"the same few words are in {percent(found.inside)} of its rows of class "
+        f"{quoted(sample.classes[found.code])}, and in {percent(found.outside)} of the others."
+    )
+    return _Leak((1 + found.inside - found.outside) / 2, evidence)
 
 
 def _units(setup: Setup) -> Ints:

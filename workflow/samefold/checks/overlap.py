@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from samefold.arrays import Bools, Ints
 from samefold.datasets.splits import NEVER_TESTED, Folds
@@ -36,3 +38,12 @@ def units_per_class(target: Ints, units: Ints) -> Ints:
     """How many units, such as groups, have a row of each class."""
     classes = target.max(initial=0) + 1
     return np.bincount(pd.unique(units * classes + target) % classes)
+
+
+def joined(first: Ints, second: Ints) -> Ints:
+    """The smallest groups that divide neither of two groupings."""
+    offset = first.max() + 1
+    nodes = offset + second.max() + 1
+    links = coo_array((np.ones(len(first)), (first, offset + second)), shape=(nodes, nodes))
+    groups: Ints = connected_components(links, directed=False)[1][first].astype(np.int64)
+    return groups

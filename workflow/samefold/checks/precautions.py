@@ -5,13 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from samefold.arrays import Ints
 from samefold.checks.duplicates import LARGEST_SET, find_copies, first_pair
 from samefold.checks.follow_up import follow_up_times
 from samefold.checks.identifiers import row_numbers
+from samefold.checks.overlap import joined
 from samefold.checks.subjects import Subjects, find_subjects
 from samefold.checks.ungrouped import evidence_of, group_setting
 from samefold.config import Reading, Resampling
@@ -41,7 +40,14 @@ def with_precautions(
 ) -> Dataset:
     """Read the table, and again with other settings if a column must have another role."""
     data = read(spec)
-    asked = (*spec.features, *spec.numeric, *spec.categorical, *spec.scores)
+    asked = (
+        *spec.features,
+        *spec.numeric,
+        *spec.categorical,
+        *spec.dates,
+        *spec.text,
+        *spec.scores,
+    )
     kept = {match for name in asked for match in matches(name, list(data.features.columns))}
     unfit = [each for each in _unfit_features(data, spec) if each.column not in kept]
     if len(unfit) == data.features.shape[1]:
@@ -82,14 +88,13 @@ def _subjects(
     column = subjects.source.column
     if column in kept or column not in data.features:
         return subjects  # The settings have answered.
-    [is_a] = [each.role for each in data.columns if each.name == column]
     question = (
         f"Is {quoted(column)} a subject or a leak? {evidence_of(subjects)} "
         "The scores depend on the answer:\n"
         f"  If its values are subjects, such as patients: {group_setting(subjects)}\n"
         "  If it is derived from the target, or not yet known when the prediction is needed: "
         f"{setting('drop', [column])}\n"
-        f"  If it is an ordinary feature: {setting(is_a, [column])}"
+        f"  If it is an ordinary feature: {_as_feature(column, data)}"
     )
     raise UserError(for_config(spec)(question))
 
@@ -113,7 +118,7 @@ def _fit(groups: Ints, data: Dataset, resampling: Resampling) -> bool:
 
 def _unfit_features(data: Dataset, spec: Reading) -> list[_Unfit]:
     def unfit(check: str, column: str, evidence: str, note: str) -> _Unfit:
-        keep = for_config(spec)(f"{setting('numeric', [column])} keeps it")
+        keep = for_config(spec)(f"{_as_feature(column, data)} keeps it")
         message = f"{quoted(column)} was left out, as it {evidence}. {keep}."
         return _Unfit(column, f"{note}; {keep}", Precaution(check, column, message))
 
@@ -122,9 +127,15 @@ def _unfit_features(data: Dataset, spec: Reading) -> list[_Unfit]:
         for name, evidence in row_numbers(data).items()
     }
     for time in follow_up_times(data):
-        note = "a follow-up time, known only with the outcome"
-        found[time.column] = unfit(FOLLOW_UP, time.column, time.evidence, note)
+        if time.is_plain:
+            found[time.column] = unfit(FOLLOW_UP, time.column, time.evidence, time.note)
     return list(found.values())
+
+
+def _as_feature(column: str, data: Dataset) -> str:
+    """The setting that names a feature in its present role."""
+    [role] = [each.role for each in data.columns if each.name == column]
+    return setting("dates" if role == "date" else role, [column])
 
 
 def _by_subject(data: Dataset, subjects: Subjects, has_column: bool) -> Dataset:
@@ -147,7 +158,7 @@ def _by_subject(data: Dataset, subjects: Subjects, has_column: bool) -> Dataset:
 def _with_copies_together(data: Dataset, resampling: Resampling) -> Dataset:
     if (copies := find_copies(data)) is None:
         return data
-    groups = copies if data.groups is None else _joined(data.groups, copies)
+    groups = copies if data.groups is None else joined(data.groups, copies)
     sizes = np.bincount(groups)[groups]
     before = 1 if data.groups is None else np.bincount(data.groups)[data.groups]
     # Copies can chain whole hospitals together, and those folds would answer another question.
@@ -162,15 +173,6 @@ def _with_copies_together(data: Dataset, resampling: Resampling) -> Dataset:
         f"scores by remembering them. {_undo()}"
     )
     return _recorded(replace(data, groups=groups), Precaution(COPIES, None, message))
-
-
-def _joined(first: Ints, second: Ints) -> Ints:
-    """The smallest groups that divide neither of two groupings."""
-    offset = first.max() + 1
-    nodes = offset + second.max() + 1
-    links = coo_array((np.ones(len(first)), (first, offset + second)), shape=(nodes, nodes))
-    joined: Ints = connected_components(links, directed=False)[1][first].astype(np.int64)
-    return joined
 
 
 def _undo() -> str:

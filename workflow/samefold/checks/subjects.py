@@ -78,7 +78,7 @@ def find_subjects(dataset: Dataset) -> Subjects | None:
 
 def find_accounts(dataset: Dataset) -> Subjects | None:
     """The users or customers that come back, and whose column is a feature like any code."""
-    named = [name for name in dataset.features if _is_called_an_account(name)]
+    named = [name for name in dataset.features.columns if account_noun(name)]
     for candidate in candidates(
         replace(dataset, features=dataset.features[named], unused=pd.DataFrame())
     ):
@@ -87,6 +87,12 @@ def find_accounts(dataset: Dataset) -> Subjects | None:
             if _are_accounts(candidate, clusters, dataset):
                 return _subjects_of(candidate, clusters)
     return None
+
+
+def account_noun(column: str) -> str | None:
+    """What the column's name calls its accounts, if it names any."""
+    match = SUBJECT_NAME.fullmatch(" ".join(words_of(column)))
+    return match[1] if match and match[1] in ACCOUNTS else None
 
 
 def is_grouped(dataset: Dataset) -> bool:
@@ -105,16 +111,11 @@ def _is_named(candidate: Candidate) -> bool:
     return _is_named_like_a_subject(candidate) and _repeat(candidate.codes, least)
 
 
-def _is_called_an_account(column: str) -> bool:
-    match = SUBJECT_NAME.fullmatch(" ".join(words_of(column)))
-    return bool(match and match[1] in ACCOUNTS)
-
-
 def _are_accounts(candidate: Candidate, clusters: Clusters, dataset: Dataset) -> bool:
     """Whether each row is a new case, such as a purchase, and no new look at the same one."""
     return (
         candidate.column in dataset.features
-        and _is_called_an_account(candidate.column)
+        and account_noun(candidate.column) is not None
         and clusters.constancy < MOSTLY_CONSTANT
         and not _are_alike(candidate, clusters, dataset)
     )

@@ -1,16 +1,35 @@
-"""Dates and texts in the forms that the checks compare."""
+"""Names, dates and texts in the forms that the checks compare."""
+
+import re
 
 import pandas as pd
 
-from samefold.datasets.dataset import Dataset
+from samefold.arrays import Floats
+from samefold.datasets.dataset import Column, Dataset
+from samefold.datasets.labels import words_of
 
 # A person's name or a title is shorter.
 LEAST_PROSE = 40
 
 
-def days_of(dates: pd.Series) -> "pd.Series[float]":
+def words_in(text: str | None) -> str:
+    """In lower case, with a space between each two."""
+    return " ".join(words_of(text or ""))
+
+
+def is_called(column: Column, pattern: re.Pattern[str]) -> bool:
+    return any(pattern.search(words_in(text)) for text in (column.name, column.label))
+
+
+def dates_of(dataset: Dataset) -> dict[Column, Floats]:
+    """The features that are dates, in days."""
+    dates = (column for column in dataset.columns if column.role == "date")
+    return {column: days_of(dataset.features[column.name]).to_numpy() for column in dates}
+
+
+def days_of(dates: pd.Series) -> pd.Series:
     """Since 1970, with NaN for a missing date."""
-    days: pd.Series[float] = (dates - pd.Timestamp(0).as_unit("us")) / pd.Timedelta(days=1)
+    days: pd.Series = (dates - pd.Timestamp(0).as_unit("us")) / pd.Timedelta(days=1)
     return days
 
 

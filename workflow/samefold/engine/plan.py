@@ -35,6 +35,8 @@ from samefold.studies.task import Task
 MOST_FITS = 100_000
 # The number of folds is then known only from the table, so each job takes every n-th.
 JOBS_FOR_UNKNOWN_FOLDS = 10
+# On later rows and on new accounts.
+TRIALS, MOST_FITS_OF_A_TRIAL = 2, 4
 
 GENERATE = "samefold.steps.data:generate"
 READ = "samefold.steps.data:read"
@@ -44,7 +46,7 @@ CHECK = "samefold.steps.data:check"
 FIT = "samefold.steps.train:fit"
 SCORE = "samefold.steps.score:score"
 JUDGE = "samefold.steps.score:judge"
-WITHOUT_LEAKS = "samefold.steps.without_leaks:rescore"
+RETRIALS = "samefold.steps.retrials:retry"
 READ_COHORT = "samefold.steps.external:read"
 FIT_FOR_COHORTS = "samefold.steps.external:fit"
 JUDGE_COHORTS = "samefold.steps.external:judge"
@@ -100,6 +102,8 @@ class Plan:
         self.jobs: dict[str, Job] = {}
         self.saved_models: list[str] = []
         """Where each model would be saved. It is reused when only the other models change."""
+        self.trials: list[str] = []
+        """The same for each model's scores on harder splits."""
         self.tables: list[Path] = []
         """The user's files."""
         self._estimators: dict[tuple[str, ...], str] = {}
@@ -132,7 +136,7 @@ class Plan:
         job = Job(JUDGE, inputs, {"criteria": criteria, "content": content})
         judged = result = self._add(paths.RESULT, job, folds)
         if table:
-            result = self._plan_without_leaks(criteria, {**shared, "result": judged})
+            result = self._plan_retrials(criteria, shared, judged, scores)
         final = self._plan_final(criteria, data, judged, scores)
         if cohorts:
             inputs = {"data": data, "cohorts": cohorts}
@@ -188,12 +192,21 @@ class Plan:
         given = {"name": name, "positive": criteria.positive, "seed": recipe.seed}
         return self._add(paths.SCORES, Job(SCORE, {**shared, "fits": fits}, given), fits[0])
 
-    def _plan_without_leaks(self, criteria: Criteria, inputs: dict[str, str]) -> str:
-        recipes, named = criteria.recipes, criteria.final_model
-        given = {"recipes": recipes, "named": named, "positive": criteria.positive}
-        allowed = _time_limits(*recipes) * _splits(criteria.resampling)
-        job = Job(WITHOUT_LEAKS, inputs, given)
-        return self._add(paths.WITHOUT_LEAKS, job, inputs["folds"], allowed)
+    def _plan_retrials(
+        self, criteria: Criteria, shared: dict[str, str], judged: str, scores: list[str]
+    ) -> str:
+        """As with the final fit, each model has files that may stay unmade."""
+        recipes, stored = criteria.recipes, {}
+        for recipe, beside in zip(recipes, scores, strict=True):
+            given: dict[str, Any] = {"recipe": recipe, "positive": criteria.positive}
+            pattern = self._output(paths.TRIAL, Job(RETRIALS, shared, given), beside)
+            stored[recipe.model.name] = [pattern.format(job=number) for number in range(TRIALS)]
+            self.trials += stored[recipe.model.name]
+        given = {"recipes": recipes, "named": criteria.final_model, "positive": criteria.positive}
+        given |= {"reading": criteria.reading, "stored": stored}
+        job = Job(RETRIALS, {**shared, "result": judged}, given)
+        fits = _splits(criteria.resampling) + TRIALS * MOST_FITS_OF_A_TRIAL
+        return self._add(paths.RETRIALS, job, shared["folds"], _time_limits(*recipes) * fits)
 
     def _plan_final(self, criteria: Criteria, data: str, judged: str, scores: list[str]) -> str:
         """Only the verdict tells which model is fitted, so each has a file that may stay unmade."""

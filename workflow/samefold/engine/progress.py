@@ -18,7 +18,7 @@ STAGES = {
     (plan.GENERATE, plan.READ, plan.READ_COHORT, plan.CHECK_SETTINGS): "Reading the data",
     (plan.SPLIT,): "Splitting the rows",
     (plan.FIT,): "Fitting the models",
-    (plan.SCORE, plan.JUDGE, plan.WITHOUT_LEAKS): "Scoring the models",
+    (plan.SCORE, plan.JUDGE, plan.RETRIALS): "Scoring the models",
     (plan.FIT_FOR_COHORTS, plan.JUDGE_COHORTS): "Validating",
     ("samefold.studies.",): "Running the studies",
     (plan.REFIT,): "Saving the model",

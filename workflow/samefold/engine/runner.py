@@ -153,7 +153,7 @@ class Runner:
             Path(paths.LAST_RUN).unlink(missing_ok=True)
 
     def _needed(self) -> list[str]:
-        return [*self.plan.jobs, *self.plan.saved_models]
+        return [*self.plan.jobs, *self.plan.saved_models, *self.plan.trials]
 
     def _noted(self, error: UserError) -> UserError:
         say_at_the_end(logging.ERROR, f"{ERROR_PREFIX}{error}")

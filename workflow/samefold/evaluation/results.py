@@ -15,6 +15,7 @@ from samefold.evaluation.calibration import Calibration
 from samefold.evaluation.characteristics import Characteristic
 from samefold.evaluation.external.description import Description
 from samefold.evaluation.inference import Interval, Pair, Standing, Verdict
+from samefold.evaluation.inference.independent import Score
 from samefold.evaluation.metrics import Value
 from samefold.evaluation.net_benefit import DecisionCurve
 from samefold.evaluation.predictions import Predictions
@@ -83,6 +84,9 @@ class ModelResult:
     def value(self, metric: str) -> float:
         return self.overall(metric).value
 
+    def score(self, metric: str) -> Score:
+        return Score(self.value(metric), self.intervals[metric].low, self.intervals[metric].high)
+
     def interval(self, item: Value) -> Interval | None:
         if item.of_class is None:
             return self.intervals.get(item.metric)
@@ -133,6 +137,25 @@ class WithoutLeaks:
 
 
 @dataclass(frozen=True)
+class TrialScores:
+    """A model's scores by metric: on a harder split, and on a random one that trains on as few."""
+
+    harder: dict[str, Score]
+    control: dict[str, Score]
+
+
+@dataclass(frozen=True)
+class Retrial:
+    """The final model's ranking metric on a harder split, where it is clearly worse."""
+
+    model: str
+    usual: str
+    """The rows that the folds stand for, as in "for known users"."""
+    harder: str
+    score: Score
+
+
+@dataclass(frozen=True)
 class DatasetResult:
     summary: Summary
     models: tuple[ModelResult, ...]
@@ -144,6 +167,7 @@ class DatasetResult:
     characteristics: tuple[Characteristic, ...] = ()
     external: tuple[CohortResult, ...] = ()
     without_leaks: WithoutLeaks | None = None
+    retrials: tuple[Retrial, ...] = ()
 
     def ranked(self) -> list[tuple[ModelResult, Standing | None]]:
         """The best first, and at the end those that have no rank."""

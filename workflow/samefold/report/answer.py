@@ -1,6 +1,6 @@
 """The decision on one data set. The page, the terminal and a notebook all lead with it."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 
 from samefold.config import Config, DatasetSpec
 from samefold.datasets.summary import COPIES, FOLLOW_UP, ROW_NUMBERS, SUBJECTS
@@ -10,12 +10,13 @@ from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.inference import Standing, Verdict, headline, tie_sentence
 from samefold.evaluation.inference.bounds import ALPHA
 from samefold.evaluation.inference.differences import holm
-from samefold.evaluation.results import DatasetResult, titles_of
+from samefold.evaluation.results import DatasetResult, Retrial, titles_of
 from samefold.messages import counted, listing, quoted
 from samefold.report.external import cohort_sentences
 
 BEATS, TIES, TRAILS, BEHIND = "Beats", "Ties with", "Trails", "Behind the best"
 MOST_RIVALS = 5
+NEW_ROWS = "on new rows"
 PRECAUTIONS = {
     SUBJECTS: "Subjects",
     COPIES: "Copies",
@@ -37,6 +38,8 @@ class Answer:
     tested: str
     external: list[str]
     """The final model's score on each cohort."""
+    retrials: list[Fact]
+    """The final model's scores where the folds flatter it."""
     without_leaks: Fact | None
     precautions: list[tuple[str, str]]
     """What samefold did unasked, each after its heading."""
@@ -47,7 +50,7 @@ class Answer:
 
     @property
     def facts(self) -> list[Fact]:
-        return [fact for fact in (self.expected, self.without_leaks) if fact]
+        return [fact for fact in (self.expected, *self.retrials, self.without_leaks) if fact]
 
     def named_rivals(self, most: int = MOST_RIVALS) -> dict[str, str]:
         """One more name takes no more room than "and 1 more"."""
@@ -71,6 +74,10 @@ def answer_to(result: DatasetResult, config: Config, spec: DatasetSpec) -> Answe
         chosen = verdict.standing(verdict.recommended)
         choice = f"Use {chosen.title}:"
         expected, rivals = expected_score(verdict, chosen.name), rivals_of(verdict, chosen)
+    final = [each for each in result.retrials if each.model == verdict.recommended]
+    if expected and final:
+        usual = ", ".join(each.usual for each in final)
+        expected = replace(expected, label=expected.label.replace(NEW_ROWS, usual))
     return Answer(
         dataset=result.summary.name,
         choice=choice,
@@ -80,6 +87,7 @@ def answer_to(result: DatasetResult, config: Config, spec: DatasetSpec) -> Answe
         tie=tie_sentence(verdict),
         tested=tested_sentence(result),
         external=cohort_sentences(result, config.final_model_of(spec), titles_of(config.models)),
+        retrials=[_retrial(each, verdict, bool(expected and final)) for each in result.retrials],
         without_leaks=_without_leaks(result, titles_of(config.models)),
         precautions=[
             (PRECAUTIONS[check.check], check.message)
@@ -87,6 +95,13 @@ def answer_to(result: DatasetResult, config: Config, spec: DatasetSpec) -> Answe
             if check.status == "handled"
         ],
     )
+
+
+def _retrial(found: Retrial, verdict: Verdict, is_of_the_choice: bool) -> Fact:
+    whose = "to expect" if is_of_the_choice else f"of {verdict.standing(found.model).title}"
+    label = f"{capitalised(METRICS[verdict.metric].title)} {whose} {found.harder}"
+    value, low, high = astuple(found.score)
+    return Fact(label, score(value), f"95% interval {span(low, high)}")
 
 
 def _without_leaks(result: DatasetResult, titles: dict[str, str]) -> Fact | None:
@@ -103,7 +118,7 @@ def _without_leaks(result: DatasetResult, titles: dict[str, str]) -> Fact | None
 def expected_score(verdict: Verdict, model: str) -> Fact | None:
     if (expected := verdict.expected.get(model)) is None:
         return None
-    label = f"{capitalised(METRICS[verdict.metric].title)} to expect on new rows"
+    label = f"{capitalised(METRICS[verdict.metric].title)} to expect {NEW_ROWS}"
     return Fact(label, score(expected.value), f"95% interval {span(expected.low, expected.high)}")
 
 

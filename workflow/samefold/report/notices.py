@@ -11,7 +11,7 @@ from samefold.report import advice
 
 # These make every score too good, so they come first.
 GRAVEST = (
-    *("target_leak", "follow_up", "ungrouped", "duplicates"),
+    *("target_leak", "follow_up", "ungrouped", "duplicates", "later_rows", "new_accounts"),
     *("external_overlap", "missing_class", "failures", "no_signal"),
     *("external_reading", "external_missing_class"),
     *("operating_point", "external_operating_point"),
@@ -19,6 +19,8 @@ GRAVEST = (
 TITLES = {
     "ungrouped": "Rows that belong together",
     "follow_up": "Follow-up time",
+    "later_rows": "Worse on later rows",
+    "new_accounts": "Worse for newcomers",
     "missing_class": "Rows without a class",
     "overfit": "Overfitting",
     "failures": "Failed fits",

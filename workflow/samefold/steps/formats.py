@@ -14,6 +14,7 @@ from samefold.evaluation.results import (
     Fit,
     ModelResult,
     ScoredModel,
+    TrialScores,
 )
 from samefold.steps import store
 from samefold.steps.files import read_json, replacing, write_json
@@ -53,6 +54,7 @@ SCORES = Format(
     lambda path, scored: store.write_predictions(path, scored.predictions, scored.result),
 )
 RESULT = _json(DatasetResult)
+TRIAL = _json(TrialScores)
 FINAL = Format(
     lambda path: (read_json(path, FinalModel), None), lambda path, final: write_json(path, final[0])
 )

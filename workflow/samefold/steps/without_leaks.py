@@ -16,7 +16,7 @@ from samefold.steps.train import fit
 
 
 @dataclass(frozen=True)
-class Retrial:
+class Reduced:
     """A model and a data set, both without `columns`."""
 
     columns: tuple[str, ...]
@@ -33,7 +33,7 @@ def rescore(
     positive: str | None,
     attempt: Attempt,
 ) -> DatasetResult:
-    if not (trial := retrial(result, data, recipes, named)):
+    if not (trial := reduced(result, data, recipes, named)):
         return result
     recipe, metric = trial.recipe, result.verdict.metric
     fitted = fit(trial.data, folds, recipe, job=0, jobs=1, insist=True, attempt=attempt)
@@ -48,9 +48,9 @@ def suspects(result: DatasetResult) -> list[str]:
     return list(dict.fromkeys(row.column for row in warned if row.column))
 
 
-def retrial(
+def reduced(
     result: DatasetResult, data: Dataset, recipes: Sequence[Recipe], named: str | None
-) -> Retrial | None:
+) -> Reduced | None:
     """None unless the final model has learnt from a suspect, and from another column too."""
     name = result.final_model(named)
     if not any(model.name == name and model.is_complete for model in result.models):
@@ -63,7 +63,7 @@ def retrial(
         return None
     kept = tuple(column for column in data.columns if column.name not in columns)
     features = data.features.drop(columns=list(columns))
-    return Retrial(columns, rest, replace(data, features=features, columns=kept))
+    return Reduced(columns, rest, replace(data, features=features, columns=kept))
 
 
 def _used(recipe: Recipe, columns: list[str]) -> list[str]:

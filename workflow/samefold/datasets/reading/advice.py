@@ -4,6 +4,7 @@ A message names a setting as `settings.setting` writes it. Here it gains what is
 that following it undoes nothing, and the place where it goes.
 """
 
+import json
 import re
 import shlex
 from collections.abc import Callable, Iterator
@@ -24,8 +25,10 @@ MARKERS = ("missing", "not_missing")
 LISTS = ("skip_rows", "drop", "categorical", "numeric", "dates", "text", "features")
 KEYS = {*FileLayout.model_fields, *LISTS, "group", "id", "letter_case"}
 IN_DATASET, IN_COHORT = "under the data set in the config", "under the cohort in the config"
+# Other changes of the folds may have to undo keys, which `--config` cannot.
+ORDER = r"resampling(?=: \{column)"
 PLACE = rf" \((?:{IN_DATASET}|{IN_COHORT})?(?:, )?(?:or add )?(?:`--[^`]*`)?\)"
-SETTING = re.compile(rf"`({'|'.join(sorted(KEYS))})(?:: ([^`]+))?`({PLACE})?")
+SETTING = re.compile(rf"`({'|'.join(sorted(KEYS))}|{ORDER})(?:: ([^`]+))?`({PLACE})?")
 TEXT_FIELDS = ("message", "note", "notes")
 
 
@@ -140,6 +143,8 @@ def _plain(marker: str) -> str | int:
 def _flags(key: str, value: Any, held: Any = None) -> str:
     """Without what is `held` already."""
     flag = key.replace("_", "-")
+    if key == "resampling":
+        return f"`--config {shlex.quote(f'{key}={json.dumps(value, ensure_ascii=False)}')}`"
     if isinstance(value, bool):
         return f"`--{'' if value else 'no-'}{flag}`"
     if key in MARKERS:
