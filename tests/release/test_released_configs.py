@@ -47,6 +47,9 @@ def as_in_the_first_release(config):
     ]
     models = list(map(entry, config.get("models", usual)))
     datasets = [{"group": False} | each if "path" in each else each for each in config["datasets"]]
+    for each in datasets:
+        if each.get("resampling", {}).get("method") == "time":
+            each["drop"] = [*each["drop"], each["resampling"]["column"]]
     return {"metric": "accuracy"} | config | {"models": models, "datasets": datasets}
 
 

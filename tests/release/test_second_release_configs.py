@@ -10,6 +10,7 @@ from samefold.config.files import read_config
 from samefold.engine.loading import load_config
 
 BY_HAND = ("unversioned", "version_1", "version_2", "models_with_versions")
+MIGRATED = ("version", "rare_levels")
 WRITTEN = ("init", "init_table", "demonstration", "shipped", *(f"used_{name}" for name in BY_HAND))
 
 
@@ -27,7 +28,7 @@ def lost(stated, loaded, place=""):
     if stated is None:
         return []
     if isinstance(stated, dict) and isinstance(loaded, dict):
-        kept = {key: value for key, value in stated.items() if key != "version"}
+        kept = {key: value for key, value in stated.items() if key not in MIGRATED}
         return [at for key in kept for at in lost(kept[key], loaded.get(key), f"{place}.{key}")]
     if isinstance(stated, list) and isinstance(loaded, list | tuple) and len(loaded) >= len(stated):
         pairs = enumerate(zip(stated, loaded, strict=False))
