@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from pydantic import TypeAdapter
 
+import samefold
 from samefold.checks.external import shift_check
 from samefold.datasets.dataset import Column, Dataset
 from samefold.datasets.subgroups import subgroup_columns
@@ -173,3 +174,31 @@ def test_a_rare_category_in_an_earlier_profile_is_not_shown():
     cohort = dataset(ward=["north"] * 49 + ["south"] * 46 + ["west"] * 5)
     [shift] = shifts(Profile([50, 50], None, 100, {"ward": ward}), cohort)
     assert shift.part != "Okafor"
+
+
+@pytest.mark.parametrize("day", [None, "1492-10-12", "9999-12-31"])
+def test_a_class_without_dates_or_with_far_ones_is_described(day):
+    column = dates("2021", 700).mask(np.arange(400) % 2 == 0, pd.Timestamp(day))
+    data = dataset(np.arange(400) // 2, day=column, empty=column.mask(column.notna()))
+    item, empty = described(data)
+    median = item.statistics["date_median"][0]
+    assert day.startswith(item.calendar.written(median)) if day else np.isnan(median)
+    assert empty.statistics["missing"][-1] == 400
+    assert levels_of(data.features, data)["empty"].names == ["(missing)"]
+    assert describes(profile_of(data), data)
+
+
+@pytest.mark.parametrize("is_encoded", [True, False])
+def test_the_page_says_what_was_made_of_a_date_where_a_model_was_given_that(is_encoded, tmp_path):
+    table = pd.DataFrame(
+        {"day": dates("2021", 20, 80), "x": np.arange(80) % 7 / 3, "y": [0, 1] * 40}
+    )
+    own = {"estimator": "sklearn.naive_bayes.GaussianNB", "preprocess": False, "features": ["x"]}
+    settings = {"resampling": {"folds": 2}, "cores": 1, "progress": False}
+    results = samefold.compare(
+        table, target="y", models=["gaussian_nb" if is_encoded else own], **settings
+    )
+    page = results.report(tmp_path / "report.html").read_text(encoding="utf-8")
+    assert ("Used as the trend and weekday" in page) == is_encoded
+    assert ("each date gave a trend" in page) == is_encoded
+    assert "What was made of the dates" in page and "free text" not in page
