@@ -50,6 +50,13 @@ def keyword(message):
     return {key: ast.literal_eval(value)}
 
 
+def read_with(words):
+    options, table = _parser().parse_known_args(["run", *words])
+    chosen = choose_settings(Path(table[0]) if table else None, options, Path())
+    config = Config.model_validate(read_config(chosen.file) | chosen.changes)
+    return read_dataset(config.datasets[0], config.resampling)
+
+
 def test_in_a_config(faulty, tmp_path):
     content = Path("t.csv").read_text()
     message = refusal(tmp_path, content, missing=[-999])
@@ -62,18 +69,30 @@ def test_in_a_config(faulty, tmp_path):
 def test_as_flags(faulty, start):
     entry = {"path": "t.csv", "target": "outcome", "missing": {"dose": -999}}
     Path("my.yaml").write_text(yaml.safe_dump({"datasets": [entry]}))
-
-    def read_with(words):
-        options, table = _parser().parse_known_args(["run", *words])
-        chosen = choose_settings(Path(table[0]) if table else None, options, Path())
-        config = Config.model_validate(read_config(chosen.file) | chosen.changes)
-        return read_dataset(config.datasets[0], config.resampling)
-
     words = start + ["--missing=-999"] * (start[0] == "t.csv")
     with pytest.raises(UserError) as error:
         read_with(words)
     words += shlex.split(re.search("or add `(.*?)`", str(error.value))[1])
     assert_nothing_else_is_lost(read_with(words))
+
+
+def test_dates_and_text_as_flags_and_keywords(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = patients().assign(seen=["03/04/2024", "05/06/2024"] * 30, remark=["ok", "fine"] * 30)
+    table = table.assign(day=45_000 + 3 * np.arange(60))
+    table.to_csv("t.csv", index=False)
+    words = ["t.csv", "--target", "outcome", "--dates", "day", "--text", "remark"]
+    with pytest.raises(UserError) as error:
+        read_with(words)
+    dataset = read_with(words + shlex.split(re.search("or add `(.*?)`", str(error.value))[1]))
+    assert (dataset.names("date"), dataset.names("text")) == (["seen", "day"], ["remark"])
+    assert dataset.features["seen"][0] == pd.Timestamp("2024-04-03")
+
+    settings = {"target": "outcome", "dates": "day", "text": ["remark"], **QUICK}
+    with pytest.raises(UserError) as error:
+        samefold.compare(table, **settings)
+    results = samefold.compare(table, **settings, **keyword(error.value), rare_levels="drop")
+    assert results.tables["columns"]["role"].tolist()[3:] == ["date", "text", "date"]
 
 
 def test_in_python(faulty):

@@ -11,8 +11,9 @@ import pyreadstat
 import pytest
 from saved_tables import advice, as_csv, as_workbook, column_named, read, refusal, save, with_column
 
-from samefold.config import FileLayout
+from samefold.config import FileLayout, Reading, Resampling
 from samefold.datasets.reading import read_as_trained
+from samefold.datasets.reading.frames import read_frame
 from samefold.datasets.schema import Schema
 from samefold.messages import UserError
 
@@ -103,6 +104,7 @@ def test_other_spellings(tmp_path, written, expected):
         ("x", ["1/1000", "1/2000", "1/4000"], "categorical"),
         ("x", ["08:00-09:00", "09:00-10:00"], "categorical"),
         ("x", ["Marketing 2023", "Junior 2024"], "categorical"),
+        ("x", ["January 12-15", "March 3-10"], "categorical"),
         ("x", ["3.9.7", "3.10.12", "3.11.0"], "categorical"),
         ("x", ["2:00:00", "30:00:00"], "numeric"),
     ],
@@ -299,6 +301,25 @@ def test_a_package_s_periods_and_clocks(tmp_path, write, display, count, expecte
     assert dates_in(read(tmp_path, (tmp_path / "made").read_bytes()))[::2] == stamps(
         expected, "NaT"
     )
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        (DAYS.dt.date, DAYS),
+        (MOMENTS.astype(object), MOMENTS),
+        (MOMENTS.dt.time, CLOCKS),
+        (MOMENTS.dt.to_period("M"), MONTHS),
+        (MOMENTS.dt.tz_localize("-05:00"), MOMENTS),
+    ],
+    ids=["dates", "objects", "times", "periods", "offset"],
+)
+def test_a_data_frame(column, expected):
+    frame = pd.DataFrame({"x": column, "outcome": ["a", "b"] * 20})
+    dataset = read_frame(frame, Reading(target="outcome"), Resampling())
+    assert (dates_in(dataset), dataset.dtypes) == ([*expected], {})
+    assert dates_in(read_as_trained(frame[:0], dataset.schema)) == []
+    assert dates_in(as_new(dataset.schema, [None])) == [pd.NaT]
 
 
 def test_arff_declares_its_format(tmp_path):

@@ -78,6 +78,8 @@ def test_text_and_dates_can_be_named(tmp_path):
         ("user_id", [f"u{n % 200}" for n in range(600)]),
         ("x", [f"town {n % 200}" for n in range(600)]),
         ("x", NAMES * 5),
+        ("x", [*map(str, range(1, 40))] * 2 + ["36A"] * 5),
+        ("subject", [*map(str, range(1, 40))] * 2 + ["7b"]),
         ("x", ["1 Low", "2 Medium", "3 High"]),
         ("x", ["1st", "2nd", "3rd"]),
         ("x", ["12A", "14C", "3F"]),

@@ -59,6 +59,7 @@ def test_a_cohort_s_warning_names_no_rare_value(tmp_path):
         (["01067", "10115"], "04109", 4109, "04109"),
         (["LHR", "JFK"], "OSL", "osl", "OSL"),
         (["AA", "BB"], "Aa", "Aa", "Aa"),
+        (["AA", "Leeds"], "Aa", "LEEDS", "Leeds"),
     ],
 )
 def test_an_unlisted_category_is_spelt_as_in_training(tmp_path, listed, rare, given, expected):

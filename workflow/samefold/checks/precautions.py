@@ -81,8 +81,12 @@ def with_precautions(
 def _subjects(
     data: Dataset, spec: Reading, resampling: Resampling, kept: Collection[str]
 ) -> Subjects | None:
-    blocks = matches(resampling.column, list(data.unused.columns)) if resampling.column else []
-    subjects = find_subjects(replace(data, unused=data.unused.drop(columns=blocks)))
+    names = [column.name for column in data.columns]
+    blocks = matches(resampling.column, names) if resampling.column else []
+    features, unused = (
+        each.drop(columns=blocks, errors="ignore") for each in (data.features, data.unused)
+    )
+    subjects = find_subjects(replace(data, features=features, unused=unused))
     if subjects is None or subjects.is_certain:
         return subjects
     column = subjects.source.column

@@ -24,7 +24,7 @@ class OwnTypes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def of(cls, dtypes: Mapping[Any, Any]) -> Self:
         return cls({name: _described(dtype) for name, dtype in dtypes.items()})
 
-    def types_with(self, levels: Mapping[Any, Iterable[str]]) -> dict[Any, Mapping[str, Any]]:
+    def types_with(self, levels: Mapping[Any, Iterable[str]]) -> Mapping[Any, Mapping[str, Any]]:
         """Its types, with no other categories than a column's `levels`."""
         types = dict(self.types)
         for name in levels.keys() & types.keys():

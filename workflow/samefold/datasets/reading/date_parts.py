@@ -53,7 +53,8 @@ DAYS = {
     "dates written as YYYYMMDD": [f"{_Y}(?P<month>00)(?P<day>00)"],
     "dates with the month's name": [
         f"{_D}{_GAP}{_NAME}{_GAP}{_ANY_Y}",
-        f"{_NAME}{_GAP}{_D}[-/, ]+{_ANY_Y}",
+        f"{_NAME} ?{_D}[, ]+{_ANY_Y}",
+        f"{_NAME}[-/]{_D}[-/]{_ANY_Y}",
         f"{_Y}{_GAP}{_NAME}{_GAP}{_D}",
     ],
     "months": [

@@ -21,15 +21,15 @@ CODE_NAME = re.compile(r"\b(\w*code|zip|postal|plz|icd\d*|sku|\w*phone)\b")
 IDENTIFIER_WORDS = {"id", "uid", "uuid", "guid", "mrn", "identifier"}
 NUMBERING_NAME = re.compile(
     r"(index( level \d+)?|idx|unnamed \d+|row( ?names?)?|obs|no|nr|#|s ?no|sl no|rowid|eid|pid"
-    r"|(row|record|serial|sample|case|patient|subject|participant|customer|account)"
+    r"|(row|record|serial|sample|case|patient|subject|participant|customer|account|user)"
     r" ?(id|no|nr|num|number|code|code number)?)"
 )
 STORED_INDEX = re.compile(r"__index_level_\d+__")
 WRITTEN_INDEX = re.compile(r"|Unnamed: \d+")
 FRACTION = r".*[.,]\d+"
 WHOLE_NUMBER = r"\d+(?:[.,]0+)?|\d{1,3}(?:[,' ]\d{3})+"
-# Such as V45.1, 4521B, A/5 21171 and 10115-2201.
-CODE = r"(?-i:[A-Z][A-Z/.]*[-/ ]?\d[-\w/. ]*|\d+-?[A-Z]\w*|\d{4,}(?:[- ]\d+)+)"
+# Such as V45.1, A/5 21171, c168, 207a and 10115-2201. A later letter may be a unit, as in 5k.
+CODE = r"(?-i:[A-Z][A-Z/.]*[-/ ]?\d[-\w/. ]*|[a-z]\d+|\d+-?[A-Fa-f]\d*|\d{4,}(?:[- ]\d+)+)"
 BAND = r".*\d ?(?:[-–+]|to|or|and).*|(?:[<>≤≥]|over|under|above|below|more|less|up to).*\d.*"
 
 
@@ -110,7 +110,7 @@ def _is_stored_index(cells: Cells) -> bool:
 
 def _are_measurements(cells: Cells) -> bool:
     """Whether the words are units, limits or strays, and no bands, grades or codes."""
-    if CODE_NAME.search(" ".join(words_of(cells.name))):
+    if CODE_NAME.search(" ".join(words_of(cells.name))) or is_named_like_an_identifier(cells.name):
         return False
     if measures := find_measures(cells):
         # '1 month' and '1 year' are answers to choose from.
@@ -137,11 +137,14 @@ def _are_measurements(cells: Cells) -> bool:
 
 
 def _are_codes(cells: Cells) -> bool:
-    """Many words are made like codes, or one is and the numbers are all as long as a postcode."""
-    codes = fits(cells.unique(cells.is_word), CODE).sum()
-    lengths = pc.utf8_length(cells.unique(cells.is_number)).unique().to_pylist()
-    is_uniform = len(lengths) == 1 and fits(cells.unique(cells.is_number), r"\d{4,}").all()
-    return bool(codes > 5 or (codes and is_uniform))
+    """Several words are made like codes, or one is and the numbers are as long as postcodes."""
+    codes, numbers = cells.is_word & cells.fits(CODE), cells.unique(cells.is_number)
+    if not codes.any():
+        return False
+    if fits(numbers, r"\d{4,}").all() and len(pc.utf8_length(numbers).unique()) == 1:
+        return True
+    are_whole = fits(numbers, r"\d+").all()
+    return len(cells.unique(codes)) > 3 or bool(are_whole and codes.sum() >= LEAST_ROWS)
 
 
 def _about_mixed_cells(cells: Cells) -> str:

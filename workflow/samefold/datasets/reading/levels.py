@@ -48,9 +48,6 @@ def _loose(text: str) -> str:
     return text
 
 
-KEYS = (str, _plain, _caseless, _loose)
-
-
 def _alike(values: "pd.Series[str]", key: Callable[[str], str]) -> list[list[str]]:
     """The sets of spellings that share a key, each with its commonest spelling first."""
     by_key: dict[str, list[str]] = {}
@@ -74,6 +71,10 @@ def _are_slips(spellings: Sequence[str], are_answers: bool) -> bool:
     )
     has_word = re.search(r"(?<![^\W_])(?:[^\W\d_]{3,}|^no$|^ok$)(?![^\W_])", key)
     return bool(is_usual and has_word and not _is_genotype(key))
+
+
+def _is_slip_of(value: str, level: str) -> bool:
+    return _plain(value) == _plain(level) or _are_slips([value, level], are_answers=False)
 
 
 def _is_genotype(key: str) -> bool:
@@ -135,17 +136,17 @@ def describe_unlisted(values: "pd.Series[str]", rare: Collection[str]) -> Unlist
     distinct = pd.Series(values.unique()).dropna()
     digits = distinct[distinct.str.fullmatch(r"\d+")]
     is_filled = digits.str.len().nunique() == 1 and digits.str.startswith("0").any()
-    described = Unlisted(
-        len(rare),
-        float(f"{values.isin(rare).sum() / values.count():.2g}"),
-        len(digits.iloc[0]) if is_filled else None,
+    share = float(f"{values.isin(rare).sum() / values.count():.2g}")
+    described = Unlisted(len(rare), share, len(digits.iloc[0]) if is_filled else None)
+    if distinct.str.lower().str.lstrip("0").duplicated().any():
+        return replace(described, case="exact")
+    is_upper, is_lower = (
+        distinct.str.upper().equals(distinct),
+        distinct.str.lower().equals(distinct),
     )
-    if distinct.str.upper().equals(distinct) != distinct.str.lower().equals(distinct):
-        described = replace(
-            described, case="upper" if distinct.str.upper().equals(distinct) else "lower"
-        )
-    is_exact = distinct.str.lower().str.lstrip("0").duplicated().any()
-    return replace(described, case="exact") if is_exact else described
+    if is_upper == is_lower:
+        return described
+    return replace(described, case="upper" if is_upper else "lower")
 
 
 def align(cells: Cells, trained: ColumnSchema) -> tuple["pd.Series[str]", list[str], list[str]]:
@@ -159,8 +160,9 @@ def align(cells: Cells, trained: ColumnSchema) -> tuple["pd.Series[str]", list[s
     if cells.is_in_frame and cells.numbers is not None:
         _refuse_lost_spellings(cells, given, levels)
     unknown = sorted(set(given) - set(levels))
-    is_exact = trained.unlisted and trained.unlisted.case == "exact"
-    names = _respelt(unknown, levels, (str, _plain) if is_exact else KEYS)
+    names = _respelt(unknown, levels)
+    if trained.unlisted and trained.unlisted.case == "exact":  # Aa may be a rare value, not AA.
+        names = {old: new for old, new in names.items() if _is_slip_of(old, new)}
     own_codes = {level: code for code, level in cells.declared.levels.items() if level != code}
     if codes:
         bare = [value for value in unknown if value not in own_codes]
@@ -204,12 +206,10 @@ def _as_truths(unknown: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
     return {value: dict(truths)[TRUTH_WORDS[_caseless(value)]] for value in unknown}
 
 
-def _respelt(
-    values: Sequence[str], levels: Sequence[str], keys: Sequence[Callable[[str], str]] = KEYS
-) -> dict[str, str]:
+def _respelt(values: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
     """The one level that each value may be, where there is just one."""
     names: dict[str, str] = {}
-    for key in keys if values else ():
+    for key in (str, _plain, _caseless, _loose) if values else ():
         candidates: dict[str, list[str]] = {}
         for level in levels:
             candidates.setdefault(key(level), []).append(level)

@@ -57,8 +57,8 @@ def _word_counts(sample: Strings) -> np.ndarray:
 
 
 def _are_names(sample: Strings, words: np.ndarray) -> bool:
-    """Unlike letters drawn at random, names have many vowels."""
-    consonants = pc.sum(pc.count_substring_regex(sample, "(?i)[b-df-hj-np-tv-xz]")).as_py()
-    return bool(
-        np.mean(words > 0) > 0.8 and consonants < 0.7 * pc.sum(pc.utf8_length(sample)).as_py()
-    )
+    """Unlike abbreviations and letters drawn at random, names are long and have many vowels."""
+    consonants = np.mean(pc.count_substring_regex(sample, "(?i)[b-df-hj-np-tv-xz]").to_numpy())
+    length = np.mean(pc.utf8_length(sample).to_numpy())
+    is_short = length < 4 and fits(sample, "[a-z.]+").all()
+    return bool(np.mean(words > 0) > 0.8 and consonants < 0.7 * length and not is_short)
