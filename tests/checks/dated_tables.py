@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from simulated_tables import screened, warnings_of
 from sklearn.metrics import roc_auc_score
 
 import samefold
@@ -108,21 +109,35 @@ IN_TIME = {
     "1,000 rows, a fast drift": drifting,
     "1,000 rows, a sudden change": partial(drifting, jump=True, turn=1.2),
 }
+HOME = ("discharged home", "transferred to rehab"), ()
+WITH_NOTES = {
+    "60 notes of noise": partial(notes, rows=60),
+    "300 notes of noise": notes,
+    "every word a little telling": partial(notes, tilt=0.6),
+    "every word very telling": partial(notes, tilt=1.2),
+    "a phrase in all notes of a class": partial(notes, phrases=HOME),
+    "a phrase in 60% of them": partial(notes, phrases=HOME, told=0.6),
+    "a phrase in 40% of them": partial(notes, phrases=HOME, told=0.4),
+}
 
 
 def _measured(simulate, seed):
     results, row = retried(simulate(seed))
     truth = true_auc(results, simulate(seed, rows=4000, period=(1, 1.25)))
-    return row.status == "warning", *scores_in(row), truth
+    scores = scores_in(row) if row.status != "skipped" else (np.nan, np.nan)
+    return row.status == "warning", *scores, truth
 
 
 if __name__ == "__main__":
     seeds = range(1000, 1050)  # The tests use others.
     print("| Table | Warns | Same period | Later rows | Truth in the next period |")
     for title, simulate in IN_TIME.items():
-        warns, *scores = np.mean([_measured(simulate, seed) for seed in seeds], axis=0)
+        warns, *scores = np.nanmean([_measured(simulate, seed) for seed in seeds], axis=0)
         print(f"| {title} | {warns:.0%}", *(f"| {each:.3f}" for each in scores), "|", flush=True)
     for taste in (0, 1.5):
         rows = [retried(ratings(seed, taste=taste), "new_accounts")[1] for seed in seeds]
         warns = np.mean([row.status == "warning" for row in rows])
         print(f"Users' habits {taste}: {warns:.0%}", np.mean([*map(scores_in, rows)], axis=0))
+    for title, simulate in WITH_NOTES.items():
+        warns = np.mean([bool(warnings_of(screened(simulate(at)), "target_leak")) for at in seeds])
+        print(f"{title}: `target_leak` warns on {warns:.0%}")

@@ -5,10 +5,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from dated_tables import dates, drifting, notes, ratings, trial
+from dated_tables import HOME, dates, drifting, notes, ratings, trial
 from simulated_tables import checks_of, screened, visits
-
-HOME = ("discharged home", "transferred to rehab"), ()
 
 
 def findings(table, target="y", **settings):

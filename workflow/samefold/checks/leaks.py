@@ -121,8 +121,8 @@ def _by_recurring_codes(column: pd.Series, sample: _Sample) -> _Leak | None:
         target
     )
     evidence = (
-        f"in the {percent(recurs.mean())} of rows whose value recurs, it predicts the target with "
-        f"a balanced accuracy of {percent(recalls.mean())}."
+        f"where its value recurs ({percent(recurs.mean())} of the rows), it predicts the target "
+        f"with a balanced accuracy of {percent(recalls.mean())}."
     )
     return _Leak(recalls.mean(), evidence) if _is_almost_perfect(recalls, sizes) else None
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from samefold.checks.harder_splits import Trial, later_rows, new_accounts
 from samefold.checks.subjects import account_noun
+from samefold.checks.ungrouped import with_own_folds
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading.settings import setting
 from samefold.datasets.splits import Folds
@@ -29,10 +30,10 @@ class Wording(NamedTuple):
 class Question:
     check: str
     trial: Callable[[Dataset, Folds, int], Trial | None]
-    wording: Callable[[Trial, Dataset], Wording]
+    wording: Callable[[Trial, Dataset, Folds], Wording]
 
 
-def _about_time(trial: Trial, dataset: Dataset) -> Wording:
+def _about_time(trial: Trial, dataset: Dataset, folds: Folds) -> Wording:
     column = quoted(trial.column)
     fix = f"set {setting('resampling', {'method': 'time', 'column': trial.column})}"
     [missing] = [each.missing for each in dataset.columns if each.name == trial.column]
@@ -49,14 +50,15 @@ def _about_time(trial: Trial, dataset: Dataset) -> Wording:
     )
 
 
-def _about_accounts(trial: Trial, dataset: Dataset) -> Wording:
+def _about_accounts(trial: Trial, dataset: Dataset, folds: Folds) -> Wording:
+    fix = with_own_folds(setting("group", trial.column), folds)
     accounts = f"{account_noun(trial.column)}s"
     return Wording(
         f"for known {accounts}",
         f"for new {accounts}",
         f"tested on values of {quoted(trial.column)} that it had not trained on",
         f"If it is meant for new {accounts}, expect the worse score. To compare all models on "
-        f"those, set {setting('group', trial.column)}.",
+        f"those, set {fix}.",
     )
 
 
@@ -67,23 +69,23 @@ QUESTIONS = (
 
 
 def judge_trial(
-    question: Question,
+    check: str,
+    words: Wording,
     trial: Trial,
     scores: TrialScores | None,
     failure: str | None,
-    dataset: Dataset,
     result: DatasetResult,
     model: str,
 ) -> tuple[Check, Retrial | None]:
     """The check's row, and the second score if the first screen must show it."""
-    verdict, words = result.verdict, question.wording(trial, dataset)
+    verdict = result.verdict
     metric, title = verdict.metric, verdict.standing(model).title
     if scores is None or metric not in scores.harder:
         reason = (
             failure or "The rows on one side of that split are too few, or nearly of one class."
         )
         message = f"{title} was not scored {words.harder}. {reason}"
-        return Check(question.check, "skipped", trial.column, message), None
+        return Check(check, "skipped", trial.column, message), None
     usual, harder = _promised(result, model), scores.harder[metric]
     tested = counted(sum(len(split.test) for split in trial.splits), "row")
     message = (
@@ -101,10 +103,10 @@ def judge_trial(
         rivals.append(control)
     if not all(is_worse(harder, rival, metric, verdict.margin) for rival in rivals):
         message += f" It is not shown to be worse {words.harder}."
-        return Check(question.check, "passed", trial.column, message), None
+        return Check(check, "passed", trial.column, message), None
     message += f" The drop is more than chance explains. {words.advice}"
     shown = Retrial(model, words.usual, words.harder, harder)
-    return Check(question.check, "warning", trial.column, message), shown
+    return Check(check, "warning", trial.column, message), shown
 
 
 def _promised(result: DatasetResult, name: str) -> Score:

@@ -4,6 +4,7 @@ from samefold.checks.findings import Finding, Setup
 from samefold.checks.overlap import met_in_training
 from samefold.checks.subjects import Subjects, is_grouped
 from samefold.datasets.reading.settings import setting
+from samefold.datasets.splits import Folds
 from samefold.messages import percent, quoted
 
 
@@ -18,9 +19,7 @@ def check_ungrouped(setup: Setup) -> list[Finding]:
             return [("passed", named[0], "No group is on both sides of a split.")]
         message = f"Each row has its own value of {quoted(named[0])}, so `group` has no effect."
         return [("passed", named[0], message)]
-    source, fix = subjects.source, group_setting(subjects)
-    if setup.folds.method in ("time", "predefined"):
-        fix += " and `resampling: {method: kfold}`"
+    source, fix = subjects.source, with_own_folds(group_setting(subjects), setup.folds)
     message = (
         f"{'A part of ' if source.pattern else ''}{quoted(source.column)} "
         f"{'looks like' if subjects.is_certain else 'may be'} a subject. {evidence_of(subjects)} "
@@ -28,6 +27,11 @@ def check_ungrouped(setup: Setup) -> list[Finding]:
         f"scores may be far too high for new subjects. To score those, set {fix}."
     )
     return [("warning", source.column, message)]
+
+
+def with_own_folds(group: str, folds: Folds) -> str:
+    """Folds that the user has laid down may be unable to keep the group whole."""
+    return group + " and `resampling: {method: kfold}`" * (folds.method in ("time", "predefined"))
 
 
 def evidence_of(subjects: Subjects) -> str:

@@ -52,7 +52,8 @@ def retry(
             fits = len(trial.splits) + bool(trial.control)
             seconds = fits * recipe.seconds_allowed(attempt.time_limit)
             scores, failure = attempt.run(partial(attempt.stored, file, test), seconds)
-        check, shown = judge_trial(question, trial, scores, failure, data, result, name)
+        words = question.wording(trial, data, folds)
+        check, shown = judge_trial(question.check, words, trial, scores, failure, result, name)
         checks = (*result.checks, reworded(check, for_config(reading)))
         result = replace(result, checks=checks, retrials=(*result.retrials, *filter(None, [shown])))
     return result
