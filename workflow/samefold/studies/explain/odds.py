@@ -83,6 +83,7 @@ def odds_ratios(context: TaskContext) -> Findings:
         "C": float(model.C) if is_penalised else None,
         "is_ordinary": is_ordinary,
         "converged": converged,
+        "has_dates": any(item.part == "trend" and item.unit != "hours" for item in fit.inputs),
         # Each categorical column has a reference, which is no term.
         "terms": sum(item.origin not in LEFT_OUT for item in fit.inputs)
         - len({item.column for item in fit.inputs if item.level is not None}),

@@ -49,6 +49,7 @@ def blocks(
     caption = sentences(
         _which_fit(found.facts, title),
         _reading(listed),
+        found.facts["has_dates"] and "A date counts from 1970.",
         _unlisted(found.facts),
         _intervals(found.facts) if listed["standard_error"].notna().any() else "",
         _few_rows(found.facts),
