@@ -45,7 +45,7 @@ def _about_time(trial: Trial, dataset: Dataset, folds: Folds) -> Wording:
         "on later rows",
         f"trained on the earlier rows by {column} and tested on the latest",
         # Folds in time order would leave groups that span the periods with nothing to train on.
-        "If it is meant for the future, expect the worse score."
+        "For the future, expect the worse score, or a larger drop if the change goes on."
         + advice * (len(trial.splits) == 1),
     )
 
@@ -57,8 +57,7 @@ def _about_accounts(trial: Trial, dataset: Dataset, folds: Folds) -> Wording:
         f"for known {accounts}",
         f"for new {accounts}",
         f"tested on values of {quoted(trial.column)} that it had not trained on",
-        f"If it is meant for new {accounts}, expect the worse score. To compare all models on "
-        f"those, set {fix}.",
+        f"For new {accounts}, expect the worse score. To compare all models on those, set {fix}.",
     )
 
 
