@@ -97,6 +97,13 @@ def test_a_long_text_that_stands_twice_is_a_copy_but_a_template_is_not(others):
     assert (groups[:40] == groups[300:]).all() and len(set(groups)) == 300
 
 
+def test_a_long_title_among_short_ones_is_no_copy():
+    table = notes(0).assign(note=lambda rows: rows["note"].str[:14])
+    table.loc[:9, ["note", "y"]] = "The Lord of the Rings: The Fellowship of the Ring", 1
+    data = screened(table)
+    assert data.names("text") == ["note"] and data.groups is None
+
+
 @pytest.mark.parametrize(
     ("end", "target"),
     [

@@ -10,7 +10,7 @@ from samefold.arrays import Bools, Ints
 from samefold.checks.clustering import Clusters
 from samefold.checks.findings import Finding, Setup
 from samefold.checks.overlap import joined, met_in_training, row_keys
-from samefold.checks.values import LEAST_PROSE
+from samefold.checks.values import LEAST_PROSE, is_prose
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
 from samefold.messages import counted, percent
@@ -52,7 +52,8 @@ def find_copies(dataset: Dataset) -> Ints | None:
 
     Copies may disagree on the class. Their features are what a model would remember.
     """
-    texts = (_copied_texts(dataset, name) for name in dataset.names("text"))
+    notes = (name for name in dataset.names("text") if is_prose(dataset.features[name]))
+    texts = (_copied_texts(dataset, name) for name in notes)
     found = [_equal_measurements(dataset), _equal_rows(dataset), *texts]
     copies = [each for each in found if each is not None]
     return reduce(joined, copies) if copies else None
