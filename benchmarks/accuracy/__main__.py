@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks.accuracy.tables import SETS, SOURCES, write
+from benchmarks.accuracy.tables import NAMES, write
 from benchmarks.accuracy.trial import RELEASE, trial
 from benchmarks.speed.stopwatch import use_only_the_cores
 from benchmarks.speed.versions import unpack_release
@@ -15,13 +15,14 @@ from samefold.config.efforts import EFFORTS
 
 
 def training_files(wanted: Sequence[str], scratch: Path) -> Iterator[Path]:
+    tables = [table for names in NAMES.values() for table in names]
     for name in wanted:
-        if name in SETS or name in SOURCES:
-            yield from (write(source, scratch) for source in SETS.get(name) or [SOURCES[name]])
+        if name in NAMES or name in tables:
+            yield from (write(table, scratch) for table in NAMES.get(name, [name]))
         elif Path(name).is_file() and name.endswith(".train.csv"):
             yield Path(name).absolute()
         else:
-            raise SystemExit(f"{name} is no NAME.train.csv, nor among {[*SETS, *SOURCES]}.")
+            raise SystemExit(f"{name} is no NAME.train.csv, nor among {[*NAMES, *tables]}.")
 
 
 def summary(trials: pd.DataFrame) -> pd.DataFrame:
@@ -45,9 +46,9 @@ def main() -> None:
     parser.add_argument(
         "tables",
         nargs="*",
-        default=["confirmation"],
-        help=f"{' or '.join(SETS)} (the default), a table of these, or files NAME.train.csv that "
-        "have the class in `y` and NAME.test.csv beside them",
+        default=["confirmation", "field"],
+        help=f"of the sets {', '.join(NAMES)} (by default confirmation and field), a table of "
+        "these, or files NAME.train.csv that have the class in `y` and NAME.test.csv beside them",
     )
     contenders = [RELEASE, *EFFORTS]
     parser.add_argument("--efforts", nargs="+", choices=contenders, default=contenders)

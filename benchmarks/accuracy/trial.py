@@ -27,10 +27,15 @@ def trial(train: Path, contender: str, release: Path) -> Iterator[dict[str, Any]
     compare = [*samefold, "run", train, "--target", TARGET, "--cores", str(CORES)]
     with TemporaryDirectory() as name:
         folder = Path(name)
-        seconds = run(
-            [*compare, *(("--effort", contender) if contender != RELEASE else ())], folder
-        )
         row = {"table": train.name.removesuffix(".train.csv"), "contender": contender}
+        effort = ("--effort", contender) if contender != RELEASE else ()
+        try:
+            seconds = run([*compare, *effort], folder)
+        except SystemExit:
+            if contender != RELEASE:
+                raise
+            yield row | {"saved": "recommended", "model": "refused", "auc": 0.5}
+            return
         yield row | {"saved": "recommended", "seconds": seconds} | _scores(samefold, train, folder)
         if contender != RELEASE:
             run([*samefold, "run", "--final-model", "best", "--cores", str(CORES)], folder)

@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from example_tables import QUICK, dataset_of, recipe_of, write_model
 from samefold.evaluation.cross_validation import fit_classifier
-from samefold.models import reuse, words
+from samefold.models import reuse
 from samefold.models.catalogue import KINDS
 from samefold.models.dates import DateParts
 from samefold.models.encoders import described
@@ -68,7 +68,7 @@ def test_the_parts_of_a_date_are_those_of_the_calendar():
     assert np.array_equal(weekday, dates.dt.day_of_week, equal_nan=True)
     clock = (dates - dates.dt.normalize()) / pd.Timedelta(hours=1)
     assert hour == pytest.approx(clock, abs=1e-6, nan_ok=True)
-    days_off = (season - (dates.dt.dayofyear - 1) + 182) % 365.25 - 182
+    days_off = (season - (dates.dt.day_of_year - 1) + 182) % 365.25 - 182
     assert np.nanmax(np.abs(days_off)) < 1.5
     assert age == pytest.approx(np.where(dates.isna(), np.nan, 1.5), nan_ok=True)
 
@@ -164,7 +164,7 @@ def test_remembered_texts_give_the_same_scores_and_still_take_their_time(monkeyp
     fitted_on(data, rows=np.arange(300, 700))
     first = fitted_on(data)
     spared = reuse._KEPT.spared_seconds
-    monkeypatch.setattr(words, "_regression", None)
+    monkeypatch.setattr(TextScore, "_regress", None)
     second = fitted_on(data)
     assert second.fit_seconds_ > reuse._KEPT.spared_seconds - spared > 0
     monkeypatch.undo()

@@ -1,9 +1,11 @@
 """The models of a config that lists none. docs/speed.md says what each effort costs and gains."""
 
+from importlib.util import find_spec
 from typing import Any, Literal
 
 Effort = Literal["quick", "standard", "thorough"]
 
+SENTENCE_LIBRARIES = ("onnxruntime", "tokenizers", "huggingface_hub")
 TEXTBOOK = (
     *("knn", "decision_tree", "random_forest", "bagging", "adaboost", "gradient_boosting"),
     *("logistic_regression", "gaussian_nb", "multinomial_nb"),
@@ -43,6 +45,13 @@ MORE_MEMBERS = [
     _lightgbm("random", num_leaves=12, colsample_bytree=1.0, extra_trees=True),
 ]
 
+# With the extra `sentences`. Without a text column, or without the download, they get no weight.
+READERS = [
+    {"name": f"{kind}_sentences", "kind": kind, "sentence_encoder": True}
+    for kind in ("logistic_regression", "lightgbm")
+    if all(map(find_spec, SENTENCE_LIBRARIES))
+]
+
 # Its pictures show what the textbook describes, such as a tree that overfits.
 TEXTBOOK_PARAMS: dict[str, dict[str, Any]] = {
     "knn": {"n_neighbors": 5},
@@ -68,7 +77,7 @@ EFFORTS: dict[str, tuple[Any, ...]] = {
     ),
     "thorough": (
         *({"kind": kind, "tune": True} if kind in TUNED else kind for kind in (*TEXTBOOK, *STRONG)),
-        {"kind": "ensemble", "members": [*MEMBERS, *MORE_MEMBERS]},
+        {"kind": "ensemble", "members": [*MEMBERS, *MORE_MEMBERS, *READERS]},
     ),
 }
 

@@ -22,7 +22,7 @@ from samefold.config.fields import Grid, Name, Params, Section, Text, Texts, as_
 IMPORT_PATH = re.compile(r"\w+(\.\w+)+")
 ABOUT_LEARNING = (
     *("kind", "estimator", "features", "select", "params"),
-    *("scale", "preprocess", "tune", "class_weights"),
+    *("scale", "preprocess", "tune", "class_weights", "sentence_encoder"),
 )
 # In Python it may be the estimator itself, which a config file cannot hold.
 Estimator = Annotated[Any, WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "null"}]})]
@@ -84,6 +84,8 @@ class Member(Section):
     """Fit the model even on a table where it is not expected to finish."""
     calibrate: bool | None = None
     """Whether the probabilities are calibrated on inner folds. By default where that helps."""
+    sentence_encoder: bool | Text = False
+    """A pretrained model that also reads texts: true for an English one, or a name or folder."""
 
     @model_validator(mode="before")
     @classmethod

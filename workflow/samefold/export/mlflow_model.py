@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from samefold.config.efforts import SENTENCE_LIBRARIES
 from samefold.export.archive import load_archive, types_in
 from samefold.export.mlflow_loader import _load_pyfunc
 from samefold.export.model_file import LIBRARIES
@@ -89,6 +90,8 @@ def _signature(predictor: Predictor) -> Any:
 def _requirements(versions: dict[str, str], types: list[str]) -> list[str]:
     pinned = {library: versions[library] for library in LIBRARIES}
     pinned |= {library: version(library) for library in ("mlflow", *FOR_READING)}
+    if any(name.endswith(".SentenceScore") for name in types):
+        pinned |= {library: version(library) for library in SENTENCE_LIBRARIES}
     usual = {"numpy", "scipy", "sklearn", "samefold", *sys.stdlib_module_names}
     # Only a custom estimator is worth the slow search through all installed packages.
     if modules := {name.split(".")[0] for name in types} - usual:

@@ -55,6 +55,8 @@ class Inputs:
     """Whether it wants a column that tells where a number was filled in."""
     adds_components: bool = False
     """Whether it wants the principal components beside the columns."""
+    sentence_encoder: str | None = None
+    """The pretrained model from which each text gets a second score."""
 
 
 UNSCALED = Inputs("none")

@@ -48,7 +48,8 @@ def _preprocessing(recipe: Recipe) -> dict[str, object]:
         for role, encoder in ENCODERS.items()
     }
     components = "added" if inputs.adds_components else None
-    return {"scaling": inputs.scaling, **steps, "preprocessing.components": components}
+    added = {"components": components, "sentence_encoder": inputs.sentence_encoder}
+    return {"scaling": inputs.scaling, **steps} | {f"preprocessing.{x}": added[x] for x in added}
 
 
 def _own_search(recipe: Recipe) -> dict[str, list[object]]:
@@ -73,6 +74,8 @@ def model_in_words(recipe: Recipe, title: str) -> str:
         details.append(f"on {listing(map(quoted, spec.features), len(spec.features))} only")
     if spec.select:
         details.append(f"with up to {counted(spec.select, 'selected feature')}")
+    if (inputs := inputs_of(spec)) and inputs.sentence_encoder:
+        details.append(f"with the sentence encoder {inputs.sentence_encoder} for any text")
     return f"{title} ({', '.join(filter(None, details))})" if any(details) else title
 
 

@@ -1,7 +1,7 @@
 """Turn a table's columns into the numbers that an estimator takes."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any, Literal, Self
 
@@ -28,6 +28,8 @@ from samefold.models.training import Training
 # The cost of principal components is cubic in the columns.
 MOST_ROTATED_COLUMNS = 1000
 ENCODING_FOLDS = 5
+# English, 90 MB, Apache 2.0: the ONNX export of sentence-transformers/all-MiniLM-L6-v2.
+SENTENCE_ENCODER = "Xenova/all-MiniLM-L6-v2"
 
 
 @dataclass
@@ -67,11 +69,12 @@ def inputs_of(spec: ModelSpec) -> Inputs | None:
     """None if the estimator gets the table's own columns, with no preprocessing at all."""
     if (usual := kind_of(spec).inputs) is None or _takes_frame(spec):
         return None
-    if spec.scale is None:
-        return usual
-    if spec.scale:
-        return Inputs() if usual.scaling in ("none", "quantiles") else usual
-    return usual if usual.scaling == "none" else UNSCALED
+    if spec.scale and usual.scaling in ("none", "quantiles"):
+        usual = Inputs()
+    elif spec.scale is False and usual.scaling != "none":
+        usual = UNSCALED
+    encoder = SENTENCE_ENCODER if spec.sentence_encoder is True else spec.sentence_encoder
+    return replace(usual, sentence_encoder=encoder) if encoder else usual
 
 
 def categorical_arguments(spec: ModelSpec, transformer: Any) -> dict[str, Any]:

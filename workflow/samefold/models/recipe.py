@@ -144,4 +144,5 @@ def _member(config: Config, dataset: DatasetSpec, model: ModelSpec, ensemble: Mo
         insist=ensemble.insist or model.insist,
         # Each member selects for itself, so that the inner folds that weigh it stay unseen.
         select=model.select or ensemble.select,
+        sentence_encoder=model.sentence_encoder or ensemble.sentence_encoder,
     )

@@ -14,8 +14,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from samefold.models.pseudonyms import digests
+
 T = TypeVar("T")
 MOST_BYTES = 200_000_000
+# To add a single new row would copy all that is kept.
+LEAST_TEXTS = 20
 
 
 @dataclass
@@ -58,19 +62,21 @@ def remembered(call: object, compute: Callable[[], T]) -> T:
     return result
 
 
-def by_text(count: Callable[[Sequence[str]], Any], texts: "pd.Series[str]", keeps: bool) -> Any:
-    """`count` gives a sparse row for each text. New texts are remembered if it `keeps` them."""
-    codes, distinct = pd.factorize(texts)
-    (known, rows), seconds, _ = _KEPT.results.get(count, ((pd.Index([], dtype=object), None), 0, 0))
-    distinct = distinct.astype(object)
-    places = known.get_indexer(distinct)
+def by_text(key: object, encode: Callable[[Sequence[str]], Any], texts: "pd.Series[Any]") -> Any:
+    """`encode` gives a matrix with a row for each text, and `key` stands for it."""
+    codes, distinct = pd.factorize(texts.astype("str").fillna(""))
+    if len(texts) < LEAST_TEXTS:
+        return encode(distinct.tolist())[codes]
+    (known, rows), seconds, _ = _KEPT.results.get(key, ((pd.Index([], dtype="uint64"), None), 0, 0))
+    places = known.get_indexer(keys := pd.Index(digests(distinct)))
     is_new = places < 0
     _KEPT.spared_seconds += seconds * np.count_nonzero(~is_new) / max(len(known), 1)
-    if is_new.any():
-        start, added = perf_counter(), count(distinct[is_new])
-        places[is_new] = len(known) + np.arange(added.shape[0])
-        rows = added if rows is None else sparse.vstack([rows, added], format="csr")
-        if keeps:
-            kept = known.append(distinct[is_new]), rows
-            _KEPT.add(count, kept, seconds + perf_counter() - start, 2 * rows.data.nbytes)
+    if not is_new.any():
+        return rows[places[codes]]
+    start, added = perf_counter(), encode(distinct[is_new].tolist())
+    stack = sparse.vstack if sparse.issparse(added) else np.vstack
+    places[is_new] = len(known) + np.arange(added.shape[0])
+    rows = added if rows is None else stack([rows, added])
+    kept = known.append(keys[is_new]), rows
+    _KEPT.add(key, kept, seconds + perf_counter() - start, 2 * rows.data.nbytes)
     return rows[places[codes]]

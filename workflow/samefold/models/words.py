@@ -56,78 +56,77 @@ class TextScore(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ) -> Floats:
         """The test rows of each split are scored from its training rows, and others from none."""
         texts, classes = X.iloc[:, 0], np.unique(y)
-        self.feature_names_in_ = np.asarray(X.columns, dtype=object)
-        self.classes_ = classes[1:] if len(classes) == 2 else classes
-        self.takes_characters_ = takes_characters(texts)
 
-        def learn() -> tuple[Floats, Ints, tuple[Floats, Floats, Floats]]:
-            counts = _counts(texts, self.takes_characters_, is_training=True)
-            counts = counts[:, (hashes := _shared_terms(counts, groups))]
+        def learn() -> tuple[Floats, dict[str, Any]]:
+            self.classes_ = classes[1:] if len(classes) == 2 else classes
+            matrix = self._learn_columns(texts, groups)
             crossed = np.zeros((len(y), len(self.classes_)))
             for split in splits:
-                fitted = _regression(counts[split.train], y[split.train], self.classes_)
-                crossed[split.test] = _scores(counts[split.test], *fitted)
-            return crossed, hashes, _regression(counts, y, self.classes_)
+                self._regress(matrix[split.train], y[split.train])
+                crossed[split.test] = self._scores(matrix[split.test])
+            self._regress(matrix, y)
+            return crossed, dict(vars(self))
 
-        crossed, self.hashes_, fitted = remembered((digests(texts), y, groups, splits), learn)
-        self.weights_, self.coef_, self.intercept_ = fitted
+        crossed, fitted = remembered((self.get_params(), digests(texts), y, groups, splits), learn)
+        self.__dict__.update(fitted, feature_names_in_=np.asarray(X.columns, dtype=object))
         return crossed.copy()
 
     def transform(self, X: pd.DataFrame) -> Floats:
-        counts = _counts(X.iloc[:, 0], self.takes_characters_)[:, self.hashes_]
-        return _scores(counts, self.weights_, self.coef_, self.intercept_)
+        return self._scores(self._columns(X.iloc[:, 0]))
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         endings = [f"_{code}" for code in self.classes_] if len(self.classes_) > 1 else [""]
         return np.array([f"{self.feature_names_in_[0]}{end}" for end in endings], dtype=object)
 
+    def _learn_columns(self, texts: "pd.Series[Any]", groups: Ints | None) -> Any:
+        self.takes_characters_ = takes_characters(texts)
+        counts = self._counts(texts)
+        is_kept = np.bincount(counts.indices, minlength=counts.shape[1]) >= LEAST_ROWS
+        if groups is not None:
+            rows = np.arange(len(groups))
+            by_group = sparse.csr_array((np.ones(len(rows), np.float32), (groups, rows))) @ counts
+            is_kept &= np.bincount(by_group.indices, minlength=len(is_kept)) > 1
+        is_kept[0] = True  # The regression needs a column.
+        self.hashes_ = np.flatnonzero(is_kept)
+        return counts[:, self.hashes_]
 
-def _shared_terms(counts: Any, groups: Ints | None) -> Ints:
-    is_kept = np.bincount(counts.indices, minlength=counts.shape[1]) >= LEAST_ROWS
-    if groups is not None:
-        rows = np.arange(len(groups))
-        by_group = sparse.csr_array((np.ones(len(rows), np.float32), (groups, rows))) @ counts
-        is_kept &= np.bincount(by_group.indices, minlength=len(is_kept)) > 1
-    is_kept[0] = True  # The regression needs a column.
-    return np.flatnonzero(is_kept)
+    def _columns(self, texts: "pd.Series[Any]") -> Any:
+        return self._counts(texts)[:, self.hashes_]
 
+    def _counts(self, texts: "pd.Series[Any]") -> Any:
+        count = _count_both if self.takes_characters_ else _count_words
+        return by_text(count, count, texts)
 
-def _scores(counts: Any, weights: Floats, coef: Floats, intercept: Floats) -> Floats:
-    return np.asarray(_weighted(counts, weights) @ coef + intercept)
+    def _weights(self, matrix: Any, y: Ints) -> Floats | None:
+        rows = (matrix.sign().T @ (y[:, None] == np.unique(y)).astype(np.float32)).astype(float)
+        total = rows.sum(axis=1, keepdims=True)
+        inside, outside = rows + 1, total - rows + 1
+        ratios = np.log(inside / inside.sum(axis=0) / outside * outside.sum(axis=0))
+        rarity = 1 + np.log((1 + len(y)) / (1 + total[:, 0]))
+        return np.asarray(rarity * np.sqrt(np.abs(ratios).max(axis=1)) * (total[:, 0] > 0))
 
+    def _weighted(self, matrix: Any) -> Any:
+        if self.weights_ is None:
+            return matrix
+        values = (1 + np.log(matrix.data)) * self.weights_[matrix.indices]
+        return normalize(
+            sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape), copy=False
+        )
 
-def _regression(counts: Any, y: Ints, classes: Ints) -> tuple[Floats, Floats, Floats]:
-    weights, coef = _weights(counts, y), np.zeros((counts.shape[1], len(classes)))
-    matrix = _weighted(counts, weights)
-    for place, code in enumerate(classes):
-        if 0 < np.count_nonzero(y == code) < len(y):
-            model = LogisticRegression(
-                solver="liblinear", dual=True, tol=0.1, random_state=0, intercept_scaling=2
-            )
-            coef[:, place] = model.fit(matrix, y == code).coef_[0]
-    # Centred, as each split's own shares of the classes would give its test rows' classes away.
-    return weights, coef, -(matrix @ coef).mean(axis=0)
+    def _regress(self, matrix: Any, y: Ints) -> None:
+        self.weights_ = self._weights(matrix, y)
+        matrix, self.coef_ = self._weighted(matrix), np.zeros((matrix.shape[1], len(self.classes_)))
+        model = LogisticRegression(
+            solver="liblinear", dual=True, tol=0.1, random_state=0, intercept_scaling=2
+        )
+        for place, code in enumerate(self.classes_):
+            if 0 < np.count_nonzero(y == code) < len(y):
+                self.coef_[:, place] = model.fit(matrix, y == code).coef_[0]
+        # Centred, as each split's own shares of the classes would give its test rows' classes away.
+        self.intercept_ = -(matrix @ self.coef_).mean(axis=0)
 
-
-def _weights(counts: Any, y: Ints) -> Floats:
-    is_of = (y[:, None] == np.unique(y)).astype(np.float32)
-    rows = (counts.sign().T @ is_of).astype(float)
-    total = rows.sum(axis=1, keepdims=True)
-    inside, outside = rows + 1, total - rows + 1
-    ratios = np.log(inside / inside.sum(axis=0) / outside * outside.sum(axis=0))
-    rarity = 1 + np.log((1 + len(y)) / (1 + total[:, 0]))
-    return np.asarray(rarity * np.sqrt(np.abs(ratios).max(axis=1)) * (total[:, 0] > 0))
-
-
-def _weighted(counts: Any, weights: Floats) -> Any:
-    values = (1 + np.log(counts.data)) * weights[counts.indices]
-    matrix = sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
-    return normalize(matrix, copy=False)
-
-
-def _counts(texts: "pd.Series[Any]", characters: bool, is_training: bool = False) -> Any:
-    count = _count_both if characters else _count_words
-    return by_text(count, texts.astype("str").fillna(""), is_training)
+    def _scores(self, matrix: Any) -> Floats:
+        return np.asarray(self._weighted(matrix) @ self.coef_ + self.intercept_)
 
 
 def _count_words(texts: Sequence[str]) -> Any:

@@ -17,7 +17,7 @@ ENCODERS = {
 def described(data: Dataset, is_time_ordered: bool) -> Dataset:
     """With each column's `made_of`, as in a fit on all rows."""
     times = data.blocks if is_time_ordered else None
-    rows, said = Training(data.features, data.target, data.groups, times), {}
+    rows, said = Training(data.features, data.target, data.groups, times), dict[str, str]()
     features = [each for each in data.columns if each.name in data.features and not each.is_score]
     for role, encoder in ENCODERS.items():
         said |= encoder.made_of([each.name for each in features if each.role == role], rows)

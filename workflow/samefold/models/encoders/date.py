@@ -32,7 +32,7 @@ def _parts(names: list[Any], request: Request) -> list[Part]:
         return []
     made = _date_parts(names, request.rows)
     if not _ignores_noise(request.inputs):
-        made = [each for each in made if each[1] not in CYCLES or _matters(*each, request.rows)]
+        made = [x for x in made if x[1] not in CYCLES or _matters(x[0], x[1], request.rows)]
     dates = DateParts(made, on_circles=request.inputs.scaling in ("standard", "arcsinh", "splines"))
     steps = [("parts", dates), *number_steps(request, names)]
     days = as_categories("days", _coded_days(names, request.rows), request)

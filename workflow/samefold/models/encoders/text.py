@@ -8,14 +8,19 @@ from samefold.datasets.rare import LEAST_ROWS
 from samefold.models.encoders.codes import are_categories_too, with_own_classes
 from samefold.models.encoders.entry import Encoder, Part, Request, Step
 from samefold.models.encoders.numeric import as_categories, scaling_steps
+from samefold.models.sentences import SentenceScore
 from samefold.models.training import Training
 from samefold.models.words import TextScore, takes_characters
 
 
 def _parts(names: list[Any], request: Request) -> list[Part]:
+    scores = {"text": TextScore()}
+    if encoder := request.inputs.sentence_encoder:
+        scores["sentences"] = SentenceScore(encoder)
     parts = [
-        Part(f"text_{at}", Pipeline([("score", TextScore()), *scaling_steps(request)]), [name], 1)
+        Part(f"{label}_{at}", Pipeline([("score", score), *scaling_steps(request)]), [name], 1)
         for at, name in enumerate(names)
+        for label, score in scores.items()
     ]
     return parts + as_categories("whole_texts", _coded(names, request.rows), request)
 
@@ -43,6 +48,12 @@ ENCODER = Encoder(
             "each text was replaced by the score of a logistic regression on the TF-IDF weights of "
             "its words, pairs of words and (if short) runs of 2 to 4 characters that occurred in "
             f"{LEAST_ROWS} rows or more, each training row scored from {{others}}, for {{models}}",
+        ),
+        Step(
+            "score of a sentence encoder",
+            "a second such score came from the vectors of a pretrained sentence encoder for "
+            "{models}",
+            lambda inputs: bool(inputs.sentence_encoder),
         ),
         Step(
             "texts as categories",
