@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks.accuracy.tables import NAMES, write
+from benchmarks.accuracy.tables import TABLES, name_of, write
 from benchmarks.accuracy.trial import RELEASE, trial
 from benchmarks.speed.stopwatch import use_only_the_cores
 from benchmarks.speed.versions import unpack_release
@@ -15,14 +15,14 @@ from samefold.config.efforts import EFFORTS
 
 
 def training_files(wanted: Sequence[str], scratch: Path) -> Iterator[Path]:
-    tables = [table for names in NAMES.values() for table in names]
+    known = {name_of(x): [x] for tables in TABLES.values() for x in tables} | TABLES
     for name in wanted:
-        if name in NAMES or name in tables:
-            yield from (write(table, scratch) for table in NAMES.get(name, [name]))
+        if name in known:
+            yield from (write(table, scratch) for table in known[name])
         elif Path(name).is_file() and name.endswith(".train.csv"):
             yield Path(name).absolute()
         else:
-            raise SystemExit(f"{name} is no NAME.train.csv, nor among {[*NAMES, *tables]}.")
+            raise SystemExit(f"{name} is no NAME.train.csv, nor among {list(known)}.")
 
 
 def summary(trials: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +47,7 @@ def main() -> None:
         "tables",
         nargs="*",
         default=["confirmation", "field"],
-        help=f"of the sets {', '.join(NAMES)} (by default confirmation and field), a table of "
+        help=f"of the sets {', '.join(TABLES)} (by default confirmation and field), a table of "
         "these, or files NAME.train.csv that have the class in `y` and NAME.test.csv beside them",
     )
     contenders = [RELEASE, *EFFORTS]
@@ -60,7 +60,7 @@ def main() -> None:
         release = Path(name, RELEASE)
         if RELEASE in options.efforts:
             unpack_release(release)
-        for train in list(training_files(options.tables, Path(name))):
+        for train in training_files(options.tables, Path(name)):
             for contender in options.efforts:
                 for row in trial(train, contender, release):
                     print(

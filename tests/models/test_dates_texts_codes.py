@@ -10,7 +10,8 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from example_tables import QUICK, dataset_of, recipe_of, write_model
-from samefold.evaluation.cross_validation import fit_classifier
+from samefold.datasets.splits import Split
+from samefold.evaluation.cross_validation import fit_and_test, fit_classifier
 from samefold.models import reuse
 from samefold.models.catalogue import KINDS
 from samefold.models.dates import DateParts
@@ -224,6 +225,15 @@ def test_selection_can_choose_a_text_and_a_date():
     others = dict(enumerate(np.random.default_rng(2).normal(size=(10, ROWS))))
     data = table({"note": babble() + np.where(y, " fever", ""), "at": at, **others}, y)
     assert fitted_on(data, select=2).columns_ == ["note", "at"]
+
+
+@pytest.mark.parametrize(
+    ("column", "is_readable"), [("at", True), ("note", False), ("code", False)]
+)
+def test_a_regression_on_the_scores_of_texts_or_codes_is_not_called_readable(column, is_readable):
+    data = table({column: noise(0)[column]}, coin())
+    fit, _ = fit_and_test(recipe_of("logistic_regression"), data, Split(0, 0, TRAIN, NEW))
+    assert fit.is_readable == is_readable
 
 
 def untidy():

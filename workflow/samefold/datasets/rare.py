@@ -21,6 +21,6 @@ def rare_values(column: "pd.Series[Any]", groups: Ints | None = None) -> "pd.Ind
     if groups is not None:
         pairs = np.unique(codes[is_known] * (groups.max() + 1) + groups[is_known])
         is_rare |= np.bincount(pairs // (groups.max() + 1), minlength=len(values)) == 1
-    return pd.Index(
-        np.asarray(values, dtype=object)[is_rare & (rows < ORDINARY_SHARE * len(codes))]
-    )
+    is_rare &= rows < ORDINARY_SHARE * len(codes)
+    rare: pd.Index[Any] = pd.Index(np.asarray(values, dtype=object)[is_rare])
+    return rare

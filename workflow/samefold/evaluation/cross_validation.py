@@ -28,7 +28,7 @@ from samefold.models.estimators import reproducibly
 from samefold.models.existing_score import ExistingScore
 from samefold.models.feasibility import reason_to_skip, slow_members
 from samefold.models.prediction import Response, compact
-from samefold.models.preprocessing import Memory, inputs_of
+from samefold.models.preprocessing import Memory, inputs_of, learns_from_classes
 from samefold.models.recipe import Recipe
 from samefold.models.search import Scorer
 from samefold.models.training import TableInfo, Training
@@ -112,7 +112,9 @@ def decisions_of(classifier: Classifier) -> dict[str, Any]:
 
 
 def _is_readable(classifier: Classifier) -> bool:
-    model = classifier.pipeline_["model"]
+    prepare, model = classifier.pipeline_["prepare"], classifier.pipeline_["model"]
+    if learns_from_classes(prepare):  # A text's score is a model of thousands of terms itself.
+        return False
     if isinstance(model, DecisionTreeClassifier):
         return bool(model.get_n_leaves() <= MOST_READABLE_LEAVES)
     inputs = inputs_of(classifier.recipe.model)

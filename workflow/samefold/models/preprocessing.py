@@ -141,7 +141,7 @@ def fit_preprocessing(inputs: Inputs | None, seed: int, rows: Training) -> tuple
     """The transformed rows, the seconds that they took, and the fitted transformer."""
     X, y = rows.X if inputs is None else _without_lone_values(rows.X), rows.y
     transformer = build_preprocessing(inputs, rows._replace(X=X), seed)
-    is_supervised = _takes_splits(transformer)
+    is_supervised = learns_from_classes(transformer)
     settings = config_context(
         transform_output="default",
         skip_parameter_validation=True,
@@ -158,11 +158,12 @@ def fit_preprocessing(inputs: Inputs | None, seed: int, rows: Training) -> tuple
     return matrix, seconds, transformer
 
 
-def _takes_splits(step: Any) -> bool:
+def learns_from_classes(step: Any) -> bool:
+    """Such a step is given inner folds, so that no training row is encoded from its own class."""
     if isinstance(step, ColumnTransformer):
-        return any(_takes_splits(part) for _, part, _ in step.transformers)
+        return any(learns_from_classes(part) for _, part, _ in step.transformers)
     if isinstance(step, Pipeline):
-        return _takes_splits(step[0])
+        return learns_from_classes(step[0])
     return bool(has_fit_parameter(step, "splits"))
 
 
