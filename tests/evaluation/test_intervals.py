@@ -120,7 +120,7 @@ def test_each_classs_rates_get_wilsons_interval_for_their_own_rows(classes):
     actual = np.arange(600) % 6 % 4 % classes
     predictions = predictions_of(actual, scores=noisy_scores(actual, 1, 0))
     design = Design.of_fixed_model(predictions)
-    found = class_intervals(predictions, design, intervals_under(design, predictions))
+    found = class_intervals(predictions, design)
     for code in range(classes):
         is_class, is_called = actual == code, predictions.predicted == code
         shares = {"tpr": is_called[is_class], "tnr": ~is_called[~is_class]}
@@ -128,9 +128,10 @@ def test_each_classs_rates_get_wilsons_interval_for_their_own_rows(classes):
         for name, hits in shares.items():
             wilson = binomtest(hits.sum(), len(hits)).proportion_ci(method="wilson")
             assert astuple(found[name][code]) == pytest.approx(tuple(wilson), abs=2e-3), name
-    for name, by_class in class_intervals(predictions, design).items():
-        for code, interval in by_class.items():
-            assert astuple(found[name][code]) == pytest.approx(astuple(interval)), name
+    if classes == 2:  # The overall rates are then those of the positive class.
+        overall = intervals_under(design, predictions)
+        for name, by_class in found.items():
+            assert astuple(by_class[1]) == pytest.approx(astuple(overall[name])), name
 
 
 def test_decision_scores_have_no_interval_for_a_loss():

@@ -15,8 +15,6 @@ class Family:
     """Yields each `Value`, and those of the classes if its third argument is true."""
     influences: str | None = None
     """Yields each `Influence`. Without them a metric has no interval and cannot rank models."""
-    by_fold: str | None = None
-    """A faster way than `values` on each fold: from predictions, each metric's array."""
 
 
 @dataclass(frozen=True)
@@ -47,13 +45,11 @@ COUNTS = Family(
     "counts",
     "samefold.evaluation.metrics.from_counts:values",
     "samefold.evaluation.metrics.from_counts:influences",
-    "samefold.evaluation.metrics.from_counts:by_fold",
 )
 AREAS = Family(
     "scores",
     "samefold.evaluation.metrics.from_scores:values",
     "samefold.evaluation.metrics.from_scores:influences",
-    "samefold.evaluation.metrics.from_scores:by_fold",
 )
 LOSSES = Family(
     "probabilities",

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from samefold.arrays import Bools, Floats, Ints
-from samefold.evaluation.ordering import dense_ranks, starts_of_runs
 from samefold.evaluation.predictions import Predictions
 
 MOST_CURVE_POINTS = 400
@@ -19,6 +18,8 @@ class Ranking:
     thresholds: Floats
     tp: Floats
     fp: Floats
+    places: Ints
+    """Each row's index into the distinct scores."""
 
     @property
     def is_defined(self) -> bool:
@@ -30,43 +31,20 @@ class Ranking:
     def auc(self) -> float:
         if not self.is_defined:
             return np.nan
-        heights = self.tp - increments(self.tp) / 2
-        return float(increments(self.fp) @ heights / (self.tp[-1] * self.fp[-1]))
+        heights = self.tp - np.diff(self.tp, prepend=0) / 2
+        return float(np.diff(self.fp, prepend=0) @ heights / (self.tp[-1] * self.fp[-1]))
 
     def average_precision(self) -> float:
         if not self.is_defined:
             return np.nan
-        return float(increments(self.tp) @ (self.tp / (self.tp + self.fp)) / self.tp[-1])
-
-
-def increments(cumulative: Floats) -> Floats:
-    """The inverse of `cumsum`, at a fraction of the overhead of `np.diff`."""
-    steps = cumulative.copy()
-    steps[1:] -= cumulative[:-1]
-    return steps
+        return float(np.diff(self.tp, prepend=0) @ (self.tp / (self.tp + self.fp)) / self.tp[-1])
 
 
 def rank_scores(is_positive: Bools, scores: Floats) -> Ranking:
     """A NaN score, for a class that the model never met, ranks below all others."""
-    negated = _negated(scores)
-    every, positives = np.sort(negated), np.sort(negated[is_positive])
-    starts = np.flatnonzero(starts_of_runs(every))
-    distinct = every[starts]
-    tp = np.bincount(np.searchsorted(distinct, positives), minlength=len(starts)).cumsum(
-        dtype=float
-    )
-    return Ranking(-distinct, tp, np.append(starts[1:], len(every)) - tp)
-
-
-def rank_with_levels(is_positive: Bools, scores: Floats) -> tuple[Ranking, Ints]:
-    """The ranking, and each row's index into its thresholds."""
-    negated, position = dense_ranks(_negated(scores))
-    tp = np.bincount(position, weights=is_positive).astype(float, copy=False).cumsum()
-    return Ranking(-negated, tp, np.bincount(position).cumsum() - tp), position
-
-
-def _negated(scores: Floats) -> Floats:
-    return -np.fmax(scores, -np.inf)
+    negated, places = np.unique(-np.fmax(scores, -np.inf), return_inverse=True)
+    tp = np.bincount(places, weights=is_positive).cumsum(dtype=float)
+    return Ranking(-negated, tp, np.bincount(places).cumsum() - tp, places)
 
 
 def rankings_of(predictions: Predictions, classes: Sequence[int]) -> list[Ranking]:

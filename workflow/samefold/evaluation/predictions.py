@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -61,11 +60,6 @@ class Predictions:
     def are_shares_of(self, counts: Ints) -> bool:
         """Whether every row's scores are the classes' shares in these counts."""
         return self.scores is not None and np.allclose(self.scores * counts.sum(), counts)
-
-    @cached_property
-    def known_areas(self) -> dict[tuple[int, ...], Floats]:
-        """What `from_scores` has computed, by the classes that it ranked. A copy starts anew."""
-        return {}
 
     def one_against_rest(self, code: int) -> Self:
         own = None if self.scores is None else self.scores[:, code]

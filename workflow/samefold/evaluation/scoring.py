@@ -17,7 +17,7 @@ from samefold.evaluation.inference.bounds import class_intervals, intervals_unde
 from samefold.evaluation.inference.design import Design
 from samefold.evaluation.inference.stability import with_stability
 from samefold.evaluation.joining import join_predictions
-from samefold.evaluation.metrics import Value, evaluate, no_values, values_by_fold
+from samefold.evaluation.metrics import Value, evaluate, no_values, overall_values
 from samefold.evaluation.metrics.from_probabilities import row_losses
 from samefold.evaluation.net_benefit import decision_curve
 from samefold.evaluation.predictions import Predictions
@@ -69,13 +69,12 @@ def model_result(
         values = tuple(no_values(METRICS, reason, predictions.classes))
         return ModelResult(name, tuple(fits), values, by_fold=by_fold)
     design = Design.of(predictions, folds)
-    overall = intervals_under(design, predictions)
     result = ModelResult(
         name=name,
         fits=tuple(fits),
         values=(*evaluate(predictions), *_of_fits(fits, by_fold)),
-        intervals=overall,
-        class_intervals=class_intervals(predictions, design, overall),
+        intervals=intervals_under(design, predictions),
+        class_intervals=class_intervals(predictions, design),
         by_fold=by_fold,
         confusion=predictions.confusion().tolist(),
     )
@@ -121,12 +120,17 @@ def _by_fold(predictions: Predictions, fits: Sequence[Fit]) -> dict[str, list[fl
     by_fold = {metric: [fit.measures.get(metric, nan) for fit in fits] for metric in FIT_METRICS}
     if not finished.any():
         return by_fold
-    of_finished = _row_means(predictions) if predictions.is_pooled else values_by_fold(predictions)
+    of_finished = _row_means(predictions) if predictions.is_pooled else _fold_values(predictions)
     for metric, of_folds in of_finished.items():
         values = np.full(len(fits), nan)
         values[finished] = of_folds
         by_fold[metric] = values.tolist()
     return by_fold
+
+
+def _fold_values(predictions: Predictions) -> dict[str, list[float]]:
+    folds = [overall_values(fold, METRICS) for fold in predictions.by_fold()]
+    return {metric: [fold[metric] for fold in folds] for metric in folds[0]}
 
 
 def _row_means(predictions: Predictions) -> dict[str, list[float]]:

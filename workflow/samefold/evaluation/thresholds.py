@@ -12,7 +12,6 @@ import pandas as pd
 from samefold.arrays import Bools, Floats
 from samefold.evaluation.counts import mean_of_defined, rates
 from samefold.evaluation.curves import MOST_CURVE_POINTS, Ranking, rankings_of
-from samefold.evaluation.ordering import starts_of_runs
 from samefold.evaluation.predictions import Predictions
 
 MOST_THRESHOLDS = 100
@@ -60,7 +59,7 @@ def score_histograms(predictions: Predictions) -> Histograms | None:
     edges = np.histogram_bin_edges(scores[np.isfinite(scores)], HISTOGRAM_BINS, span)
     inside = np.clip(scores, edges[0], edges[-1])
     counts = [np.histogram(inside[predictions.actual == code], edges)[0] for code in (0, 1)]
-    return Histograms(edges, np.array(counts) / _repeats(predictions))
+    return Histograms(edges, np.array(counts) / len(np.unique(predictions.repeat)))
 
 
 def precision_recall_curve(predictions: Predictions) -> tuple[Floats, Floats] | None:
@@ -84,10 +83,6 @@ def _has_scores(predictions: Predictions) -> bool:
     return predictions.scores is not None and predictions.positive is not None
 
 
-def _repeats(predictions: Predictions) -> int:
-    return len(np.unique(predictions.repeat))
-
-
 def _positive_scores(predictions: Predictions) -> tuple[Bools, Floats]:
     """A NaN score, for a class that the model never met, is below every threshold."""
     assert predictions.scores is not None
@@ -97,7 +92,7 @@ def _positive_scores(predictions: Predictions) -> tuple[Bools, Floats]:
 
 def _thresholds(scores: Floats, default: float) -> Floats:
     finite = np.sort(scores[np.isfinite(scores)])
-    thresholds = finite[starts_of_runs(finite)]
+    thresholds = np.unique(finite)
     if len(thresholds) > MOST_THRESHOLDS:
         # Quantiles follow the rows. Even steps reach the tail, where a rare class has its scores.
         shares = np.linspace(0, 1, MOST_THRESHOLDS // 2)

@@ -1,6 +1,6 @@
 """95% intervals for the metrics: Wilson's score interval, at the effective number of rows."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
 from math import isinf, isnan, sqrt
@@ -16,9 +16,6 @@ from samefold.evaluation.predictions import Predictions
 
 ALPHA = 0.05
 CLASS_METRICS = [name for name in RANKING_METRICS if METRICS[name].per_class]
-# Of two classes, one's rate is another rate of the other.
-MIRRORED = {"auc": "auc", "tpr": "tnr", "fpr": "fnr", "ppv": "npv", "fdr": "for"}
-MIRRORED |= {other: name for name, other in MIRRORED.items()}
 RATES_OF_A_CLASS = ("tpr", "tnr", "fpr", "fnr")
 # With this many rows of each class in a fold, no metric is overstated.
 LARGE_FOLD = 1000
@@ -37,20 +34,11 @@ def intervals(
     return intervals_under(Design.of(predictions, folds), predictions, metrics)
 
 
-def class_intervals(
-    predictions: Predictions, design: Design, overall: Mapping[str, Interval] | None = None
-) -> dict[str, dict[int, Interval]]:
-    """By metric and class: each class against the rest, as if there were only two.
-
-    With two classes, the `overall` intervals hold most of the answers.
-    """
+def class_intervals(predictions: Predictions, design: Design) -> dict[str, dict[int, Interval]]:
+    """By metric and class: each class against the rest, as if there were only two."""
     found: dict[str, dict[int, Interval]] = {name: {} for name in CLASS_METRICS}
     for code in np.unique(predictions.actual).tolist():
-        same = {name: name for name in CLASS_METRICS} if code == predictions.positive else MIRRORED
-        known = overall if overall and predictions.positive is not None else {}
-        of_class = {name: known[other] for name, other in same.items() if other in known}
-        if others := [name for name in CLASS_METRICS if name not in of_class]:
-            of_class |= intervals_under(design, predictions.one_against_rest(code), others)
+        of_class = intervals_under(design, predictions.one_against_rest(code), CLASS_METRICS)
         for name, interval in of_class.items():
             found[name][code] = interval
     return found

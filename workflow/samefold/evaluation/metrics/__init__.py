@@ -33,19 +33,6 @@ def overall_values(predictions: Predictions, metrics: Collection[str]) -> dict[s
     return {item.metric: item.value for item in _values(predictions, metrics)}
 
 
-def values_by_fold(predictions: Predictions) -> dict[str, list[float]]:
-    """All metrics that come from predictions, in each fold. The folds must not be pooled."""
-    found: dict[str, list[float]] = {}
-    for family, names in _by_family(METRICS).items():
-        if family.by_fold and not _lack(predictions, family):
-            arrays = resolve_name(family.by_fold)(predictions)
-            found |= {name: values.tolist() for name, values in arrays.items()}
-        elif family.values:
-            folds = [overall_values(fold, names) for fold in predictions.by_fold()]
-            found |= {name: [fold[name] for fold in folds] for name in folds[0]}
-    return found
-
-
 def influences(predictions: Predictions, metrics: Collection[str]) -> Iterator[Influence]:
     """One at a time, as each is as long as the table. The metrics must have values."""
     for family, names in _by_family(metrics).items():

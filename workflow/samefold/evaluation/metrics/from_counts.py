@@ -48,12 +48,6 @@ def values(predictions: Predictions, metrics: Sequence[str], per_class: bool) ->
             yield _over_repeats(name, by_class[:, code], reason, of_class=code)
 
 
-def by_fold(predictions: Predictions) -> dict[str, Floats]:
-    """Every count metric of every fold, in one pass."""
-    totals = class_totals(np.stack([fold.confusion() for fold in predictions.by_fold()]))
-    return overall_counts(totals, predictions.positive)
-
-
 def _is_macro(name: str, predictions: Predictions) -> bool:
     by_default = METRICS[name].per_class and predictions.positive is None
     return by_default or name.endswith("_macro") or name == "balanced_accuracy"

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from samefold.arrays import Floats, Ints
+from samefold.arrays import Floats
 from samefold.evaluation.metrics.outputs import Influence, Value
-from samefold.evaluation.ordering import starts_of_runs
 from samefold.evaluation.predictions import Predictions
 
 
@@ -28,7 +27,7 @@ def row_losses(predictions: Predictions) -> dict[str, Floats]:
 
 def values(predictions: Predictions, metrics: Sequence[str], per_class: bool) -> Iterator[Value]:
     losses = row_losses(predictions)
-    starts = np.flatnonzero(starts_of_runs(predictions.repeat))[1:]
+    starts = np.flatnonzero(np.diff(predictions.repeat)) + 1
     for name in metrics:
         yield Value(name, float(np.mean([part.mean() for part in np.split(losses[name], starts)])))
 
@@ -36,7 +35,7 @@ def values(predictions: Predictions, metrics: Sequence[str], per_class: bool) ->
 def influences(predictions: Predictions, metrics: Sequence[str]) -> Iterator[Influence]:
     assert predictions.scores is not None
     losses = row_losses(predictions)
-    runner_up = _runner_up(predictions.scores)
+    runner_up = np.argsort(predictions.scores, axis=1)[:, -2]
     if_wrong = row_losses(replace(predictions, actual=runner_up))
     entries = len(runner_up)
     # Errors fall where the model expects them, but a sample cannot vouch for total certainty.
@@ -47,9 +46,3 @@ def influences(predictions: Predictions, metrics: Sequence[str]) -> Iterator[Inf
         cost = if_wrong[name]
         typical = np.average(cost, weights=risk * cost) if cost.any() else 0.0
         yield Influence(name, effect, np.full(entries, typical / entries))
-
-
-def _runner_up(scores: Floats) -> Ints:
-    if scores.shape[1] == 2:  # A sort of each row is slow.
-        return (scores[:, 0] > scores[:, 1]).astype(np.int64)
-    return np.argsort(scores, axis=1)[:, -2]

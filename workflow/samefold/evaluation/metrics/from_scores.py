@@ -5,12 +5,13 @@ the folds that define them.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
 from samefold.arrays import Bools, Floats, Ints
 from samefold.evaluation.counts import mean_of_defined
-from samefold.evaluation.curves import Ranking, increments, rank_with_levels, rankings_of
+from samefold.evaluation.curves import Ranking, rank_scores, rankings_of
 from samefold.evaluation.metrics.outputs import Influence, Value
 from samefold.evaluation.predictions import Predictions
 from samefold.messages import counted
@@ -21,8 +22,13 @@ AREAS = {"auc": Ranking.auc, "average_precision": Ranking.average_precision}
 def values(predictions: Predictions, metrics: Sequence[str], per_class: bool) -> Iterator[Value]:
     codes = tuple(range(predictions.classes))
 
+    @cache
+    def all_areas(ranked: tuple[int, ...]) -> Floats:
+        rankings = rankings_of(predictions, ranked)
+        return np.array([[area(one) for area in AREAS.values()] for one in rankings])
+
     def areas(name: str, ranked: tuple[int, ...]) -> Floats:
-        return _areas(predictions, ranked)[:, [list(AREAS).index(name)]]
+        return all_areas(ranked)[:, [list(AREAS).index(name)]]
 
     def by_class(name: str, classes: tuple[int, ...]) -> Floats:
         return np.hstack([areas(name, (code,)) for code in classes])
@@ -37,27 +43,6 @@ def values(predictions: Predictions, metrics: Sequence[str], per_class: bool) ->
             yield _over_folds(f"{name}_macro", by_class(name, codes), predictions)
         if f"{name}_micro" in metrics:
             yield _over_folds(f"{name}_micro", areas(name, codes), predictions)
-
-
-def by_fold(predictions: Predictions) -> dict[str, Floats]:
-    codes = range(predictions.classes)
-    found = {}
-    # Of each class, and last of all together: shape (classes + 1, folds, areas).
-    areas = np.array([_areas(predictions, ranked) for ranked in (*zip(codes), tuple(codes))])
-    for name, (*of_classes, micro) in zip(AREAS, areas.transpose(2, 0, 1), strict=True):
-        macro = mean_of_defined(np.array(of_classes))
-        found[name] = macro if predictions.positive is None else of_classes[predictions.positive]
-        found |= {f"{name}_macro": macro, f"{name}_micro": micro}
-    return found
-
-
-def _areas(predictions: Predictions, classes: tuple[int, ...]) -> Floats:
-    """Shape (curves, areas). The values, the folds and the intervals all ask for them."""
-    known = predictions.known_areas
-    if classes not in known:
-        rankings = rankings_of(predictions, classes)
-        known[classes] = np.array([[area(one) for area in AREAS.values()] for one in rankings])
-    return known[classes]
 
 
 def _over_folds(
@@ -122,15 +107,15 @@ def _over_curves(
     defined = 0
     for curve in curves:
         truth = is_positive[curve]
-        ranking, levels = rank_with_levels(truth.ravel(), scores[curve].ravel())
+        ranking = rank_scores(truth.ravel(), scores[curve].ravel())
         if not ranking.is_defined:
             continue
-        defined += 1
+        defined, places = defined + 1, ranking.places.reshape(truth.shape)
         is_scarce = (truth if ranking.tp[-1] <= ranking.fp[-1] else ~truth).any(axis=1)
         scarce[curve] = is_scarce / is_scarce.sum()
         for area in areas:
             of_curve[area][curve] = value = AREAS[area](ranking)
-            parts[area][:, curve] = WITHIN[area](ranking, value, truth, levels.reshape(truth.shape))
+            parts[area][:, curve] = WITHIN[area](ranking, value, truth, places)
     if not defined:
         return {}
     for area in areas:
@@ -139,31 +124,31 @@ def _over_curves(
     return {area: part / defined for area, part in parts.items()}
 
 
-def _on_auc(ranking: Ranking, auc: float, truth: Bools, levels: Ints) -> tuple[Floats, Floats]:
+def _on_auc(ranking: Ranking, auc: float, truth: Bools, places: Ints) -> tuple[Floats, Floats]:
     """DeLong's placements: the share of the other class that a row is ordered rightly against."""
     positives, negatives = ranking.tp[-1], ranking.fp[-1]
     of_positive = (1 - _midway(ranking.fp) / negatives - auc) / positives
     of_negative = (_midway(ranking.tp) / positives - auc) / negatives
-    effect = np.where(truth, of_positive[levels], of_negative[levels])
+    effect = np.where(truth, of_positive[places], of_negative[places])
     return effect.sum(axis=1), np.where(truth, 0.5 / positives, 0.5 / negatives).sum(axis=1)
 
 
 def _on_average_precision(
-    ranking: Ranking, average: float, truth: Bools, levels: Ints
+    ranking: Ranking, average: float, truth: Bools, places: Ints
 ) -> tuple[Floats, Floats]:
     """A row changes the precision at its own score and at every lower one."""
     positives, called = ranking.tp[-1], ranking.tp + ranking.fp
     precision = ranking.tp / called
-    weight = increments(ranking.tp) / called
+    weight = np.diff(ranking.tp, prepend=0) / called
     of_negative = -(weight * precision)[::-1].cumsum()[::-1]
     of_positive = of_negative + weight[::-1].cumsum()[::-1] + precision - average
-    effect = np.where(truth, of_positive[levels], of_negative[levels])
+    effect = np.where(truth, of_positive[places], of_negative[places])
     return effect.sum(axis=1) / positives, truth.sum(axis=1) / positives
 
 
 def _midway(cumulative: Floats) -> Floats:
     """Rows with the same score count half."""
-    return cumulative - increments(cumulative) / 2
+    return cumulative - np.diff(cumulative, prepend=0) / 2
 
 
 WITHIN = {"auc": _on_auc, "average_precision": _on_average_precision}

@@ -11,6 +11,7 @@ from samefold.drawing.blocks import Block, Figure, Gallery, Paragraph
 from samefold.drawing.labels import LONGEST_LABEL, labels
 from samefold.drawing.numbers import score, sentences
 from samefold.drawing.palette import DASHES, GREY, class_colour
+from samefold.evaluation.curves import roc_curves
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.thresholds import precision_recall_curve
 from samefold.messages import listing
@@ -24,7 +25,7 @@ def draw(view: DatasetView) -> list[Block]:
     curves, precision, guessing = {}, {}, 0.0
     for model in models:
         predictions = view.predictions(model.name)
-        if found := roc.curves_of(predictions):
+        if found := roc_curves(predictions):
             curves[model.name] = found
             if (curve := precision_recall_curve(predictions)) is not None:
                 precision[model.name], guessing = curve, guessing or _positive_share(predictions)

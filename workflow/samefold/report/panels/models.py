@@ -7,6 +7,7 @@ from samefold.drawing.blocks import Block, Chart, Fact, Facts, Leaf, Line, Parag
 from samefold.drawing.numbers import capitalised, score, sentences, span
 from samefold.drawing.palette import DASHES, class_colour
 from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.curves import roc_curves
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import ModelResult
 from samefold.report import advice
@@ -71,7 +72,7 @@ def _facts(view: DatasetView, model: ModelResult) -> Iterator[Fact]:
 
 
 def _roc(view: DatasetView, model: ModelResult, predictions: Predictions) -> list[Chart]:
-    curves, summary = roc.curves_of(predictions), view.result.summary
+    curves, summary = roc_curves(predictions), view.result.summary
     if not curves:
         return []
     areas, caption = roc.hardest_classes(model), roc.by_class_caption(view, model)

@@ -3,23 +3,12 @@
 from math import isnan
 
 from samefold.arrays import Floats
-from samefold.evaluation.curves import mean_curve, rankings_of, roc_curves
-from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import ModelResult
 from samefold.report.panels.view import DatasetView
 
 AXES = ("False positive rate", "True positive rate")
 MOST_CLASS_CURVES = 12
 Curve = tuple[Floats, Floats]
-
-
-def curves_of(predictions: Predictions) -> dict[int | None, Curve]:
-    """As `roc_curves`, without sorting all rows again for the negative class."""
-    if predictions.positive is None:
-        return roc_curves(predictions)
-    rankings = rankings_of(predictions, [predictions.positive])
-    defined = [ranking.roc() for ranking in rankings if ranking.is_defined]
-    return dict.fromkeys([None, predictions.positive], mean_curve(defined)) if defined else {}
 
 
 def averaging(view: DatasetView) -> str:
