@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from samefold.datasets.splits import Split
-from samefold.evaluation.inference import intervals
+from samefold.evaluation.inference.bounds import intervals
 from samefold.evaluation.joining import join_predictions
 from samefold.evaluation.metrics import overall_values
 from samefold.evaluation.predictions import Predictions
@@ -44,7 +44,7 @@ def judge(
     trial: Trial, learner: str, predictions: Predictions, truth: dict[str, float]
 ) -> Iterator[Record]:
     values = overall_values(predictions, METRICS)
-    for metric, interval in intervals(predictions, trial.folds, trial.seed, METRICS).items():
+    for metric, interval in intervals(predictions, trial.folds, METRICS).items():
         if not isnan(truth[metric]):
             scores = {"truth": truth[metric], "value": values[metric], **vars(interval)}
             yield trial.record(learner=learner, metric=metric, **scores)

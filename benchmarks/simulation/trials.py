@@ -9,7 +9,8 @@ import numpy as np
 
 from samefold.config import Resampling
 from samefold.datasets.splits import Folds, make_folds
-from samefold.evaluation.inference import Entry, Verdict, compare
+from samefold.evaluation.inference.comparison import compare
+from samefold.evaluation.inference.verdict import Entry, Verdict
 from samefold.evaluation.predictions import Predictions
 
 from .learners import BASELINE

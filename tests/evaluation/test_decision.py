@@ -8,7 +8,10 @@ from made_predictions import folds_for, noisy_scores, predictions_of, values_of
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.power import NormalIndPower
 
-from samefold.evaluation.inference import Entry, across_datasets, compare, headline, tie_sentence
+from samefold.evaluation.inference.comparison import compare
+from samefold.evaluation.inference.headline import headline, tie_sentence
+from samefold.evaluation.inference.ranks import across_datasets
+from samefold.evaluation.inference.verdict import Entry
 from samefold.evaluation.joining import join_predictions
 
 ACTUAL = np.arange(2000) // 2 % 2
@@ -54,12 +57,12 @@ def test_no_model_is_named_for_use_where_none_beats_the_baseline():
 
 
 @pytest.mark.parametrize("metric", ["accuracy", "fnr_macro"])
-def test_a_tie_says_what_is_still_possible_and_how_many_rows_would_settle_it(metric):
+def test_a_tie_says_what_is_still_possible_and_how_many_rows_it_would_take(metric):
     models = wrong_on("Forest", 9, range(100)), wrong_on("Line", 1, range(60, 175))
     verdict = verdict_on(*models, metric=metric)
     # They disagree on 135 of 1,000 test rows, and half of a table is tested.
     tested = NormalIndPower().solve_power(0.015 / 0.135**0.5, alpha=0.05, power=0.8, ratio=0)
-    assert verdict.standing("Line").rows_to_settle == pytest.approx(2 * tested, rel=0.03)
+    assert verdict.standing("Line").rows_needed == pytest.approx(2 * tested, rel=0.03)
     assert tie_sentence(verdict).endswith(
         "Line could truly be anything from 0.038 worse than Forest to 0.008 better. To show a gap "
         "of 0.015 would take about 9,500 rows."

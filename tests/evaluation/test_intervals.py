@@ -8,15 +8,19 @@ from scipy.stats import binomtest
 from sklearn import metrics as reference
 
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference import class_intervals, intervals
-from samefold.evaluation.inference.bounds import intervals_under, score_interval
+from samefold.evaluation.inference.bounds import (
+    class_intervals,
+    intervals,
+    intervals_under,
+    score_interval,
+)
 from samefold.evaluation.inference.design import Design
 from samefold.evaluation.metrics import influences
 
 
 def width(actual, predicted, method="kfold", groups=None):
     folds = folds_for(actual, method, groups)
-    interval = intervals(predictions_of(actual, predicted, folds=folds), folds, 0)["accuracy"]
+    interval = intervals(predictions_of(actual, predicted, folds=folds), folds)["accuracy"]
     return interval.high - interval.low
 
 
@@ -32,7 +36,7 @@ def test_every_value_has_an_interval_around_it_and_inside_the_range(method, clas
     for scores in (noisy_scores(actual, 1, 0), flawless, always_wrong, constant):
         predictions = predictions_of(actual, scores=scores, folds=folds)
         values = {name: value for name, value in values_of(predictions).items() if not isnan(value)}
-        found = intervals(predictions, folds, 0)
+        found = intervals(predictions, folds)
         assert found.keys() == values.keys()
         for name, interval in found.items():
             least, most = (0, 1) if (name, classes) == ("brier", 2) else METRICS[name].bounds
@@ -46,7 +50,7 @@ def test_the_accuracy_of_one_tested_model_gets_wilsons_interval(wrong):
     folds = folds_for(actual, "train and test")
     predicted = actual.copy()
     predicted[folds[0].test[:wrong]] ^= 1
-    interval = intervals(predictions_of(actual, predicted, folds=folds), folds, 0)["accuracy"]
+    interval = intervals(predictions_of(actual, predicted, folds=folds), folds)["accuracy"]
     wilson = binomtest(400 - wrong, 400).proportion_ci(method="wilson")
     assert (interval.low, interval.high) == pytest.approx(tuple(wilson), abs=1e-3)
 
@@ -132,13 +136,14 @@ def test_each_classs_rates_get_wilsons_interval_for_their_own_rows(classes):
         overall = intervals_under(design, predictions)
         for name, by_class in found.items():
             assert astuple(by_class[1]) == pytest.approx(astuple(overall[name])), name
+        assert found["auc"][0] == found["auc"][1]
 
 
 def test_decision_scores_have_no_interval_for_a_loss():
     actual = np.arange(40) % 2
     folds = folds_for(actual)
     predictions = predictions_of(actual, scores=noisy_scores(actual, 1, 0), folds=folds)
-    found = intervals(replace(predictions, are_probabilities=False), folds, 0)
+    found = intervals(replace(predictions, are_probabilities=False), folds)
     assert "auc" in found
     assert not {"log_loss", "brier"} & found.keys()
 
@@ -149,7 +154,7 @@ def test_a_pooled_auc_reaches_higher_as_leaving_out_biases_it_downwards():
     pooled = predictions_of(actual, scores=noisy_scores(actual, 0, 0), folds=folds)
     # The same curve, as if one model had given all the scores.
     single = replace(pooled, fold=np.zeros(40, dtype=int), is_pooled=False)
-    lifted = intervals(pooled, folds, 0, ["auc"])["auc"]
+    lifted = intervals(pooled, folds, ["auc"])["auc"]
     design = replace(Design.of(pooled, folds), split=single.fold)
     estimate = design.estimate(values_of(single)["auc"], next(influences(single, ["auc"])))
     plain = score_interval(estimate, design, (0, 1))

@@ -158,7 +158,7 @@ def test_scores_are_paired_with_their_own_class():
 def test_a_class_absent_from_some_folds_is_averaged_over_the_others():
     actual = np.repeat([0, 1, 2], [10, 10, 2])
     scores, folds = noisy_scores(actual, 1, seed=1), folds_for(actual)
-    results = evaluate(predictions_of(actual, scores=scores, folds=folds))
+    results = list(evaluate(predictions_of(actual, scores=scores, folds=folds)))
     areas = {item.of_class: item for item in results if item.metric == "auc"}
     tests = [split.test for split in folds if 2 in actual[split.test]]
     rare = [reference.roc_auc_score(actual[test] == 2, scores[test, 2]) for test in tests]

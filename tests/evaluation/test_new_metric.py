@@ -5,7 +5,9 @@ import pytest
 from made_predictions import folds_for, noisy_scores, predictions_of, values_of
 
 from samefold.evaluation.catalogue import METRICS, Family, Metric
-from samefold.evaluation.inference import Entry, compare, intervals
+from samefold.evaluation.inference.bounds import intervals
+from samefold.evaluation.inference.comparison import compare
+from samefold.evaluation.inference.verdict import Entry
 from samefold.evaluation.metrics import overall
 from samefold.evaluation.metrics.outputs import Influence, Value
 
@@ -34,7 +36,7 @@ def test_it_gets_a_value_an_interval_and_a_verdict(monkeypatch):
         for skill in (0.3, 2)
     )
     assert values_of(strong)["error"] == pytest.approx(1 - values_of(strong)["accuracy"])
-    found = intervals(strong, FOLDS, 0, ["accuracy", "error"])
+    found = intervals(strong, FOLDS, ["accuracy", "error"])
     assert found["error"].low == pytest.approx(1 - found["accuracy"].high)
     entries = [Entry("weak", "Weak", 0, weak), Entry("strong", "Strong", 1, strong)]
     assert compare(entries, FOLDS, "error", 0.01, 0).recommended == "strong"

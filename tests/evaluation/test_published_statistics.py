@@ -3,9 +3,9 @@
 import pytest
 from made_predictions import published
 
-from samefold.evaluation.inference import across_datasets
 from samefold.evaluation.inference.design import Variance
 from samefold.evaluation.inference.differences import Difference
+from samefold.evaluation.inference.ranks import across_datasets
 
 
 def moons_difference(rival):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import friedmanchisquare
 
-from samefold.evaluation.inference import across_datasets
+from samefold.evaluation.inference.ranks import across_datasets
 
 
 def by_dataset(table):

@@ -10,7 +10,10 @@ from scipy.special import expit, logit
 from scipy.stats import norm
 from sklearn.metrics import log_loss
 
-from samefold.evaluation.inference import Entry, compare, headline, sentence
+from samefold.evaluation.inference.comparison import compare
+from samefold.evaluation.inference.headline import headline
+from samefold.evaluation.inference.verdict import Entry
+from samefold.evaluation.inference.wording import sentence
 from samefold.evaluation.results import DatasetResult, ModelResult
 
 ROWS, OPAQUE = 400, float("inf")

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from made_predictions import folds_for, noisy_scores, predictions_of
 
-from samefold.evaluation.inference import Entry, compare
+from samefold.evaluation.inference.comparison import compare
+from samefold.evaluation.inference.verdict import Entry
 from samefold.evaluation.predictions import Stability
 
 ACTUAL = np.arange(400) // 2 % 2

@@ -11,7 +11,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from samefold.config import Resampling
 from samefold.datasets.splits import make_folds
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference import Entry, compare, sentence
+from samefold.evaluation.inference.comparison import compare
+from samefold.evaluation.inference.verdict import Entry
+from samefold.evaluation.inference.wording import sentence
 from samefold.evaluation.results import Fit
 from samefold.evaluation.scoring import model_result
 

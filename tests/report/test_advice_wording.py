@@ -14,7 +14,7 @@ from samefold.datasets.splits import make_folds
 from samefold.drawing.blocks import figures_in
 from samefold.evaluation.criteria import Criteria
 from samefold.evaluation.cross_validation import fit_and_test
-from samefold.evaluation.inference import headline
+from samefold.evaluation.inference.headline import headline
 from samefold.evaluation.results import FinalModel, Fit
 from samefold.evaluation.scoring import score_model
 from samefold.models.recipe import Recipe

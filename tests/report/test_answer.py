@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import samefold
-from samefold.evaluation.inference import Pair, Standing, Verdict
+from samefold.evaluation.inference.verdict import Pair, Standing, Verdict
 from samefold.report.answer import rivals_of
 
 TIED = {"best": True, "simple": True, "near": False, "far": False, "baseline": False}

@@ -15,7 +15,7 @@ from samefold.config import Config
 from samefold.datasets.dataset import Column, Dataset
 from samefold.datasets.splits import make_folds
 from samefold.drawing.blocks import Cell, Details, Figure, Gallery, Overview, Table
-from samefold.evaluation.inference import Verdict
+from samefold.evaluation.inference.verdict import Verdict
 from samefold.evaluation.results import DatasetResult
 from samefold.steps import store
 from samefold.studies.catalogue import STUDIES

@@ -37,6 +37,10 @@ class Metric:
     def needs(self) -> str:
         return self.family.needs
 
+    @property
+    def direction(self) -> int:
+        return 1 if self.higher_is_better else -1
+
     def bounds_for(self, classes: int) -> tuple[float, float]:
         return self.binary_bounds if self.binary_bounds and classes == 2 else self.bounds
 

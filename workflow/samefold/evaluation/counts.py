@@ -46,21 +46,16 @@ def class_totals(confusion: Ints | Floats) -> Floats:
     return np.array([right, confusion.sum(axis=-1), confusion.sum(axis=-2)], dtype=float)
 
 
-def _outcomes(totals: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+def outcomes(totals: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """tp, fp, fn and tn of every class."""
     tp, actual, predicted = totals
     others = actual.sum(axis=-1, keepdims=True) - actual
     return tp, predicted - tp, actual - tp, others - (predicted - tp)
 
 
-def class_rates(totals: Floats) -> dict[str, Floats]:
-    """Each rate with one value per class on the last axis."""
-    return rates(*_outcomes(totals))
-
-
 def overall_counts(totals: Floats, positive: int | None) -> dict[str, Floats]:
     """Every count metric's overall value. A macro average covers the classes that have rows."""
-    tp, fp, fn, tn = _outcomes(totals)
+    tp, fp, fn, tn = outcomes(totals)
     _, actual, predicted = totals
     present = actual > 0
     micro = rates(*(part.sum(axis=-1) for part in (tp, fp, fn, tn)))

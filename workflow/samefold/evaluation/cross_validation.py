@@ -157,5 +157,4 @@ def _gain(metric: str, rows: Training, response: Response, folds: Ints) -> float
         classes=len(rows.info.classes),
         positive=rows.info.positive,
     )
-    value = overall_value(predictions, metric)
-    return value if METRICS[metric].higher_is_better else -value
+    return METRICS[metric].direction * overall_value(predictions, metric)

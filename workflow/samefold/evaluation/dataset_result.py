@@ -11,7 +11,7 @@ from samefold.datasets.summary import summarise
 from samefold.evaluation.characteristics import characteristics_of
 from samefold.evaluation.criteria import Criteria
 from samefold.evaluation.entries import entries_of
-from samefold.evaluation.inference import compare
+from samefold.evaluation.inference.comparison import compare
 from samefold.evaluation.inference.design import Design
 from samefold.evaluation.levels import levels_of
 from samefold.evaluation.results import DatasetResult, ScoredModel

@@ -6,7 +6,7 @@ from math import inf
 from samefold.config import ModelSpec
 from samefold.datasets.dataset import Dataset
 from samefold.evaluation.criteria import Criteria
-from samefold.evaluation.inference import Entry
+from samefold.evaluation.inference.verdict import Entry
 from samefold.evaluation.results import ModelResult, ScoredModel, titles_of
 from samefold.models.catalogue import kind_of
 from samefold.models.recipe import Recipe

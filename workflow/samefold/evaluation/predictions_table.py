@@ -24,6 +24,7 @@ def predictions_parts(
     """The data sets share the table, so each has the columns that any of them needs."""
     labels = list(dict.fromkeys(label for item in results for label in item.summary.classes))
     names = [name for name in CARRIED if any(name in frame for frame in carried.values())]
+    texts = ["dataset", "model", "kind_of_score", *names]
     step = CELLS_PER_PART // (len(labels) + 10)
     for result in results:
         dataset, classes = result.summary.name, result.summary.classes
@@ -32,26 +33,17 @@ def predictions_parts(
             predictions = predictions_of(dataset, model.name)
             for start in range(0, len(predictions.actual) or 1, step):
                 part = predictions.take(slice(start, start + step))
-                entries = len(part.actual)
-                columns = {
-                    "dataset": _repeated(dataset, entries),
-                    "model": _repeated(model.name, entries),
-                    **_entries(part, rows[dataset], classes, labels),
-                }
+                columns: dict[str, object] = {"dataset": dataset, "model": model.name}
+                columns |= _entries(part, rows[dataset], classes, labels)
                 for name in names:
-                    is_known = name in own
-                    columns[name] = (
-                        own[name].array.take(part.position)
-                        if is_known
-                        else _repeated(None, entries)
-                    )
-                yield pd.DataFrame(columns, copy=False)
+                    columns[name] = own[name].array.take(part.position) if name in own else np.nan
+                yield pd.DataFrame(columns, copy=False).astype(dict.fromkeys(texts, "str"))
 
 
 def _entries(
     predictions: Predictions, rows: Ints, classes: Sequence[str], labels: Sequence[str]
 ) -> dict[str, object]:
-    scores, entries = predictions.scores, len(predictions.actual)
+    scores = predictions.scores
     kind = "probability" if predictions.are_probabilities else "decision"
     words = pd.array(classes, dtype="str")
     known = {} if scores is None else dict(zip(classes, scores.T, strict=True))
@@ -61,11 +53,6 @@ def _entries(
         "row": rows[predictions.position],
         "actual": words.take(predictions.actual),
         "predicted": words.take(predictions.predicted),
-        "kind_of_score": _repeated(None if scores is None else kind, entries),
+        "kind_of_score": np.nan if scores is None else kind,
         **{f"score_{label}": known.get(label, np.nan) for label in labels},
     }
-
-
-def _repeated(text: str | None, times: int) -> object:
-    """Without a Python object for each row."""
-    return pd.array([text], dtype="str").take(np.zeros(times, dtype=np.int64))

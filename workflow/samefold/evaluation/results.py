@@ -14,7 +14,8 @@ from samefold.datasets.summary import Summary
 from samefold.evaluation.calibration import Calibration
 from samefold.evaluation.characteristics import Characteristic
 from samefold.evaluation.external.description import Description
-from samefold.evaluation.inference import Interval, Pair, Standing, Verdict
+from samefold.evaluation.inference.bounds import Interval
+from samefold.evaluation.inference.verdict import Pair, Standing, Verdict
 from samefold.evaluation.metrics import Value
 from samefold.evaluation.net_benefit import DecisionCurve
 from samefold.evaluation.predictions import Predictions

@@ -12,7 +12,7 @@ from samefold.evaluation.inference.bounds import Interval, intervals_under
 from samefold.evaluation.inference.design import Design
 from samefold.evaluation.inference.differences import Difference, holm
 from samefold.evaluation.levels import Levels
-from samefold.evaluation.metrics import Value, influences, overall_items
+from samefold.evaluation.metrics import Value, evaluate, influences
 from samefold.evaluation.metrics.outputs import Influence
 from samefold.evaluation.predictions import Predictions
 from samefold.messages import counted
@@ -112,7 +112,7 @@ def _scored(
 ) -> Subgroup:
     if sizes.rows < LEAST_ROWS:
         return replace(sizes, values=tuple(Value(name, nan) for name in metrics))
-    design, values = design_of(part), overall_items(part, metrics)
+    design, values = design_of(part), list(evaluate(part, metrics, per_class=False))
     # One group says nothing of how groups vary.
     intervals = intervals_under(design, part, metrics) if design.units > 1 else {}
     if part.positive is not None:

@@ -12,7 +12,8 @@ import pandas as pd
 from samefold.arrays import Ints
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.flow import flow_of
-from samefold.evaluation.inference import Ranks, across_datasets
+from samefold.evaluation.inference.ranks import Ranks, across_datasets
+from samefold.evaluation.inference.verdict import both_ways
 from samefold.evaluation.net_benefit import Band, DecisionCurve
 from samefold.evaluation.predictions_table import PredictionsOf, predictions_parts
 from samefold.evaluation.results import DatasetResult, Fit, ModelResult
@@ -210,6 +211,7 @@ def _verdict(result: DatasetResult) -> Iterator[Row]:
         if standing is None:
             yield row | {"tied_with_best": False, "note": model.overall(verdict.metric).note}
             continue
+        row["rows_to_settle"] = standing.rows_needed
         row["objection"] = verdict.objections.get(model.name)
         if model.name == verdict.best:
             row["note"] = "the best, which the others are compared with"
@@ -221,9 +223,8 @@ def _verdict(result: DatasetResult) -> Iterator[Row]:
 
 
 def _pairs(result: DatasetResult) -> Iterator[Row]:
-    for pair in result.verdict.pairs:
-        for either in (pair, pair.reversed()):
-            yield {"metric": result.verdict.metric, **vars(either)}
+    verdict = result.verdict
+    return ({"metric": verdict.metric, **vars(pair)} for pair in both_ways(verdict.pairs))
 
 
 def metric_rows(model: ModelResult, classes: Sequence[str]) -> Iterator[Row]:
@@ -284,7 +285,7 @@ def _of_fold(fit: Fit, **cells: object) -> Row:
 
 
 def choices(chosen: dict[str, Any], threshold: float | None) -> dict[str, str]:
-    """What a fit's inner search settled on, written as in a config."""
+    """What a fit's inner search chose, written as in a config."""
     every = chosen if threshold is None else {**chosen, "decision_threshold": threshold}
     return {
         name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -5,8 +5,8 @@ from samefold.drawing.blocks import Block, Overview, Paragraph, Rows, Table
 from samefold.drawing.numbers import p_value, score, sentences, span
 from samefold.drawing.palette import model_cell
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference import Pair
 from samefold.evaluation.inference.bounds import ALPHA
+from samefold.evaluation.inference.verdict import Pair
 from samefold.messages import counted, listing, quoted
 from samefold.report import advice
 from samefold.report.section_view import SectionView

@@ -7,9 +7,10 @@ from samefold.datasets.summary import COPIES, FOLLOW_UP, ROW_NUMBERS, SUBJECTS
 from samefold.drawing.blocks import Fact
 from samefold.drawing.numbers import capitalised, score, span
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference import Standing, Verdict, headline, tie_sentence
 from samefold.evaluation.inference.bounds import ALPHA
 from samefold.evaluation.inference.differences import holm
+from samefold.evaluation.inference.headline import headline, tie_sentence
+from samefold.evaluation.inference.verdict import Standing, Verdict, both_ways
 from samefold.evaluation.results import DatasetResult, titles_of
 from samefold.messages import counted, listing, quoted
 from samefold.report.external import cohort_sentences
@@ -109,11 +110,7 @@ def expected_score(verdict: Verdict, model: str) -> Fact | None:
 
 def rivals_of(verdict: Verdict, chosen: Standing) -> dict[str, list[str]]:
     """The verdict tests against the best. A model that trails the best need not trail `chosen`."""
-    pairs = {
-        pair.other if pair.model == chosen.name else pair.model: pair.p_value
-        for pair in verdict.pairs
-        if chosen.name in (pair.model, pair.other)
-    }
+    pairs = {at.other: at.p_value for at in both_ways(verdict.pairs) if at.model == chosen.name}
     differs = dict(zip(pairs, holm(list(pairs.values())) < ALPHA, strict=True))
 
     def relation(other: Standing) -> str:

@@ -5,7 +5,8 @@ from pkgutil import resolve_name
 from samefold.drawing.blocks import Block, Cell, Code, Paragraph, Rows, Table, Tone
 from samefold.drawing.numbers import capitalised, sentences
 from samefold.drawing.palette import titles_in
-from samefold.evaluation.inference import sentence, tie_sentence
+from samefold.evaluation.inference.headline import tie_sentence
+from samefold.evaluation.inference.wording import sentence
 from samefold.evaluation.results import DatasetResult
 from samefold.evaluation.tables import choices
 from samefold.messages import listing

@@ -8,6 +8,7 @@ from samefold.drawing.numbers import p_value, score, sentences, span
 from samefold.drawing.palette import model_cell, titles_in
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.external.shift import LEAST_GAP
+from samefold.evaluation.inference.verdict import both_ways
 from samefold.evaluation.results import CohortResult, DatasetResult, ModelResult
 from samefold.messages import counted, listing, percent, quoted
 from samefold.report import advice
@@ -152,7 +153,6 @@ def _scores_table(view: SectionView, by_name: Mapping[str, ModelResult]) -> Tabl
 
 def _differences(view: SectionView, cohort: CohortResult) -> list[Table]:
     final, styles = view.final.model, view.styles
-    either = (each for pair in cohort.pairs for each in (pair, pair.reversed()))
     rows: Rows = [
         [
             model_cell(pair.other, styles),
@@ -160,7 +160,7 @@ def _differences(view: SectionView, cohort: CohortResult) -> list[Table]:
             span(pair.ci_low, pair.ci_high),
             p_value(pair.p_value),
         ]
-        for pair in either
+        for pair in both_ways(cohort.pairs)
         if pair.model == final and not styles[pair.other].is_baseline
     ]
     if final is None or not rows:

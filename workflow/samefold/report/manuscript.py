@@ -9,7 +9,7 @@ from samefold.checks.calibration import calibration_finding
 from samefold.drawing.blocks import Block, Cell, Heading, Overview, Paragraph, Rows, Switch, Table
 from samefold.drawing.numbers import sentences
 from samefold.drawing.palette import titles_in
-from samefold.evaluation.inference import sentence
+from samefold.evaluation.inference.wording import sentence
 from samefold.messages import quoted
 from samefold.report import checklist
 from samefold.report.answer import expected_score, tested_sentence

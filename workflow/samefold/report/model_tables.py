@@ -18,7 +18,7 @@ from samefold.drawing.numbers import (
 )
 from samefold.drawing.palette import Styles, model_cell, titles_in
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference import Standing
+from samefold.evaluation.inference.verdict import Standing
 from samefold.evaluation.metrics import Value
 from samefold.evaluation.results import DatasetResult, ModelResult
 from samefold.evaluation.tables import choices
@@ -114,7 +114,7 @@ def comparisons_table(result: DatasetResult, styles: Styles) -> Table:
                 NONE if isnan(p) else percent(p)
                 for p in (item.p_better, item.p_equivalent, item.p_worse)
             ),
-            f"{item.rows_to_settle:,}" if item.rows_to_settle else NONE,
+            f"{item.rows_needed:,}" if item.rows_needed else NONE,
         ]
         for item in verdict.standings[1:]
     ]
@@ -125,11 +125,11 @@ def comparisons_table(result: DatasetResult, styles: Styles) -> Table:
         f"{number(verdict.margin)} (`margin`), or worse."
     )
     header = ["Model", "Difference", "95% interval", "p-value", "Better", "Equivalent", "Worse"]
-    if any(item.rows_to_settle for item in verdict.standings):
-        header.append("Rows to settle")
+    if any(item.rows_needed for item in verdict.standings):
+        header.append("Sample size needed")
         caption += (
-            " A table with about the rows in the last column would show a tied model's gap, or "
-            "else the margin, four times in five."
+            " The last column has about how many rows it would take to detect a tied model's "
+            "difference, or the margin if that is larger, with a power of 80%."
         )
     return Table(header, [row[: len(header)] for row in rows], caption)
 

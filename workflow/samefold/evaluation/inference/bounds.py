@@ -28,9 +28,9 @@ class Interval:
 
 
 def intervals(
-    predictions: Predictions, folds: Folds, seed: int, metrics: Collection[str] = RANKING_METRICS
+    predictions: Predictions, folds: Folds, metrics: Collection[str] = RANKING_METRICS
 ) -> dict[str, Interval]:
-    """An interval for each overall metric that has a value. No method draws on `seed`."""
+    """An interval for each overall metric that has a value."""
     return intervals_under(Design.of(predictions, folds), predictions, metrics)
 
 
@@ -41,6 +41,8 @@ def class_intervals(predictions: Predictions, design: Design) -> dict[str, dict[
         of_class = intervals_under(design, predictions.one_against_rest(code), CLASS_METRICS)
         for name, interval in of_class.items():
             found[name][code] = interval
+    if predictions.positive in found["auc"]:  # Two classes have one AUC, and so one interval.
+        found["auc"] = dict.fromkeys(found["auc"], found["auc"][predictions.positive])
     return found
 
 
@@ -88,7 +90,7 @@ def interval_of(
     interval = around(estimate)
     if not (allowance := _pessimism(metric, design, predictions) * estimate.step):
         return interval
-    better = estimate.value + (allowance if METRICS[metric].higher_is_better else -allowance)
+    better = estimate.value + METRICS[metric].direction * allowance
     hoped = around(replace(estimate, value=float(np.clip(better, *limits))))
     if METRICS[metric].higher_is_better:
         return Interval(interval.low, max(interval.high, hoped.high))

@@ -1,7 +1,6 @@
 """Rank the models, and find those that cannot be told apart from the best."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import combinations
 from math import isnan, nan
 
@@ -30,7 +29,7 @@ def compare(
     ranked = sorted(
         (entry for entry in entries if entry.name not in unranked),
         key=lambda entry: (
-            -_direction(metric) * round(values[entry.name].value, DIGITS),
+            -METRICS[metric].direction * round(values[entry.name].value, DIGITS),
             not entry.is_baseline,
             entry.complexity,
         ),
@@ -50,15 +49,16 @@ def compare(
         tests |= dict(zip(models[1:], against_best, strict=True))
     limits = METRICS[metric].bounds_for(ranked[0].predictions.classes)
     span, rows = limits[1] - limits[0], folds.assignment.shape[1]
+    scale = metric, margin, span, rows
     standings = tuple(
-        _standing(entry, place, estimates[place].value, tests.get(place), metric, margin, rows)
+        _standing(entry, place, estimates[place].value, tests.get(place), *scale)
         for place, entry in enumerate(ranked)
     )
     expected = expected_scores(ranked, estimates, design, metric, seed)
     verdict = Verdict(
         metric,
         margin,
-        tuple(_within(standing, span) for standing in standings),
+        standings,
         unranked,
         None,
         bool(beat_baseline),
@@ -67,12 +67,8 @@ def compare(
         expected=expected,
         pairs=all_pairs([entry.name for entry in ranked], estimates, design, span),
     )
-    candidates = Candidates(ranked, estimates, design, _direction(metric), margin, tests)
+    candidates = Candidates(ranked, estimates, design, METRICS[metric].direction, margin, tests)
     return with_recommendation(verdict, candidates, beat_baseline)
-
-
-def _direction(metric: str) -> int:
-    return 1 if METRICS[metric].higher_is_better else -1
 
 
 def _test(
@@ -120,6 +116,7 @@ def _standing(
     test: AdjustedTest | None,
     metric: str,
     margin: float,
+    span: float,
     rows: int,
 ) -> Standing:
     model = (entry.name, entry.title, entry.is_baseline, value, place + 1)
@@ -127,11 +124,11 @@ def _standing(
         return Standing(*model, True, nan, 0.0, 0.0, 0.0, nan, nan, nan)
     difference, is_tied = test.difference, test.is_tied
     interval = difference.interval(test.level)
-    low, high = interval.low, interval.high
+    low, high = max(interval.low, -span), min(interval.high, span)
     if is_tied:  # The baseline also ties when the best is not shown to beat guessing.
         low, high = min(low, 0.0), max(high, 0.0)
-    worse, equivalent, better = difference.probabilities(margin)[:: _direction(metric)]
-    needed = test.rows_to_settle(rows, margin) if is_tied else None
+    worse, equivalent, better = difference.probabilities(margin)[:: METRICS[metric].direction]
+    needed = test.rows_needed(rows, margin) if is_tied else None
     return Standing(
         *model,
         is_tied,
@@ -144,8 +141,3 @@ def _standing(
         worse,
         needed,
     )
-
-
-def _within(standing: Standing, span: float) -> Standing:
-    low, high = max(standing.difference_low, -span), min(standing.difference_high, span)
-    return replace(standing, difference_low=low, difference_high=high)

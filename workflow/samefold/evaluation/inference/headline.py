@@ -27,12 +27,12 @@ def tie_sentence(verdict: Verdict) -> str:
     )
     if max(worse, better) <= verdict.margin:
         return f"{text} That is within the margin of {verdict.margin:g}, so either will do."
-    if rival.rows_to_settle is None:
+    if rival.rows_needed is None:
         return text
     gap = max(abs(rival.difference), verdict.margin)
     return (
         f"{text} To show a gap of {amount(gap)} would take about "
-        f"{counted(rival.rows_to_settle, 'row')}."
+        f"{counted(rival.rows_needed, 'row')}."
     )
 
 

@@ -35,7 +35,7 @@ class AdjustedTest:
     def is_tied(self) -> bool:
         return self.p_value >= ALPHA
 
-    def rows_to_settle(self, rows: int, margin: float) -> int | None:
+    def rows_needed(self, rows: int, margin: float) -> int | None:
         """To two digits. The error is taken to shrink with the root of the table's `rows`."""
         if not (gap := max(abs(self.difference.value), margin)):
             return None

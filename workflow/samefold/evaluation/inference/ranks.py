@@ -30,10 +30,6 @@ class Ranks:
     """Data sets that do not count, as an earlier one has the same table."""
 
     @property
-    def has_too_few_datasets(self) -> bool:
-        return self.datasets < FEWEST_DATASETS
-
-    @property
     def shows_a_difference(self) -> bool:
         return self.p_value < ALPHA
 
@@ -64,7 +60,7 @@ class Ranks:
         else:
             text += f". The models differ (Friedman test, {p_value}), but no two of them can be "
             text += "told apart."
-        if self.has_too_few_datasets:
+        if self.datasets < FEWEST_DATASETS:
             text += f" {self.datasets} data sets are too few to say much about models in general."
         if self.left_out:
             text += f" Left out for lack of a value: {listing(self.left_out, MOST_NAMED)}."

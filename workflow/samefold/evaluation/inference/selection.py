@@ -25,7 +25,7 @@ def expected_scores(
     """By name. Whichever of the leaders is chosen, its lead is as much luck as the best's."""
     if design.units < 2:
         return {}
-    direction, best = 1 if METRICS[metric].higher_is_better else -1, ranked[0].predictions
+    direction, best = METRICS[metric].direction, ranked[0].predictions
     limits = METRICS[metric].bounds_for(best.classes)
     value, wins = corrected_value(estimates, design, direction, seed)
     value = float(np.clip(value, *limits))

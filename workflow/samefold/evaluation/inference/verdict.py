@@ -1,5 +1,6 @@
 """What goes into a comparison and what comes out. Table, figure and sentence all read this."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from math import inf
 from typing import Literal
@@ -53,8 +54,8 @@ class Standing:
     """The probability that this model is truly better than the best by more than the margin."""
     p_equivalent: float
     p_worse: float
-    rows_to_settle: int | None = None
-    """For a tied model, the table that would show its gap, or else the margin, 4 times in 5."""
+    rows_needed: int | None = None
+    """For a tied model, the sample size with 80% power for its difference, or for the margin."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,10 @@ class Pair:
     def reversed(self) -> "Pair":
         negated = -self.difference, -self.ci_high, -self.ci_low
         return Pair(self.other, self.model, *negated, self.p_value, self.p_adjusted)
+
+
+def both_ways(pairs: Iterable[Pair]) -> Iterator[Pair]:
+    return (each for pair in pairs for each in (pair, pair.reversed()))
 
 
 @dataclass(frozen=True)
@@ -128,5 +133,4 @@ class Verdict:
         return next(standing for standing in self.standings if standing.name == name)
 
     def pair(self, model: str, other: str) -> Pair:
-        both_ways = (each for pair in self.pairs for each in (pair, pair.reversed()))
-        return next(pair for pair in both_ways if (pair.model, pair.other) == (model, other))
+        return next(at for at in both_ways(self.pairs) if (at.model, at.other) == (model, other))

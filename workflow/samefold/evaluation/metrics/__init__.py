@@ -10,27 +10,18 @@ from samefold.evaluation.metrics.outputs import Value as Value
 from samefold.evaluation.predictions import Predictions
 
 
-def evaluate(predictions: Predictions) -> list[Value]:
-    """All metrics of the predictions, overall and per class."""
-    return list(_values(predictions, METRICS, per_class=True))
-
-
 def overall(predictions: Predictions, metric: str) -> Value:
     """One metric as `evaluate` gives it, without computing the others."""
-    return next(_values(predictions, [metric]))
+    return next(evaluate(predictions, [metric], per_class=False))
 
 
 def overall_value(predictions: Predictions, metric: str) -> float:
     return overall(predictions, metric).value
 
 
-def overall_items(predictions: Predictions, metrics: Collection[str]) -> list[Value]:
-    return list(_values(predictions, metrics))
-
-
 def overall_values(predictions: Predictions, metrics: Collection[str]) -> dict[str, float]:
     """Several metrics, with the work that they share done once."""
-    return {item.metric: item.value for item in _values(predictions, metrics)}
+    return {item.metric: item.value for item in evaluate(predictions, metrics, per_class=False)}
 
 
 def influences(predictions: Predictions, metrics: Collection[str]) -> Iterator[Influence]:
@@ -46,9 +37,10 @@ def no_values(metrics: Collection[str], reason: str, classes: int) -> Iterator[V
             yield Value(name, nan, reason, code)
 
 
-def _values(
-    predictions: Predictions, metrics: Collection[str], per_class: bool = False
+def evaluate(
+    predictions: Predictions, metrics: Collection[str] = METRICS, per_class: bool = True
 ) -> Iterator[Value]:
+    """The metrics that come from predictions, overall and for each class."""
     for family, names in _by_family(metrics).items():
         if _lack(predictions, family):
             reason = f"the model gives no {family.needs}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from samefold.arrays import Floats
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.counts import class_rates, class_totals, overall_counts
+from samefold.evaluation.counts import class_totals, outcomes, overall_counts, rates
 from samefold.evaluation.metrics.outputs import Influence, Value
 from samefold.evaluation.predictions import Predictions
 
@@ -42,7 +42,7 @@ def values(predictions: Predictions, metrics: Sequence[str], per_class: bool) ->
         elif is_macro and METRICS[name].per_class:
             remark = "macro average over the classes"
         yield _over_repeats(name, by_repeat, reason, remark)
-    for name, by_class in class_rates(totals).items() if per_class else ():
+    for name, by_class in rates(*outcomes(totals)).items() if per_class else ():
         reason = UNDEFINED_WHEN[name].format("this class")
         for code in range(predictions.classes):
             yield _over_repeats(name, by_class[:, code], reason, of_class=code)

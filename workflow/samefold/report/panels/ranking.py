@@ -11,7 +11,7 @@ from samefold.drawing.blocks import Block, Figure, Gallery
 from samefold.drawing.numbers import capitalised, score
 from samefold.drawing.palette import GREY
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference import Interval
+from samefold.evaluation.inference.bounds import Interval
 from samefold.evaluation.results import ModelResult
 from samefold.report.panels.view import DatasetView
 

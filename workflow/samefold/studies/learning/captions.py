@@ -110,7 +110,7 @@ def _points(curves: Curves, place: int, table: str = "learning") -> pd.DataFrame
 
 
 def _sign(points: pd.DataFrame) -> int:
-    return 1 if METRICS[points["metric"].iloc[0]].higher_is_better else -1
+    return METRICS[points["metric"].iloc[0]].direction
 
 
 def _best(points: pd.DataFrame) -> list[str]:

@@ -26,8 +26,8 @@ CONFIDENCE = 0.95
 def experiments(context: TaskContext) -> Findings:
     model = context.recipe.model
     cells = dict.fromkeys(EXPERIMENTS, UNFINISHED)
-    settled = cache(lambda: _tuned_once(context.recipe))
-    draws = cache(lambda number: Draw(settled(), number, context.memory))
+    tuned = cache(lambda: _tuned_once(context.recipe))
+    draws = cache(lambda number: Draw(tuned(), number, context.memory))
     for name, experiment in EXPERIMENTS.items():
         context.keep(findings_of(model, cells))
         outcomes: list[Outcome] = []

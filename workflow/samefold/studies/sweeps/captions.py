@@ -104,7 +104,7 @@ def _with_score(table: pd.DataFrame, value: float) -> str:
 
 
 def _gap(table: pd.DataFrame) -> Iterator[str]:
-    sign = 1 if METRICS[table["metric"][0]].higher_is_better else -1
+    sign = METRICS[table["metric"][0]].direction
     gaps = (sign * (table["train"] - table["test"])).dropna()
     if len(gaps) and gaps.max() >= NOTABLE_GAP:
         widest = _named(table.loc[gaps.index[gaps.map(score) == score(gaps.max())]])

@@ -12,7 +12,7 @@ from samefold.config import DatasetSpec
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.generators import generate
 from samefold.datasets.splits import NEVER_TESTED, Folds
-from samefold.evaluation.inference import Interval, intervals
+from samefold.evaluation.inference.bounds import Interval, intervals
 from samefold.messages import reason_for
 from samefold.studies.context import Findings, TaskContext
 from samefold.studies.sampling import learnable, with_rows
@@ -99,7 +99,7 @@ def _steps(sample: Sample, is_drawn: bool) -> Iterator[Step]:
                         label, outcome, surface_of(*fitted, seed, marks_support="C" in params)
                     )
             else:
-                step = Step(label, outcome, intervals=intervals(outcome.test, sample.folds, seed))
+                step = Step(label, outcome, intervals=intervals(outcome.test, sample.folds))
         except Exception as error:  # One value that this table cannot take leaves the others.
             step = Step(label, None, failure=reason_for(error))
         yield step
