@@ -20,9 +20,9 @@ from samefold.evaluation.scoring import score_model
 from samefold.models.recipe import Recipe
 from samefold.report.notebook import notebook_summary
 from samefold.report.page import Contents, render_page
-from samefold.report.panels.draw import dataset_panel
 from samefold.report.parts import DRAWN_PARTS
 from samefold.report.plain import plain_summary
+from samefold.steps.draw import draw_dataset
 from samefold.steps.score import judge
 from samefold.studies.panel_settings import PanelSettings
 
@@ -36,7 +36,7 @@ CONFIG = Config(
 
 @pytest.fixture(scope="module")
 def compared():
-    """The result, of which one model failed, and each model's predictions."""
+    """The result, of which one model failed, and the scored models."""
     data, spec, scored = clouds(60), CONFIG.datasets[0], []
     folds = make_folds(data.target, CONFIG.resampling, 0)
     for model in CONFIG.models:
@@ -46,13 +46,13 @@ def compared():
             fits, parts = [Fit(0, split.fold, failure="It <b>broke</b>") for split in folds], []
         scored.append(score_model(model.name, fits, parts, data, folds, None, 0))
     result = judge(data, folds, scored, [], Criteria.of(CONFIG, spec))
-    return result, {item.result.name: item.predictions for item in scored}.__getitem__
+    return result, scored
 
 
 def contents_of(compared, in_python):
-    result, predictions = compared
+    result, scored = compared
     panels = [
-        dataset_panel(PanelSettings.of(CONFIG), part, result, predictions, in_python)
+        draw_dataset(result, scored, PanelSettings.of(CONFIG), part, in_python)
         for part in DRAWN_PARTS
     ]
     finals = [FinalModel("table", HOSTILE)]
@@ -72,7 +72,7 @@ def test_in_python_nothing_names_a_command_or_a_file(compared, contents):
     outside = r"samefold (run|predict)|reports/"
     in_python = [
         *texts(contents_of(compared, in_python=True)),
-        notebook_summary(contents.results, CONFIG),
+        notebook_summary(*contents.results, CONFIG),
     ]
     assert all(re.search(outside, text) for text in texts(contents))
     assert not any(re.search(outside, text) for text in in_python)
@@ -93,7 +93,7 @@ def test_a_notebooks_settings_neither_reach_a_figure_nor_are_changed(compared, c
     with mpl.rc_context({"axes.facecolor": "black", "font.size": 30, "savefig.bbox": "tight"}):
         # Read as a plain dict: the usual way would choose a backend.
         before, open_figures = list(dict.items(mpl.rcParams)), plt.get_fignums()
-        panel = dataset_panel(PanelSettings.of(CONFIG), "models", *compared)
+        panel = draw_dataset(*compared, PanelSettings.of(CONFIG), "models", False)
         assert list(dict.items(mpl.rcParams)) == before
         assert plt.get_fignums() == open_figures
     assert panel in contents.panels and list(figures_in(panel))
@@ -101,7 +101,7 @@ def test_a_notebooks_settings_neither_reach_a_figure_nor_are_changed(compared, c
 
 def test_the_notebooks_cell_says_what_the_plain_summary_says(compared, tab):
     result = compared[0]
-    fragment = notebook_summary([result], CONFIG)
+    fragment = notebook_summary(result, CONFIG)
     tab.set_content(f'<body style="background: black; color: rgb(1, 2, 3)">{fragment}</body>')
     plain = plain_summary([result], CONFIG, in_python=True)
     assert headline(result.verdict) in tab.locator("p").first.inner_text()

@@ -13,10 +13,10 @@ from samefold.datasets.generators import generate
 from samefold.datasets.splits import Folds, make_folds
 from samefold.drawing.blocks import Details, Gallery, Panel, figures_in
 from samefold.engine.loading import load_config
+from samefold.steps.draw import draw_study
 from samefold.studies.catalogue import STUDIES, planned_tasks
 from samefold.studies.context import TaskContext
 from samefold.studies.panel_settings import PanelSettings
-from samefold.studies.view import study_panel
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,10 @@ class Run:
 
     def blocks(self):
         study = self.config.studies[0]
-        return study_panel(PanelSettings.of(self.config), STUDIES[study].draw, self.findings).blocks
+        tasks, found = zip(*self.findings, strict=True)
+        return draw_study(
+            found, [], PanelSettings.of(self.config), tasks, STUDIES[study].draw
+        ).blocks
 
     def drawn(self):
         """All of the panel's words, and its figures."""

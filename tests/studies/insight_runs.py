@@ -18,10 +18,10 @@ from samefold.drawing.blocks import Cell, Details, Figure, Gallery, Overview, Ta
 from samefold.evaluation.inference.verdict import Verdict
 from samefold.evaluation.results import DatasetResult
 from samefold.steps import store
+from samefold.steps.draw import draw_study
 from samefold.studies.catalogue import STUDIES
 from samefold.studies.context import TaskContext
 from samefold.studies.panel_settings import PanelSettings
-from samefold.studies.view import study_panel
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,8 @@ def run(study, dataset=None, only=None, **settings):
 def drawn(view, study=None, verdict=None):
     draw = STUDIES[study or view.findings[0][0].study].draw
     results = [result_with(verdict, view.config.datasets[0].name)] if verdict else []
-    return study_panel(PanelSettings.of(view.config), draw, view.findings, results).blocks
+    tasks, found = zip(*view.findings, strict=True)
+    return draw_study(found, results, PanelSettings.of(view.config), tasks, draw).blocks
 
 
 def result_with(verdict, name):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from contextvars import ContextVar
+from os.path import commonprefix
 
 from samefold.naming import printable
 
@@ -19,8 +20,8 @@ def labels(texts: Iterable[str], longest: int = LONGEST_LABEL) -> list[str]:
     short = {text: _cut(text, longest) for text in texts}
     for alike in _alike(short):
         for text in alike:
-            shared = max(_shared_letters(text, other) for other in alike if other != text)
-            short[text] = _cut(_from_difference(text, shared, longest), longest)
+            starts = (commonprefix([text, other]) for other in alike if other != text)  # noqa: RUF071
+            short[text] = _cut(_from_difference(text, max(map(len, starts)), longest), longest)
     for alike in _alike(short):
         for number, text in enumerate(alike, 1):
             short[text] = f"{_cut(short[text], longest - 4)} ({number})"
@@ -37,11 +38,6 @@ def _cut(text: str, longest: int = LONGEST_LABEL) -> str:
 def _alike(short: dict[str, str]) -> list[list[str]]:
     repeated = [stub for stub, count in Counter(short.values()).items() if count > 1]
     return [[text for text in short if short[text] == stub] for stub in repeated]
-
-
-def _shared_letters(one: str, other: str) -> int:
-    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing, min(len(one), len(other)))
 
 
 def _from_difference(text: str, shared: int, longest: int) -> str:

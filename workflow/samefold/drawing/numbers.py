@@ -1,5 +1,6 @@
 """Text as a reader wants it: three significant digits, and a dash where there is no number."""
 
+from collections.abc import Callable
 from math import floor, isfinite, isnan, log10
 
 NONE = "–"
@@ -19,8 +20,8 @@ def number(value: float) -> str:
     return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
 
 
-def span(low: float, high: float) -> str:
-    return NONE if isnan(low) or isnan(high) else f"{score(low)} to {score(high)}"
+def span(low: float, high: float, shown: Callable[[float], str] = score) -> str:
+    return NONE if isnan(low) or isnan(high) else f"{shown(low)} to {shown(high)}"
 
 
 def seconds(value: float) -> str:

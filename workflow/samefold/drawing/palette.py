@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from samefold.config import ModelSpec
-from samefold.drawing.blocks import Cell
+from samefold.drawing.blocks import Cell, Leaf, Option, Switch
 from samefold.evaluation.results import titles_of
 
 # The first 13 are Paul Tol's, for readers with colour blindness. The others fill their gaps.
@@ -63,3 +63,14 @@ def titles_in(styles: Styles) -> dict[str, str]:
 def model_cell(name: str, styles: Styles) -> Cell:
     style = styles[name]
     return Cell(style.title, colour=style.colour, hint=name)
+
+
+def model_switch(
+    blocks: Mapping[str, list[Leaf]], styles: Styles, final: str | None
+) -> list[Switch]:
+    """It opens on the final model. A model without blocks is not offered."""
+    names = [name for name in blocks if blocks[name]]
+    options = [
+        Option(name, styles[name].title, styles[name].colour, blocks[name]) for name in names
+    ]
+    return [Switch(options, min(names, key=lambda name: name != final))] if names else []

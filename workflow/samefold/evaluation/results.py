@@ -152,6 +152,11 @@ class DatasetResult:
         placed = [(by_name.pop(standing.name), standing) for standing in self.verdict.standings]
         return [*placed, *((model, None) for model in by_name.values())]
 
+    @property
+    def complete(self) -> list[ModelResult]:
+        """The models whose fits all finished, the best first."""
+        return [model for model, _ in self.ranked() if model.is_complete]
+
     def final_model(self, named: str | None) -> str | None:
         """The model to save, given `final_model`. One that is named "best" wins that name."""
         if named == BEST and all(model.name != BEST for model in self.models):

@@ -41,7 +41,7 @@ def results_of(plan: Plan, values: Mapping[str, Any]) -> Results:
         models={name: model or UserError(f"There is no final model. {record.failure}")},
         page=partial(_page, contents, panels),
         manuscript=partial(_manuscript, contents),
-        html=notebook_summary([result], config, finals=[record]),
+        html=notebook_summary(result, config, finals=[record]),
     )
 
 

@@ -1,6 +1,7 @@
 """The part on calibration: its numbers, and the smooth curve."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import ceil, isnan
 
 from samefold.checks.calibration import calibration_finding
@@ -16,13 +17,12 @@ from samefold.drawing.blocks import (
     Rows,
     Table,
 )
-from samefold.drawing.numbers import NONE, capitalised, decimals
+from samefold.drawing.numbers import NONE, capitalised, decimals, span
 from samefold.drawing.palette import ModelStyle, Styles, model_cell
 from samefold.evaluation.calibration import Calibration, Measure
 from samefold.evaluation.results import ModelResult
 from samefold.messages import quoted
 from samefold.report.section_view import SectionView
-from samefold.report.subject import complete_models, model_switch
 
 MEASURES = ("Observed / expected", "Intercept", "Slope")
 IDEALS = (1, 0, 1)
@@ -38,27 +38,14 @@ ABOUT_THE_CURVE = (
 
 
 def blocks(view: SectionView) -> list[Block]:
-    result, styles, classes = view.result, view.styles, view.result.summary.classes
-    models = [
-        model
-        for model in complete_models(result)
-        if model.calibration and not styles[model.name].is_baseline
-    ]
-    if not models:
+    if not (models := [model for model in view.learners if model.calibration]):
         return []
-
-    def of_model(model: ModelResult) -> list[Leaf]:
-        style = styles[model.name]
-        return [] if style.is_baseline else calibration_blocks(model, style, classes)
-
-    switch = model_switch(result, styles, view.final.model, of_model)
-    if result.summary.positive is None:
+    classes = view.result.summary.classes
+    switch = view.switch(partial(calibration_blocks, classes=classes))
+    if view.result.summary.positive is None:
         return [*switch, Paragraph(f"Each class is set against the rest. {HOW_TO_READ}", "muted")]
-    return [
-        *switch,
-        Paragraph(ABOUT_THE_CURVE, "muted"),
-        calibration_table(models, styles, classes),
-    ]
+    table = calibration_table(models, view.styles, classes)
+    return [*switch, Paragraph(ABOUT_THE_CURVE, "muted"), table]
 
 
 def calibration_blocks(model: ModelResult, style: ModelStyle, classes: Sequence[str]) -> list[Leaf]:
@@ -78,10 +65,11 @@ def calibration_chart(item: Calibration, style: ModelStyle, classes: Sequence[st
     if not (curve := item.curve):
         return []
     # A rare class's probabilities would otherwise huddle in a corner.
-    span = 0, min(1, ceil(20 * max(*curve.predicted, *curve.observed)) / 20)
+    limits = 0, min(1, ceil(20 * max(*curve.predicted, *curve.observed)) / 20)
     line = Line("", style.colour, curve.predicted, curve.observed, "-", curve.low, curve.high)
     x_label = f"Predicted probability of {quoted(classes[item.of_class])}"
-    return [Chart(f"Calibration: {style.title}", x_label, "Observed share", [line], "", span, span)]
+    title = f"Calibration: {style.title}"
+    return [Chart(title, x_label, "Observed share", [line], "", limits, limits)]
 
 
 def calibration_table(
@@ -115,9 +103,7 @@ def _cell(measure: Measure) -> Cell:
     note = capitalised((measure.note or "").removeprefix("undefined: "))
     if isnan(measure.value):
         return Cell(NONE, note, "muted")
-    ends = (
-        "" if isnan(measure.low) else f"{decimals(measure.low, 2)} to {decimals(measure.high, 2)}"
-    )
+    ends = span(measure.low, measure.high, partial(decimals, places=2)).strip(NONE)
     return Cell(decimals(measure.value, 2), ends, hint=note)
 
 

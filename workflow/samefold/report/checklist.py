@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from samefold.drawing.blocks import Block, Cell, Paragraph, Table
 from samefold.report.parts import PARTS
 from samefold.report.section_view import SectionView
-from samefold.report.subject import complete_models
 from samefold.studies.explain import plan as explain
 
 ODDS = "odds"
@@ -127,7 +126,7 @@ def checklist_table(view: SectionView, places: Mapping[str, Cell]) -> Table:
 
 def _remedy(view: SectionView, part: str) -> str:
     """What would add a part that is absent."""
-    if all(view.styles[model.name].is_baseline for model in complete_models(view.result)):
+    if not view.learners:
         return FINISHED
     if part == "net-benefit" and view.result.summary.positive is None:
         return "Needs an outcome with two classes"

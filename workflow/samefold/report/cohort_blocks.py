@@ -1,14 +1,17 @@
 """What both pages show of a cohort: the comparison's, and that of `samefold validate`."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import isnan
 
 from samefold.checks.external import part_in_words
 from samefold.drawing.blocks import Cell, Leaf, Paragraph, Rows, Table, Tone
-from samefold.drawing.numbers import NONE, capitalised, decimals, number, score, sentences
+from samefold.drawing.numbers import NONE, capitalised, decimals, number, score, sentences, span
 from samefold.evaluation.catalogue import CALIBRATION_METRICS, METRICS
 from samefold.evaluation.external.description import Description, Size
 from samefold.evaluation.external.shift import LEAST_GAP, Shift
+from samefold.evaluation.inference.bounds import Interval
+from samefold.evaluation.metrics import Value
 from samefold.evaluation.results import Check, ModelResult
 from samefold.messages import counted, listing, percent, quoted
 
@@ -34,10 +37,14 @@ def defined(metrics: Iterable[str], models: Sequence[ModelResult]) -> list[str]:
 
 
 def estimate_cell(model: ModelResult, metric: str) -> Cell:
-    item, interval = model.overall(metric), model.intervals.get(metric)
-    places = 2 if metric in CALIBRATION_METRICS else 3
-    ends = interval and f"{decimals(interval.low, places)} to {decimals(interval.high, places)}"
-    return Cell(decimals(item.value, places), ends or "", hint=item.note or "")
+    item = model.overall(metric)
+    return value_cell(item, model.interval(item))
+
+
+def value_cell(item: Value, interval: Interval | None) -> Cell:
+    shown = partial(decimals, places=2) if item.metric in CALIBRATION_METRICS else score
+    ends = span(interval.low, interval.high, shown).strip(NONE) if interval else ""
+    return Cell(shown(item.value), ends, hint=item.note or "")
 
 
 def cohort_sentence(about: Description, model: ModelResult, title: str, metric: str) -> str:

@@ -5,7 +5,6 @@ from pkgutil import resolve_name
 from samefold.drawing.blocks import Block, Cell, Code, Paragraph, Rows, Table, Tone
 from samefold.drawing.numbers import capitalised, sentences
 from samefold.drawing.palette import titles_in
-from samefold.evaluation.inference.headline import tie_sentence
 from samefold.evaluation.inference.wording import sentence
 from samefold.evaluation.results import DatasetResult
 from samefold.evaluation.tables import choices
@@ -14,7 +13,6 @@ from samefold.report import advice, decisions, model_tables
 from samefold.report.answer import tested_sentence
 from samefold.report.methods import data_sentence, methods_paragraph
 from samefold.report.section_view import SectionView
-from samefold.report.subject import complete_models
 from samefold.studies.catalogue import ALL_STUDIES
 
 MOST_LISTED_COLUMNS = 200
@@ -51,29 +49,6 @@ def beside_ranking(view: SectionView) -> list[Block]:
             found = {task.model: found for task, found in view.findings if task.study == name}
             blocks += resolve_name(study.beside_ranking)(view.result, view.styles, found)
     return blocks
-
-
-def operating_point(view: SectionView) -> list[Block]:
-    return model_tables.operating_point_blocks(view.result, view.styles)
-
-
-def differences(view: SectionView) -> list[Block]:
-    if len(view.result.verdict.standings) < 2:
-        return []
-    table = model_tables.comparisons_table(view.result, view.styles)
-    return [Paragraph(tie), table] if (tie := tie_sentence(view.result.verdict)) else [table]
-
-
-def metrics(view: SectionView) -> list[Block]:
-    if not complete_models(view.result):
-        return []
-    return [*model_tables.metrics_tables(view.result, view.styles)]
-
-
-def tuning(view: SectionView) -> list[Block]:
-    models, styles = view.result.models, view.styles
-    tables = (model_tables.tuning_table(model, styles, view.in_python) for model in models)
-    return [table for table in tables if table]
 
 
 def how_to_use(view: SectionView) -> list[Block]:

@@ -49,7 +49,6 @@ def thresholds_of(fits: Sequence[Fit | FinalModel]) -> str:
 def _rule(result: DatasetResult, source: str | None, fits: Sequence[Fit | FinalModel]) -> str:
     summary, costs, point = result.summary, result.costs, result.operating_point
     if summary.positive is None or source in (None, "own"):
-        rule = "a row gets the class with the highest score"
         if source == "prevalence":
             return (
                 "a row gets the class with the highest probability relative to its prevalence in "
@@ -64,9 +63,8 @@ def _rule(result: DatasetResult, source: str | None, fits: Sequence[Fit | FinalM
             return "a row gets the class that the estimator itself predicts"
         if source is not None:
             return "a row gets the class with the highest probability times its class weight"
-        return rule + ", which for a probability is a threshold of 0.5" * (
-            len(summary.classes) == 2
-        )
+        of_two = ", which for a probability is a threshold of 0.5" * (len(summary.classes) == 2)
+        return f"a row gets the class with the highest score{of_two}"
     called = (
         f"a row is called {quoted(summary.classes[summary.positive])} if it reaches a threshold"
     )
@@ -95,9 +93,8 @@ def calibration_sentence(
 ) -> str:
     counts = {
         model.name: count
-        for model, _ in result.ranked()
-        if model.is_complete
-        and only in (None, model.name)
+        for model in result.complete
+        if only in (None, model.name)
         and (count := sum(bool(fit.calibration) for fit in model.fits))
     }
     if not counts:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from samefold.checks.external import overlap_checks
 from samefold.drawing.blocks import Block, Cell, Heading, Leaf, Overview, Paragraph, Rows, Table
 from samefold.drawing.numbers import p_value, score, sentences, span
-from samefold.drawing.palette import model_cell, titles_in
+from samefold.drawing.palette import ModelStyle, model_cell, titles_in
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.external.shift import LEAST_GAP
 from samefold.evaluation.inference.verdict import both_ways
@@ -26,7 +26,6 @@ from samefold.report.cohort_blocks import (
 from samefold.report.net_benefit import decision_blocks
 from samefold.report.section_view import SectionView
 from samefold.report.subgroups import subgroup_blocks
-from samefold.report.subject import model_switch
 
 AT_A_GLANCE = ("auc", "observed_to_expected", "calibration_slope")
 OF_EVERY_MODEL = ("auc", "tpr", "tnr", "observed_to_expected", "calibration_slope")
@@ -107,9 +106,8 @@ def _overview(view: SectionView) -> list[Overview]:
 def _of_cohort(view: SectionView, cohort: CohortResult) -> list[Block]:
     about, by_name = cohort.about, {model.name: model for model in cohort.models}
 
-    def of_model(internal: ModelResult) -> list[Leaf]:
-        model, style = by_name[internal.name], view.styles[internal.name]
-        if style.is_baseline or not model.is_complete:
+    def of_model(internal: ModelResult, style: ModelStyle) -> list[Leaf]:
+        if not (model := by_name[internal.name]).is_complete:
             return []
         given = view.result.verdict.margin, about.classes, about.positive
         return [
@@ -124,7 +122,7 @@ def _of_cohort(view: SectionView, cohort: CohortResult) -> list[Block]:
         *check_blocks(overlap_checks(about)),
         _scores_table(view, by_name),
         *_differences(view, cohort),
-        *model_switch(view.result, view.styles, view.final.model, of_model),
+        *view.switch(of_model),
         Heading(f"Columns of {quoted(about.name)}"),
         *shift_blocks(about),
     ]

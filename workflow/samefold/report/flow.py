@@ -3,19 +3,15 @@
 from samefold.drawing.blocks import Block, Table
 from samefold.drawing.numbers import capitalised
 from samefold.evaluation.flow import Step, flow_of
-from samefold.evaluation.results import DatasetResult
 from samefold.report.section_view import SectionView
 
 MOST_CLASSES = 8
 
 
 def blocks(view: SectionView) -> list[Block]:
-    summary = view.result.summary
-    has_nothing_to_tell = view.spec.generator and summary.tested_rows == summary.rows
-    return [] if has_nothing_to_tell else [flow_table(view.result)]
-
-
-def flow_table(result: DatasetResult) -> Table:
+    result = view.result
+    if view.spec.generator and result.summary.tested_rows == result.summary.rows:
+        return []
     steps, classes = list(flow_of(result)), result.summary.classes
     columns = [("Step", [_words(step) for step in steps])]
     if result.external:
@@ -29,7 +25,7 @@ def flow_table(result: DatasetResult) -> Table:
         columns.append((label, [f"{step.counts[code]:,}" if step.counts else "" for step in steps]))
     header, cells = zip(*columns, strict=True)
     caption = "Rows read, left out and used. A gap in a feature never leaves a row out."
-    return Table(header, list(zip(*cells, strict=True)), caption, text_columns)
+    return [Table(header, list(zip(*cells, strict=True)), caption, text_columns)]
 
 
 def _words(step: Step) -> str:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from math import isfinite
 
 from samefold.drawing.blocks import Cell, Rows, Table
-from samefold.drawing.numbers import NONE, capitalised, score, sentences, span
+from samefold.drawing.numbers import NONE, capitalised, score, sentences
 from samefold.drawing.palette import model_cell
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.results import DatasetResult
+from samefold.report.cohort_blocks import estimate_cell
 from samefold.report.section_view import SectionView
 
 MOST_WITH_BARS = 4
@@ -42,9 +43,7 @@ def _ranked(view: SectionView) -> Rows:
         if standing:
             text = f"{standing.rank}. {name.text}"
             name = replace(name, text=text, tone=cell.tone, link=cell.link)
-        interval = model.intervals.get(metric)
-        bounds = span(interval.low, interval.high) if interval else NONE
-        rows.append([name, replace(cell, link=""), bounds])
+        rows.append([name, replace(cell, link=""), estimate_cell(model, metric).below or NONE])
     return rows
 
 

@@ -19,7 +19,6 @@ from samefold.report.methods import data_sentence
 from samefold.report.notices import notices
 from samefold.report.page import Contents, dataset_chapter, page_title
 from samefold.report.section_view import SectionView
-from samefold.report.subject import complete_models
 from samefold.report.word import Numbered, Text, word_file
 from samefold.studies.explain import odds_table
 from samefold.studies.explain.plan import ODDS
@@ -93,10 +92,8 @@ def _results(view: SectionView, parts: Parts) -> str:
     result, summary = view.result, view.result.summary
     said = [f"The analysis used {data_sentence(summary)}.", tested_sentence(result)]
     said.append(sentence(result.verdict))
-    for model in complete_models(result):
+    for model in (model for model in view.learners if model.name == view.final.model):
         style = view.styles[model.name]
-        if model.name != view.final.model or style.is_baseline:
-            continue
         if result.verdict.beats_baseline and (fact := expected_score(result.verdict, model.name)):
             said.append(f"{fact.label} from the final model, {style.title}:")
             said.append(f"{fact.value} ({fact.below}).")
@@ -111,7 +108,7 @@ def _results(view: SectionView, parts: Parts) -> str:
 def _performance(view: SectionView) -> list[Table]:
     """Of the page's many metrics, those that papers give."""
     result, summary = view.result, view.result.summary
-    if not (models := complete_models(result)):
+    if not (models := result.complete):
         return []
     metrics = defined([result.verdict.metric, *PERFORMANCE], models)
     rows: Rows = [

@@ -18,14 +18,16 @@ from samefold.drawing.numbers import (
 )
 from samefold.drawing.palette import Styles, model_cell, titles_in
 from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.inference.headline import tie_sentence
 from samefold.evaluation.inference.verdict import Standing
-from samefold.evaluation.metrics import Value
 from samefold.evaluation.results import DatasetResult, ModelResult
 from samefold.evaluation.tables import choices
 from samefold.evaluation.thresholds import RATES as DEMANDS
 from samefold.messages import listing, percent, quoted
 from samefold.report import advice
+from samefold.report.cohort_blocks import estimate_cell, value_cell
 from samefold.report.decisions import threshold_sentence, thresholds_of
+from samefold.report.section_view import SectionView
 
 BESIDE_THE_RANKING = ("accuracy", "balanced_accuracy", "auc", "f1", "mcc")
 RATES = ("tpr", "tnr", "fpr", "fnr", "ppv", "npv", "fdr", "for")
@@ -53,8 +55,8 @@ def ranked_table(result: DatasetResult, styles: Styles) -> Table:
             [
                 Cell(name, _standing(result, model, standing), tone, style.colour, model.name),
                 value,
-                _interval(model, metric),
-                *(_value(model.overall(other)) for other in (*others, "train_accuracy")),
+                estimate_cell(model, metric).below or NONE,
+                *(value_cell(model.overall(other), None) for other in (*others, "train_accuracy")),
                 seconds(model.value("fit_seconds")),
             ]
         )
@@ -89,21 +91,10 @@ def _title(metric: str) -> str:
     return metric.upper() if metric in RATES else capitalised(METRICS[metric].title)
 
 
-def _value(item: Value, below: str = "") -> Cell:
-    return Cell(score(item.value), below, hint=item.note or "")
-
-
-def _estimate(model: ModelResult, metric: str) -> Cell:
-    return _value(model.overall(metric), _interval(model, metric).strip(NONE))
-
-
-def _interval(model: ModelResult, metric: str) -> str:
-    interval = model.intervals.get(metric)
-    return span(interval.low, interval.high) if interval else NONE
-
-
-def comparisons_table(result: DatasetResult, styles: Styles) -> Table:
-    verdict = result.verdict
+def differences(view: SectionView) -> list[Block]:
+    verdict, styles = view.result.verdict, view.styles
+    if len(verdict.standings) < 2:
+        return []
     rows: Rows = [
         [
             model_cell(item.name, styles),
@@ -131,10 +122,12 @@ def comparisons_table(result: DatasetResult, styles: Styles) -> Table:
             " The last column has about how many rows it would take to detect a tied model's "
             "difference, or the margin if that is larger, with a power of 80%."
         )
-    return Table(header, [row[: len(header)] for row in rows], caption)
+    table = Table(header, [row[: len(header)] for row in rows], caption)
+    return [Paragraph(tie), table] if (tie := tie_sentence(verdict)) else [table]
 
 
-def metrics_tables(result: DatasetResult, styles: Styles) -> list[Table]:
+def metrics(view: SectionView) -> list[Table]:
+    result, styles = view.result, view.styles
     losses = ("f1", "mcc", "auc", "average_precision", "log_loss", "brier")
     averaged = [
         f"{name}_{how}" for name in ("tpr", "ppv", "f1", "auc") for how in ("macro", "micro")
@@ -147,15 +140,15 @@ def metrics_tables(result: DatasetResult, styles: Styles) -> list[Table]:
         tuple(averaged): "A macro average weighs all classes the same, and a micro one all rows. "
         "The thresholds are again the same.",
     }
-    return [_metrics_table(result, styles, *item) for item in captions.items()]
+    return [_metrics_table(result, styles, *item) for item in captions.items() if result.complete]
 
 
 def _metrics_table(
     result: DatasetResult, styles: Styles, metrics: Sequence[str], caption: str
 ) -> Table:
-    models = [model for model, _ in result.ranked() if model.is_complete]
+    models = result.complete
     rows = [
-        [model_cell(model.name, styles), *(_estimate(model, name) for name in metrics)]
+        [model_cell(model.name, styles), *(estimate_cell(model, name) for name in metrics)]
         for model in models
     ]
     absent = [
@@ -169,19 +162,15 @@ def _metrics_table(
 
 def classes_table(result: DatasetResult, model: ModelResult, styles: Styles) -> Table:
     values = {(item.metric, item.of_class): item for item in model.values}
+    cells = {key: value_cell(item, model.interval(item)) for key, item in values.items()}
     summary = result.summary
-
-    def cell(metric: str, code: int) -> Cell:
-        interval = model.class_intervals.get(metric, {}).get(code)
-        return _value(values[metric, code], span(interval.low, interval.high) if interval else "")
-
     codes = range(len(summary.classes))
     hardest = np.argsort([values["f1", code].value for code in codes], kind="stable")
     rows: Rows = [
         [
             summary.classes[code],
             f"{summary.tested_counts[code]:,}",
-            *(cell(metric, code) for metric in OF_A_CLASS),
+            *(cells[metric, code] for metric in OF_A_CLASS),
         ]
         for code in sorted(hardest[:MOST_LISTED_CLASSES])
     ]
@@ -192,7 +181,12 @@ def classes_table(result: DatasetResult, model: ModelResult, styles: Styles) -> 
     return Table(["By class", "Tested rows", *OF_A_CLASS.values()], rows, caption)
 
 
-def tuning_table(model: ModelResult, styles: Styles, in_python: bool) -> Table | None:
+def tuning(view: SectionView) -> list[Table]:
+    tables = (_tuning_table(model, view.styles, view.in_python) for model in view.result.models)
+    return [table for table in tables if table]
+
+
+def _tuning_table(model: ModelResult, styles: Styles, in_python: bool) -> Table | None:
     # A threshold that no search chose is stated with the rates.
     if not any(fit.chosen or fit.weights or fit.threshold_source == "rate" for fit in model.fits):
         return None
@@ -218,11 +212,10 @@ def tuning_table(model: ModelResult, styles: Styles, in_python: bool) -> Table |
     return Table([f"{styles[model.name].title}, in fold", *names], rows, caption)
 
 
-def operating_point_blocks(result: DatasetResult, styles: Styles) -> list[Block]:
+def operating_point(view: SectionView) -> list[Block]:
+    result, styles = view.result, view.styles
     models = [
-        model
-        for model, _ in result.ranked()
-        if model.is_complete and any(fit.threshold is not None for fit in model.fits)
+        model for model in result.complete if any(fit.threshold is not None for fit in model.fits)
     ]
     point = result.operating_point
     if result.summary.positive is None or not models:
@@ -243,7 +236,7 @@ def operating_point_blocks(result: DatasetResult, styles: Styles) -> list[Block]
     rows: Rows = [
         [
             model_cell(model.name, styles),
-            *(_estimate(model, DEMANDS[name]) for name in TITLES),
+            *(estimate_cell(model, DEMANDS[name]) for name in TITLES),
             thresholds_of(model.fits),
         ]
         for model in models

@@ -10,7 +10,6 @@ from samefold.evaluation.net_benefit import Band, DecisionCurve
 from samefold.evaluation.results import DatasetResult, ModelResult
 from samefold.messages import listing, quoted
 from samefold.report.section_view import SectionView
-from samefold.report.subject import complete_models, model_switch
 
 USUAL_THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.5)
 RARE_THRESHOLDS = (0.005, 0.01, 0.02, 0.05, 0.1)
@@ -18,19 +17,12 @@ MOST_STRETCHES = 4
 
 
 def blocks(view: SectionView) -> list[Block]:
-    result, styles, summary = view.result, view.styles, view.result.summary
-    models = [
-        model
-        for model in complete_models(result)
-        if model.decision_curve and not styles[model.name].is_baseline
-    ]
+    models, summary = (
+        [model for model in view.learners if model.decision_curve],
+        view.result.summary,
+    )
     if not models or summary.positive is None:
         return []
-
-    def of_model(model: ModelResult) -> list[Leaf]:
-        style = styles[model.name]
-        return [] if style.is_baseline else decision_blocks(model, style)
-
     about = (
         f"A row is treated when its probability of {quoted(summary.classes[summary.positive])} "
         "reaches the threshold. Net benefit is the true positives per row, less the false "
@@ -38,12 +30,8 @@ def blocks(view: SectionView) -> list[Block]:
         "ones. Choose the threshold by that trade, and see which line is highest there. The band "
         "is a pointwise 95% interval."
     )
-    table = net_benefit_table(models, styles, set_threshold(result))
-    return [
-        *model_switch(result, styles, view.final.model, of_model),
-        Paragraph(about, "muted"),
-        table,
-    ]
+    table = net_benefit_table(models, view.styles, set_threshold(view.result))
+    return [*view.switch(decision_blocks), Paragraph(about, "muted"), table]
 
 
 def set_threshold(result: DatasetResult) -> float | None:

@@ -13,19 +13,14 @@ from samefold.report.plain import ranking_rows
 
 
 def notebook_summary(
-    results: Sequence[DatasetResult], config: Config, finals: Sequence[FinalModel] = ()
+    result: DatasetResult, config: Config, finals: Sequence[FinalModel] = ()
 ) -> str:
-    titles = titles_of(config.models)
-    answers = [
-        (
-            answer_to(item, config, spec),
-            notices([item], config, in_python=True),
-            ranking_rows(item),
-            summary_sentences(
-                item, config.final_model_of(spec), titles, in_python=True, finals=finals
-            ),
-            advice.predict(spec.name, in_python=True),
-        )
-        for spec, item in zip(config.datasets, results, strict=True)
-    ]
-    return render("notebook.html", answers=answers)
+    [spec], titles = config.datasets, titles_of(config.models)
+    return render(
+        "notebook.html",
+        answer=answer_to(result, config, spec),
+        notices=notices([result], config, in_python=True),
+        rows=ranking_rows(result),
+        remarks=summary_sentences(result, config.final_model_of(spec), titles, True, finals),
+        command=advice.predict(spec.name, in_python=True),
+    )

@@ -91,12 +91,6 @@ def page_title(contents: Contents) -> str:
     return f"{counted(learners, 'classifier')} on {names}"
 
 
-def short_page(title: str, lead: Sequence[Block], sections: Sequence[Section], version: str) -> str:
-    """A page with nothing folded. `lead` is its answer."""
-    shown = [section for section in sections if section.blocks]
-    return render("short.html", title=title, lead=lead, sections=shown, version=version)
-
-
 def dataset_chapter(
     contents: Contents, number: int, of_studies: Mapping[str, str]
 ) -> tuple[SectionView, Chapter]:

@@ -44,12 +44,12 @@ PARTS = {
     "operating-point": Part(
         "Operating point",
         "Sensitivity and specificity at the thresholds in use",
-        write="samefold.report.dataset_section:operating_point",
+        write="samefold.report.model_tables:operating_point",
     ),
     "differences": Part(
         "Differences",
         "Each model against the best",
-        write="samefold.report.dataset_section:differences",
+        write="samefold.report.model_tables:differences",
     ),
     "added-value": Part(
         "Added value",
@@ -59,7 +59,7 @@ PARTS = {
     "metrics": Part(
         "All metrics",
         "Every rate and loss, with its interval",
-        write="samefold.report.dataset_section:metrics",
+        write="samefold.report.model_tables:metrics",
     ),
     "external": Part(
         "External validation",
@@ -104,7 +104,7 @@ PARTS = {
     "tuning": Part(
         "Tuning",
         "Values chosen in each fold",
-        write="samefold.report.dataset_section:tuning",
+        write="samefold.report.model_tables:tuning",
     ),
     "final-model": Part(
         "Final model",

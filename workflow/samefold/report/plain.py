@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from samefold.config import Config
-from samefold.drawing.numbers import NONE, score, span
+from samefold.drawing.numbers import NONE, score
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.results import DatasetResult, FinalModel, titles_of
 from samefold.naming import printable
 from samefold.report.answer import answer_to
+from samefold.report.cohort_blocks import estimate_cell
 from samefold.report.decisions import summary_sentences
 from samefold.report.notices import notices
 
@@ -46,14 +47,13 @@ def ranking_rows(result: DatasetResult) -> list[tuple[str, str, str, str, str]]:
         if standing is None:
             rows.append((NONE, model.name, NONE, "", model.overall(metric).note or ""))
             continue
-        interval = model.intervals.get(metric)
         remarks = [
             first
             if standing.rank == 1
             else f"not told apart from {tied}" * standing.tied_with_best,
             "recommended" * (model.name == result.verdict.recommended),
         ]
-        bounds = span(interval.low, interval.high) if interval else NONE
+        bounds = estimate_cell(model, metric).below or NONE
         remark = ", ".join(filter(None, remarks))
         rows.append((str(standing.rank), model.name, score(standing.value), bounds, remark))
     return rows

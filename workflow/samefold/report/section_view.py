@@ -1,11 +1,12 @@
 """What the functions that write a part of a data set's section are given."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from samefold.config import Config, DatasetSpec
-from samefold.drawing.palette import Styles
-from samefold.evaluation.results import DatasetResult, FinalModel
+from samefold.drawing.blocks import Leaf, Switch
+from samefold.drawing.palette import ModelStyle, Styles, model_switch
+from samefold.evaluation.results import DatasetResult, FinalModel, ModelResult
 from samefold.studies.context import Findings
 from samefold.studies.task import Task
 
@@ -23,3 +24,12 @@ class SectionView:
     in_python: bool
     anchors: Mapping[str, str]
     """By name, those of the studies and of the earlier parts that the page shows."""
+
+    @property
+    def learners(self) -> list[ModelResult]:
+        """The models that finished, the best first, without the baseline."""
+        return [model for model in self.result.complete if not self.styles[model.name].is_baseline]
+
+    def switch(self, blocks_of: Callable[[ModelResult, ModelStyle], list[Leaf]]) -> list[Switch]:
+        blocks = {model.name: blocks_of(model, self.styles[model.name]) for model in self.learners}
+        return model_switch(blocks, self.styles, self.final.model)

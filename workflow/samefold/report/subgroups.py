@@ -1,44 +1,31 @@
 """The part on subgroups: a model's scores within each level."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import isnan
 
 from samefold.checks.subgroups import clear_gaps, subgroup_findings
 from samefold.drawing.blocks import Block, Cell, Leaf, Paragraph, Table
-from samefold.drawing.numbers import NONE, capitalised, decimals, sentences
-from samefold.evaluation.catalogue import CALIBRATION_METRICS, METRICS
+from samefold.drawing.numbers import NONE, capitalised, sentences
+from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.metrics import Value
 from samefold.evaluation.results import ModelResult
 from samefold.evaluation.subgroups import LEAST_PER_CLASS, RATIO, Subgroup
 from samefold.messages import counted, quoted
+from samefold.report.cohort_blocks import title_of, value_cell
 from samefold.report.section_view import SectionView
-from samefold.report.subject import model_switch
 
-HEADERS = {
-    "tpr": "Sensitivity",
-    "tnr": "Specificity",
-    RATIO: "Observed / expected",
-    "calibration_slope": "Calibration slope",
-}
+OF_TWO_CLASSES = ("auc", "tpr", "tnr", RATIO, "calibration_slope")
 OF_MORE_CLASSES = ("auc", "balanced_accuracy")
 
 
 def blocks(view: SectionView) -> list[Block]:
-    result = view.result
-    if not any(model.subgroups for model in result.models):
-        return []
-
-    def of_model(model: ModelResult) -> list[Leaf]:
-        if (style := view.styles[model.name]).is_baseline:
-            return []
-        summary = result.summary
-        given = result.verdict.margin, summary.classes, summary.positive
-        return subgroup_blocks(model, style.title, *given)
-
+    given = view.result.verdict.margin, view.result.summary.classes, view.result.summary.positive
     about = (
         "No model was fitted to a level. The tests allow for the number of comparisons, and where "
         "the intervals are wide, a real gap can go unseen."
     )
-    switch = model_switch(result, view.styles, view.final.model, of_model)
+    switch = view.switch(lambda model, style: subgroup_blocks(model, style.title, *given))
     return [*switch, Paragraph(about, "muted")] if switch else []
 
 
@@ -59,14 +46,14 @@ def subgroups_table(
     model: ModelResult, margin: float, classes: tuple[str, ...], positive: int | None
 ) -> Table:
     """Of a model that has subgroups."""
-    usual = OF_MORE_CLASSES if positive is None else ("auc", *HEADERS)
+    usual = OF_MORE_CLASSES if positive is None else OF_TWO_CLASSES
     metrics = [
         metric
         for metric in dict.fromkeys([model.subgroups[0].values[0].metric, *usual])
         if any(not isnan(subgroup.value(metric)) for subgroup in model.subgroups)
     ]
     header = ["Subgroup", "Rows", *([] if positive is None else [quoted(classes[positive])])]
-    header += [HEADERS.get(metric, capitalised(METRICS[metric].title)) for metric in metrics]
+    header += map(title_of, metrics)
     rows = []
     for subgroup in model.subgroups:
         marked = clear_gaps(subgroup, margin)
@@ -93,11 +80,9 @@ def _sizes(subgroup: Subgroup, positive: int | None) -> Iterator[Cell]:
 
 
 def _cell(subgroup: Subgroup, metric: str, is_marked: bool) -> Cell:
-    value, places = subgroup.value(metric), 2 if metric in CALIBRATION_METRICS else 3
-    if isnan(value):
+    if isnan(value := subgroup.value(metric)):
         return Cell(NONE, tone="muted")
-    interval = subgroup.intervals.get(metric)
-    ends = interval and f"{decimals(interval.low, places)} to {decimals(interval.high, places)}"
+    cell = value_cell(Value(metric, value), subgroup.intervals.get(metric))
     if is_marked:
-        return Cell(f"{decimals(value, places)}*", ends or "", "bad")
-    return Cell(decimals(value, places), ends or "", "muted" if subgroup.too_small else "")
+        return replace(cell, text=f"{cell.text}*", tone="bad")
+    return replace(cell, tone="muted" if subgroup.too_small else "")

@@ -8,7 +8,6 @@ from samefold.drawing.numbers import NONE, seconds, sentences
 from samefold.drawing.palette import Styles, model_cell
 from samefold.drawing.speed import fastest_and_slowest
 from samefold.report.section_view import SectionView
-from samefold.report.subject import complete_models
 
 TIMING_STUDY = "timing"
 MEASURES = {"fit_seconds": "to fit", "predict_seconds": "to classify the test rows"}
@@ -52,7 +51,7 @@ def _times(view: SectionView, measure: str) -> Times:
     idle = {spec.name for spec in view.config.models if spec.kind == "baseline" or spec.score}
     return {
         model.name: model.value(measure)
-        for model in complete_models(view.result)
+        for model in view.result.complete
         if model.name not in idle and model.value(measure) > 0
     }
 

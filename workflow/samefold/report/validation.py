@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from samefold import __version__
 from samefold.checks.external import overlap_checks, shift_check
-from samefold.drawing.blocks import Block, Fact, Facts, Leaf, Paragraph, Rows, Table
+from samefold.drawing.blocks import Block, Cell, Fact, Facts, Leaf, Paragraph, Rows, Table
 from samefold.drawing.numbers import number, sentences
 from samefold.drawing.palette import MODEL_COLOURS, ModelStyle
 from samefold.evaluation.catalogue import CALIBRATION_METRICS
@@ -24,8 +24,9 @@ from samefold.report.cohort_blocks import (
     size_in_words,
     title_of,
 )
+from samefold.report.html import render
 from samefold.report.net_benefit import decision_blocks, net_benefit_table
-from samefold.report.page import Section, short_page
+from samefold.report.page import Section
 from samefold.report.subgroups import subgroup_blocks
 
 AT_A_GLANCE = ("auc", "tpr", "tnr", "observed_to_expected", "calibration_slope")
@@ -50,6 +51,11 @@ class Validation:
     def model(self) -> ModelResult:
         return self.cohort.models[0]
 
+    def cells(self, *metrics: str) -> dict[str, Cell]:
+        return {
+            title_of(at): estimate_cell(self.model, at) for at in defined(metrics, [self.model])
+        }
+
     @property
     def warnings(self) -> list[Check]:
         return [check for check in self.checks if check.status == "warning"]
@@ -65,9 +71,7 @@ class Validation:
 
 
 def plain_validation(validation: Validation) -> str:
-    model = validation.model
-    metrics = defined([*OF_RANKING, *OF_LABELS, *CALIBRATION_METRICS], [model])
-    cells = {title_of(metric): estimate_cell(model, metric) for metric in metrics}
+    cells = validation.cells(*OF_RANKING, *OF_LABELS, *CALIBRATION_METRICS)
     width = max(map(len, cells))
     lines = [validation.headline, "", f"  {'':{width}}   value  95% interval"]
     lines += [f"  {name:{width}}  {cell.text:>6}  {cell.below}" for name, cell in cells.items()]
@@ -81,8 +85,7 @@ def plain_validation(validation: Validation) -> str:
 def validation_page(validation: Validation) -> str:
     about, model, title = validation.cohort.about, validation.model, validation.title
     style = ModelStyle(title, MODEL_COLOURS[0], "o", "-")
-    metrics = defined(AT_A_GLANCE, [model])
-    cells = {title_of(metric): estimate_cell(model, metric) for metric in metrics}
+    cells = validation.cells(*AT_A_GLANCE)
     lead: list[Block] = [
         Paragraph(validation.headline),
         Facts([Fact(name, cell.text, cell.below) for name, cell in cells.items()]),
@@ -98,13 +101,13 @@ def validation_page(validation: Validation) -> str:
         Section("subgroups", "Subgroups", subgroups),
         Section("columns", "Columns", [*check_blocks([shift_check(about)]), *shift_blocks(about)]),
     ]
-    return short_page(f"{title} on {about.name}", lead, sections, __version__)
+    shown, title = [section for section in sections if section.blocks], f"{title} on {about.name}"
+    return render("short.html", title=title, lead=lead, sections=shown, version=__version__)
 
 
 def _discrimination(validation: Validation) -> list[Leaf]:
     about, model = validation.cohort.about, validation.model
-    metrics = defined([*OF_RANKING, *OF_LABELS], [model])
-    cells = {title_of(metric): estimate_cell(model, metric) for metric in metrics}
+    cells = validation.cells(*OF_RANKING, *OF_LABELS)
     threshold = model.fits[0].threshold
     caption = sentences(
         "Rates and AUC are macro averages over the classes."

@@ -1,14 +1,20 @@
 """Draw one panel of the report."""
 
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
 from samefold.drawing.blocks import Panel
+from samefold.drawing.canvas import Canvas, themed
+from samefold.drawing.palette import model_styles
+from samefold.evaluation.inference.verdict import Verdict
 from samefold.evaluation.results import DatasetResult, ScoredModel
-from samefold.report.panels.draw import dataset_panel, ranks_panel
+from samefold.report.panels import ranks
+from samefold.report.panels.view import DatasetView
+from samefold.report.parts import PARTS
 from samefold.studies.context import Findings
 from samefold.studies.panel_settings import PanelSettings
 from samefold.studies.task import Task
-from samefold.studies.view import study_panel
+from samefold.studies.view import StudyView
 
 
 def draw_dataset(
@@ -18,14 +24,17 @@ def draw_dataset(
     part: str,
     in_python: bool,
 ) -> Panel:
-    places = {model.name: place for place, model in enumerate(result.models)}
-    return dataset_panel(
-        settings, part, result, lambda name: scores[places[name]].predictions, in_python
-    )
+    name, styles = result.summary.name, model_styles(settings.models)
+    final = result.final_model(settings.final_models[name])
+    view = DatasetView(styles, settings.figures, name, result, final, scores, in_python)
+    with themed():
+        return Panel(part, name, resolve_name(PARTS[part].draw)(view) if result.complete else [])
 
 
 def draw_ranks(results: Sequence[DatasetResult], settings: PanelSettings) -> Panel:
-    return ranks_panel(settings, list(results))
+    canvas = Canvas(model_styles(settings.models), settings.figures, None)
+    with themed():
+        return Panel("ranks", None, ranks.draw(canvas, list(results)))
 
 
 def draw_study(
@@ -35,4 +44,18 @@ def draw_study(
     tasks: Sequence[Task],
     figures: str,
 ) -> Panel:
-    return study_panel(settings, figures, list(zip(tasks, findings, strict=True)), list(results))
+    """`figures` is the path in the study's entry."""
+    found, styles = list(zip(tasks, findings, strict=True)), model_styles(settings.models)
+    verdicts: dict[str | None, Verdict] = {}
+    finals: dict[str | None, str | None] = {}
+    for result in results:
+        name = result.summary.name
+        verdicts[name], finals[name] = (
+            result.verdict,
+            result.final_model(settings.final_models[name]),
+        )
+    view = StudyView(
+        styles, settings.figures, None, found, verdicts, finals, settings.is_demonstration
+    )
+    with themed():
+        return Panel(figures.split(".")[2], None, resolve_name(figures)(view))

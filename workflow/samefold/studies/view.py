@@ -2,18 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pkgutil import resolve_name
 from typing import Self
 
-from samefold.drawing.blocks import Panel, Paragraph
-from samefold.drawing.canvas import Canvas, themed
-from samefold.drawing.palette import model_styles
+from samefold.drawing.blocks import Paragraph
+from samefold.drawing.canvas import Canvas
 from samefold.evaluation.inference.verdict import Verdict
-from samefold.evaluation.results import DatasetResult
 from samefold.messages import listing
 from samefold.studies.context import Findings
-from samefold.studies.leaders import final_models, leaders
-from samefold.studies.panel_settings import PanelSettings
+from samefold.studies.leaders import leaders
 from samefold.studies.task import Task
 
 Found = Sequence[tuple[Task, Findings]]
@@ -82,15 +78,3 @@ class StudyView(Canvas):
 
 def not_shown(subject: str, reason: str | None) -> Paragraph:
     return Paragraph(f"Not shown{subject and ' for '}{subject}. {reason}", "muted")
-
-
-def study_panel(
-    settings: PanelSettings, draw: str, findings: Found, results: Sequence[DatasetResult] = ()
-) -> Panel:
-    """`draw` is the path in the study's entry."""
-    verdicts: dict[str | None, Verdict] = {item.summary.name: item.verdict for item in results}
-    styles = model_styles(settings.models)
-    judged = verdicts, final_models(settings, results)
-    view = StudyView(styles, settings.figures, None, findings, *judged, settings.is_demonstration)
-    with themed():
-        return Panel(draw.split(".")[2], None, resolve_name(draw)(view))

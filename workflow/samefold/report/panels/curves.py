@@ -21,7 +21,7 @@ from samefold.report.panels.view import DatasetView
 
 
 def draw(view: DatasetView) -> list[Block]:
-    models = [model for model in view.complete if not view.styles[model.name].is_baseline]
+    models = [model for model in view.result.complete if not view.styles[model.name].is_baseline]
     curves, precision, guessing = {}, {}, 0.0
     for model in models:
         predictions = view.predictions(model.name)
@@ -60,7 +60,10 @@ def _unit_square(names: tuple[str, str], guide: tuple[float, float] = (0, 1)) ->
 
 def _overlay(view: DatasetView, axes: Axes, curves: Mapping[str, Curve], metric: str) -> str:
     """The subject is on top, and the sentence that is returned says so."""
-    values, subject = {model.name: model.value(metric) for model in view.complete}, view.subject
+    values, subject = (
+        {model.name: model.value(metric) for model in view.result.complete},
+        view.subject,
+    )
     lines = []
     for place, (name, curve) in enumerate(curves.items()):
         style: dict[str, Any] = view.line(name) | {

@@ -1,11 +1,10 @@
 """One model at a time: its score, its classes, its curve, its errors and its threshold."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from samefold.drawing.blocks import Block, Chart, Fact, Facts, Leaf, Line, Paragraph
 from samefold.drawing.numbers import capitalised, score, sentences, span
-from samefold.drawing.palette import DASHES, class_colour
+from samefold.drawing.palette import DASHES, class_colour, model_switch
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.curves import roc_curves
 from samefold.evaluation.predictions import Predictions
@@ -16,7 +15,6 @@ from samefold.report.model_tables import classes_table
 from samefold.report.panels import confusion, roc
 from samefold.report.panels.slider import slider
 from samefold.report.panels.view import DatasetView
-from samefold.report.subject import model_switch
 
 
 def draw(view: DatasetView) -> list[Block]:
@@ -35,8 +33,8 @@ def draw(view: DatasetView) -> list[Block]:
         and f"{advice.table('confusion', view.in_python)} has the counts.",
         f"{advice.table('metrics', view.in_python)} has every model and rate.",
     )
-    switch = model_switch(view.result, view.styles, view.final, partial(_of_model, view))
-    return [*switch, Paragraph(guide, "muted")]
+    blocks = {model.name: _of_model(view, model) for model in view.result.complete}
+    return [*model_switch(blocks, view.styles, view.final), Paragraph(guide, "muted")]
 
 
 def _of_model(view: DatasetView, model: ModelResult) -> list[Leaf]:

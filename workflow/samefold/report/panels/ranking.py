@@ -74,7 +74,7 @@ def _ranking(view: DatasetView) -> Figure:
 
 def _training_against_test(view: DatasetView) -> Figure:
     metric = "accuracy" if view.result.verdict.metric == "accuracy" else "balanced_accuracy"
-    models = view.complete
+    models = view.result.complete
     axes, colours = _rows(view, models, ["test rows", "training rows"])
     tests = [model.value(metric) for model in models]
     trains = [model.value(f"train_{metric}") for model in models]

@@ -1,16 +1,12 @@
 """What the functions that draw a data set's panels are given."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from samefold.drawing.canvas import Canvas
 from samefold.evaluation.predictions import Predictions
-from samefold.evaluation.results import DatasetResult, ModelResult
+from samefold.evaluation.results import DatasetResult, ModelResult, ScoredModel
 from samefold.messages import quoted
-from samefold.report.subject import complete_models
-
-PredictionsOf = Callable[[str], Predictions]
-"""Gives a model's by its name, so that only one need be in memory."""
 
 
 @dataclass(frozen=True)
@@ -18,13 +14,12 @@ class DatasetView(Canvas):
     result: DatasetResult
     final: str | None
     """The final model's name."""
-    predictions: PredictionsOf
+    scores: Sequence[ScoredModel]
+    """In the config's order. Each is read when it is asked for, so only one need be in memory."""
     in_python: bool
 
-    @property
-    def complete(self) -> list[ModelResult]:
-        """The best first."""
-        return complete_models(self.result)
+    def predictions(self, model: str) -> Predictions:
+        return self.scores[list(self.styles).index(model)].predictions
 
     @property
     def quoted_classes(self) -> list[str]:
@@ -33,4 +28,4 @@ class DatasetView(Canvas):
     @property
     def subject(self) -> ModelResult:
         """The final model, or the best if that did not finish."""
-        return min(self.complete, key=lambda model: model.name != self.final)
+        return min(self.result.complete, key=lambda model: model.name != self.final)
