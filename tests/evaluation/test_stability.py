@@ -91,7 +91,7 @@ def test_the_estimated_variance_is_that_of_the_scores_of_many_noise_tables(simul
 def test_stability_and_training_rows_survive_storage(simulation, tmp_path):
     _, _, [made] = simulation(STRONG)
     store.write_predictions(tmp_path / "fit", replace(made, training=made.take(np.s_[:7])), 0)
-    read = store.read_only_predictions(tmp_path / "fit")
+    read, _ = store.read_predictions(tmp_path / "fit", int)
     assert read.stability == made.stability
     assert np.array_equal(read.scores, made.scores)
     assert np.array_equal(read.training.scores, made.scores[:7])

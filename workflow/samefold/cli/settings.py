@@ -63,10 +63,8 @@ def choose_settings(table: Path | None, options: Namespace, folder: Path) -> Set
     added = {} if entry else additions(options, folder)
     start: Settings | None
     if options.configfile:
-        start, flags = (
-            Settings(options.configfile),
-            flags | ({"datasets": [entry]} if entry else {}),
-        )
+        start = Settings(options.configfile)
+        flags |= {"datasets": [entry]} if entry else {}
     elif entry or not (start := last_settings(folder) or _usual_settings(folder)):
         if added:
             raise UserError(NEEDS_A_TABLE)

@@ -30,18 +30,12 @@ class Work:
         return cls(job.step, job.dataset, recipe and recipe.model.name)
 
 
-@dataclass
-class Times:
-    count: int = 0
-    seconds: float = 0.0
-
-
 class Forecast:
     def __init__(self, jobs: Mapping[int, Work], cores: int) -> None:
         self._jobs, self._cores = jobs, cores
         self.unfinished = Counter(jobs.values())
         self._started: dict[int, float] = {}
-        self._measured: dict[Work, Times] = defaultdict(Times)
+        self._measured: dict[Work, list[float]] = defaultdict(list)
 
     def start(self, job: int, now: float) -> None:
         self._started[job] = now
@@ -49,8 +43,7 @@ class Forecast:
     def finish(self, job: int, now: float) -> None:
         work = self._jobs[job]
         self.unfinished -= Counter([work])
-        self._measured[work].count += 1
-        self._measured[work].seconds += now - self._started.pop(job, now)
+        self._measured[work].append(now - self._started.pop(job, now))
 
     @property
     def has_met_every_model(self) -> bool:
@@ -75,7 +68,7 @@ class Forecast:
         return max(total / self._cores, longest)
 
     def _usual_seconds(self) -> dict[Work, float]:
-        means = {work: times.seconds / times.count for work, times in self._measured.items()}
+        means = {work: fmean(times) for work, times in self._measured.items()}
         fits = {(at.dataset, at.model): mean for at, mean in means.items() if at.kind == FIT}
         typical = fmean(fits.values()) if fits else 0
 
@@ -85,8 +78,8 @@ class Forecast:
 
         seconds, sizes = defaultdict[str, float](float), defaultdict[str, float](float)
         for work, times in self._measured.items():
-            seconds[work.kind] += times.seconds
-            sizes[work.kind] += times.count * size(work)
+            seconds[work.kind] += sum(times)
+            sizes[work.kind] += len(times) * size(work)
 
         def usual(work: Work) -> float:
             if work in means or work.kind == FIT:

@@ -16,6 +16,7 @@ from samefold.messages import UserError, quoted, suggestion
 from samefold.models.catalogue import KINDS
 from samefold.models.recipe import member_problems
 from samefold.studies.catalogue import STUDIES, study_problems
+from samefold.studies.task import unknown
 
 S = TypeVar("S", bound=Section)
 MOST_PROBLEMS = 5
@@ -89,17 +90,16 @@ def _sections_in(annotation: Any) -> Iterator[type[Section]]:
 def _unknown_names(config: Config) -> Iterator[str]:
     models = [*(model.name for model in config.models), BEST]
     yield from _unfit_to_rank(config.metric)
-    yield from _unknown("final_model", "model", config.final_model, models)
-    for study in config.studies:
-        yield from _unknown("studies", "study", study, list(STUDIES))
+    yield from unknown("final_model", "model", [config.final_model], models)
+    yield from unknown("studies", "study", config.studies, list(STUDIES))
     yield from study_problems(config)
     for index, model in enumerate(config.models):
-        yield from _unknown(f"models[{index}].kind", "model", model.kind, list(KINDS))
+        yield from unknown(f"models[{index}].kind", "model", [model.kind], list(KINDS))
         yield from (f"models[{index}]: {problem}" for problem in member_problems(config, model))
     for index, dataset in enumerate(config.datasets):
         key = f"datasets[{index}]"
-        yield from _unknown(f"{key}.generator", "generator", dataset.generator, list(GENERATORS))
-        yield from _unknown(f"{key}.final_model", "model", dataset.final_model, models)
+        yield from unknown(f"{key}.generator", "generator", [dataset.generator], list(GENERATORS))
+        yield from unknown(f"{key}.final_model", "model", [dataset.final_model], models)
         cohorts = {f"{key}.external[{at}]": item.path for at, item in enumerate(dataset.external)}
         for place, path in [(key, dataset.path), *cohorts.items()]:
             if path and (problem := _unreadable(Path(path))):
@@ -112,12 +112,7 @@ def _unfit_to_rank(metric: str) -> Iterator[str]:
         text = f"metric: {quoted(metric)} is reported for every model, but cannot rank them."
         yield text + hint * (metric in CALIBRATION_METRICS)
     else:
-        yield from _unknown("metric", "metric", metric, RANKING_METRICS)
-
-
-def _unknown(key: str, noun: str, name: str | None, known: Sequence[str]) -> Iterator[str]:
-    if name is not None and name not in known:
-        yield f"{key}: unknown {noun} {quoted(name)}. {suggestion(name, known)}"
+        yield from unknown("metric", "metric", [metric], RANKING_METRICS)
 
 
 def _unreadable(path: Path) -> str | None:

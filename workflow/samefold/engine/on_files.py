@@ -34,11 +34,6 @@ def run_stage(job: Job, **more: Any) -> None:
     job.call(files | more)
 
 
-def call(function: str, **arguments: Any) -> None:
-    """By its name, which Snakemake's process need not import."""
-    resolve_name(function)(**arguments)
-
-
 class _Values(Sequence[Any]):
     """Each is read when it is asked for, so that not all need be in memory."""
 

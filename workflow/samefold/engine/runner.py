@@ -68,18 +68,18 @@ class Runner:
             gc.freeze()  # The DAG lives to the end, so the collector need not go through it again.
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, self._stopping(signal.getsignal(number)))
-            self._pool.call(partial(on_files.call, PREFLIGHT, config=self.config), log=NO_LOG)
+            self._pool.call(
+                partial(Job(PREFLIGHT, {}, {"config": self.config}).call, {}), log=NO_LOG
+            )
 
     def run(self, output: Any, log: Any) -> None:
         """Run the job that the plan has for this output."""
         job = self._jobs[path := str(output[0])]
 
-        def run(attempt: Attempt | None = None) -> None:
+        def run(attempt: Attempt | None = None, log: Any = log) -> None:
             self._call(job, partial(on_files.run_job, job, path, attempt), log)
 
-        def record(attempt: Attempt) -> None:
-            self._call(job, partial(on_files.run_job, job, path, attempt), [NO_LOG])
-
+        record = partial(run, log=[NO_LOG])
         with self._reporting(job):
             # Snakemake can order two jobs only by making one the other's input.
             for earlier in (self._jobs[at] for at in job.after if not Path(at).exists()):

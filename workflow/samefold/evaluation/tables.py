@@ -134,16 +134,6 @@ def typed(name: str, rows: Iterable[Row]) -> pd.DataFrame:
     return pd.DataFrame(columns, copy=False)
 
 
-def with_names(frame: pd.DataFrame, **names: str | None) -> pd.DataFrame:
-    """Put the data set's and the model's names first."""
-    columns = {
-        column: pd.Series(name, index=frame.index, dtype="str")
-        for column, name in names.items()
-        if name is not None and column not in frame
-    }
-    return pd.concat([pd.DataFrame(columns, index=frame.index), frame], axis=1)
-
-
 def ranks_across(results: Sequence[DatasetResult], by: str = "name") -> Ranks | None:
     """`by` is what the models are called in the answer: their `name` or their `title`."""
     values = {

@@ -63,8 +63,7 @@ class Predictor:
         has_scores = score_method(self.contents["pipeline"]["model"])
         return [f"score_{label}" for label in self.contents["classes"] if has_scores]
 
-    def predict(self, model_input: pd.DataFrame, params: Any = None) -> pd.DataFrame:
-        """MLflow names the arguments."""
+    def predict(self, model_input: pd.DataFrame) -> pd.DataFrame:
         return self.answer(read_features(model_input, self.schema)).set_axis(model_input.index)
 
     def answer(self, features: pd.DataFrame) -> pd.DataFrame:

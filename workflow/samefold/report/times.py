@@ -1,5 +1,6 @@
 """How long the comparison's own fits took."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from math import log
 
@@ -72,10 +73,7 @@ def _table(columns: dict[str, Times], styles: Styles, caption: str) -> list[Tabl
         share = log(time / least) / log(max(ratio, 10))
         return Cell(seconds(time), bar=(0, share, share))
 
-    firsts: Times = {}
-    for times in columns.values():
-        for name, time in times.items():
-            firsts.setdefault(name, time)
+    firsts = ChainMap(*columns.values())
     rows = [
         [model_cell(name, styles), *(cell(times.get(name)) for times in columns.values())]
         for name in sorted(firsts, key=firsts.__getitem__)

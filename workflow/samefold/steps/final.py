@@ -52,7 +52,7 @@ def chosen_model(result: DatasetResult, named: str | None) -> FinalModel:
     record = FinalModel(result.summary.name, result.final_model(named))
     if record.model is None:
         return replace(record, failure="No model has a score to recommend it.")
-    if not next(model for model in result.models if model.name == record.model).is_complete:
+    if not any(model.name == record.model for model in result.complete):
         return replace(record, failure="It did not finish the cross-validation.")
     return record
 

@@ -2,7 +2,6 @@
 
 import io
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,7 +10,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from samefold.arrays import Ints
 from samefold.datasets.dataset import Column, Dataset, Precaution
 from samefold.datasets.schema import Schema
 from samefold.datasets.splits import Folds
@@ -87,12 +85,8 @@ def read_dataset(path: Path) -> Dataset:
 
 
 def _frame(table: pa.Table, part: str, names: list[str]) -> pd.DataFrame:
-    chosen = table.select(_numbered(part, names))
+    chosen = table.select([f"{part}_{number}" for number in range(len(names))])
     return pd.DataFrame(chosen.to_pandas(use_threads=False)).set_axis(names, axis=1)
-
-
-def _numbered(part: str, names: list[str]) -> list[str]:
-    return [f"{part}_{number}" for number in range(len(names))]
 
 
 def write_folds(path: Path, folds: Folds) -> None:
@@ -101,11 +95,6 @@ def write_folds(path: Path, folds: Folds) -> None:
 
 
 def read_folds(path: Path) -> Folds:
-    return _read_folds(path, path.stat().st_mtime_ns)
-
-
-@lru_cache(maxsize=4)
-def _read_folds(path: Path, written: int) -> Folds:
     table, method = _read(path, str)
     columns = {name: table[name].to_numpy() for name in table.column_names}
     groups = columns.pop("group", None)
@@ -129,15 +118,6 @@ def write_predictions(path: Path, predictions: Predictions, about: object) -> No
 
 
 def read_predictions(path: Path, kind: type[T]) -> tuple[Predictions, T]:
-    predictions, about = _read_predictions(path)
-    return predictions, from_json(about, kind)
-
-
-def read_only_predictions(path: Path) -> Predictions:
-    return _read_predictions(path)[0]
-
-
-def _read_predictions(path: Path) -> tuple[Predictions, str]:
     table, (shape, tested, stability, about) = _read(
         path, tuple[dict[str, Any], int, Stability | None, str]
     )
@@ -146,44 +126,26 @@ def _read_predictions(path: Path) -> tuple[Predictions, str]:
     scores = np.column_stack(list(columns.values())) if columns else None
     every = Predictions(**entries, scores=scores, **shape)
     training = every.take(np.s_[tested:]) if tested < len(every.actual) else None
-    return replace(every.take(np.s_[:tested]), training=training, stability=stability), about
-
-
-@dataclass(frozen=True)
-class _AboutFindings:
-    facts: dict[str, Any]
-    metrics: dict[str, list[float]]
-    failure: str | None
+    predictions = replace(every.take(np.s_[:tested]), training=training, stability=stability)
+    return predictions, from_json(about, kind)
 
 
 def write_findings(path: Path, findings: Findings) -> None:
-    """One row per frame, each itself in Parquet."""
-    frames = [
-        (part, name, frame.to_parquet(index=False))
+    """One cell per frame, each itself in Parquet."""
+    columns = {
+        f"{part}/{name}": [frame.to_parquet(index=False)]
         for part in ("tables", "drawing")
         for name, frame in getattr(findings, part).items()
-    ]
-    columns = {
-        name: [frame[number] for frame in frames]
-        for number, name in enumerate(("part", "name", "parquet"))
     }
-    _write(path, columns, _AboutFindings(findings.facts, findings.metrics, findings.failure))
+    _write(path, columns, (findings.facts, findings.metrics, findings.failure))
 
 
 def read_findings(path: Path, parts: tuple[str, ...] = ("tables", "drawing")) -> Findings:
-    table, about = _read(path, _AboutFindings)
-    frames: dict[str, Any] = {part: {} for part in parts}
-    for row in table.to_pylist():
-        if row["part"] in parts:
-            stored = pq.ParquetFile(io.BytesIO(row["parquet"]))
-            frames[row["part"]][row["name"]] = stored.read(use_threads=False).to_pandas()
-    return replace(Findings(**frames), **vars(about))
-
-
-def read_row_names(dataset: Path) -> tuple[Ints, pd.DataFrame]:
-    """`Dataset.rows` and `Dataset.carried`, without the cost of the features."""
-    with dataset.open("rb") as file:
-        stored = pq.ParquetFile(file)
-        names = from_json(stored.schema_arrow.metadata[b"samefold"], _AboutDataset).carried
-        table = stored.read(["rows", *_numbered("carried", names)], use_threads=False)
-    return table["rows"].to_numpy(), _frame(table, "carried", names)
+    table, about = _read(path, tuple[dict[str, Any], dict[str, list[float]], str | None])
+    found = Findings({}, {}, *about)
+    for column in table.column_names:
+        part, _, name = column.partition("/")
+        if part in parts:
+            stored = pq.ParquetFile(io.BytesIO(table[column][0].as_py()))
+            getattr(found, part)[name] = stored.read(use_threads=False).to_pandas()
+    return found

@@ -11,7 +11,6 @@ import pandas as pd
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
 from samefold.evaluation.results import DatasetResult
-from samefold.evaluation.tables import with_names
 from samefold.models.preprocessing import Memory
 from samefold.steps.attempt import Attempt
 from samefold.studies.context import Findings, TaskContext
@@ -47,7 +46,8 @@ def run_task(
 def study_tables(findings: Sequence[tuple[Task, Findings]]) -> dict[str, pd.DataFrame]:
     parts: dict[str, list[pd.DataFrame]] = {}
     for task, found in findings:
+        names = {"dataset": task.dataset, "model": task.model}
         for name, frame in found.tables.items():
-            named = with_names(frame, dataset=task.dataset, model=task.model)
-            parts.setdefault(name, []).append(named)
+            first = {key: text for key, text in names.items() if text and key not in frame}
+            parts.setdefault(name, []).append(frame.assign(**first)[[*first, *frame.columns]])
     return {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}

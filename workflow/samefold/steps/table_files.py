@@ -2,9 +2,8 @@
 
 import codecs
 import shutil
-from collections.abc import Generator, Iterable
-from contextlib import ExitStack, closing
-from itertools import chain
+from collections.abc import Iterable
+from contextlib import ExitStack
 from operator import is_not
 from pathlib import Path
 
@@ -24,18 +23,14 @@ HARMLESS = r"^([+-][$€£]?[\d.,]+([eE][+-]?\d+)? ?[%$€£]?|[+-]+)$"
 
 def write_table(folder: Path, name: str, parts: Iterable[pd.DataFrame]) -> None:
     """The parts share their columns, and they are never all in memory."""
-    with closing(_stored(folder / f"{name}.parquet", parts)) as tables:
-        first = next(tables)
-        write_csv(folder / f"{name}.csv", first.schema, chain([first], tables))
+    write_parquet(exact := folder / f"{name}.parquet", parts)
+    with exact.open("rb") as file:
+        stored = pq.ParquetFile(file)
+        tables = map(stored.read_row_group, range(stored.num_row_groups))
+        write_csv(folder / f"{name}.csv", stored.schema_arrow, tables)
 
 
 def write_parquet(path: Path, parts: Iterable[pd.DataFrame]) -> None:
-    for _ in _stored(path, parts):
-        pass
-
-
-def _stored(path: Path, parts: Iterable[pd.DataFrame]) -> Generator[pa.Table, None, None]:
-    """Each part, once it is written. The file gets its name after the last."""
     with replacing(path) as temporary, temporary.open("wb") as file, ExitStack() as stack:
         writer = None
         for table in map(as_arrow, parts):
@@ -45,7 +40,6 @@ def _stored(path: Path, parts: Iterable[pd.DataFrame]) -> Generator[pa.Table, No
                 pq.ParquetWriter(file, table.schema, use_dictionary=texts)
             )
             writer.write_table(table)
-            yield table
 
 
 def as_arrow(frame: pd.DataFrame) -> pa.Table:

@@ -26,10 +26,11 @@ def publish(
     names = [result.summary.name for result in judged]
     rows, carried = {}, {}
     for name, path in zip(names, data, strict=True):
-        rows[name], carried[name] = store.read_row_names(path)
+        dataset = store.read_dataset(path)
+        rows[name], carried[name] = dataset.rows, dataset.carried
     files = dict(zip(product(names, [model.name for model in config.models]), scores, strict=True))
     published = published_tables(
-        judged, rows, lambda *key: store.read_only_predictions(files[key]), carried
+        judged, rows, lambda *key: store.read_predictions(files[key], object)[0], carried
     )
     for name, parts in published.items():
         write_table(folder / paths.TABLES, name, parts)

@@ -1,7 +1,7 @@
 """Score the final model again on the same folds, without the columns that may be leaks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from samefold.checks import LEAK_CHECKS
 from samefold.datasets.dataset import Dataset
@@ -13,15 +13,7 @@ from samefold.models.recipe import Recipe
 from samefold.steps.attempt import Attempt
 from samefold.steps.score import score
 from samefold.steps.train import fit
-
-
-@dataclass(frozen=True)
-class Retrial:
-    """A model and a data set, both without `columns`."""
-
-    columns: tuple[str, ...]
-    recipe: Recipe
-    data: Dataset
+from samefold.studies.sampling import with_features
 
 
 def rescore(
@@ -33,37 +25,29 @@ def rescore(
     positive: str | None,
     attempt: Attempt,
 ) -> DatasetResult:
-    if not (trial := retrial(result, data, recipes, named)):
+    """Only if the final model has learnt from a suspect, and from another column too."""
+    name, metric = result.final_model(named), result.verdict.metric
+    if not any(model.name == name for model in result.complete):
         return result
-    recipe, metric = trial.recipe, result.verdict.metric
-    fitted = fit(trial.data, folds, recipe, job=0, jobs=1, insist=True, attempt=attempt)
-    model = score(trial.data, folds, [fitted], recipe.model.name, positive, recipe.seed).result
+    [whole] = [recipe for recipe in recipes if recipe.model.name == name]
+    used = _used(whole, feature_names(data))
+    columns = tuple(column for column in suspects(result) if column in used)
+    recipe = _without(whole, [column for column in used if column not in columns])
+    if not columns or recipe is None:
+        return result
+    data = with_features(
+        data, [column for column in data.features.columns if column not in columns]
+    )
+    fitted = fit(data, folds, recipe, job=0, jobs=1, insist=True, attempt=attempt)
+    model = score(data, folds, [fitted], recipe.model.name, positive, recipe.seed).result
     failure = next((record.failure for record in model.failures), None)
     found = model.value(metric), model.intervals.get(metric), failure
-    return replace(result, without_leaks=WithoutLeaks(recipe.model.name, trial.columns, *found))
+    return replace(result, without_leaks=WithoutLeaks(recipe.model.name, columns, *found))
 
 
 def suspects(result: DatasetResult) -> list[str]:
     warned = (row for row in result.checks if row.check in LEAK_CHECKS and row.status == "warning")
     return list(dict.fromkeys(row.column for row in warned if row.column))
-
-
-def retrial(
-    result: DatasetResult, data: Dataset, recipes: Sequence[Recipe], named: str | None
-) -> Retrial | None:
-    """None unless the final model has learnt from a suspect, and from another column too."""
-    name = result.final_model(named)
-    if not any(model.name == name and model.is_complete for model in result.models):
-        return None
-    [recipe] = [recipe for recipe in recipes if recipe.model.name == name]
-    used = _used(recipe, feature_names(data))
-    columns = tuple(column for column in suspects(result) if column in used)
-    rest = _without(recipe, [column for column in used if column not in columns])
-    if not columns or rest is None:
-        return None
-    kept = tuple(column for column in data.columns if column.name not in columns)
-    features = data.features.drop(columns=list(columns))
-    return Retrial(columns, rest, replace(data, features=features, columns=kept))
 
 
 def _used(recipe: Recipe, columns: list[str]) -> list[str]:

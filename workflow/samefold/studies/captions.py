@@ -27,7 +27,8 @@ def how_measured(facts: Mapping[str, Any], key: str) -> str:
     untested = facts["untested_classes"]
     return sentences(
         f"Measured on {on_rows(facts)}{f' (`rows` in `{key}`)' * is_sampled}, in {splits}.",
-        _tested(facts),
+        facts["tested_rows"] < facts["rows"]
+        and f"{facts['tested_rows']:,} of those rows are tested.",
         facts["method"] == "time" and "Each fold trains on its past.",
         facts["is_grouped"] and "No group is on both sides of a split.",
         untested and f"The test rows lack {counted(untested, 'class', 'classes')}.",
@@ -49,11 +50,6 @@ def on_folds(facts: Mapping[str, Any]) -> str:
     if facts["tested_rows"] < facts["rows"]:
         rows = f"{counted(facts['tested_rows'], 'test row')} out of {rows}"
     return f"{counted(facts['splits'], 'test fold')} over {rows}{grouped}"
-
-
-def _tested(facts: Mapping[str, Any]) -> str:
-    is_part = facts["tested_rows"] < facts["rows"]
-    return f"{facts['tested_rows']:,} of those rows are tested." if is_part else ""
 
 
 def on_whole_fit(facts: Mapping[str, Any]) -> str:

@@ -13,7 +13,7 @@ from samefold.datasets.labels import positive_class
 from samefold.datasets.splits import NEVER_TESTED, Folds, Split
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.cross_validation import fit_classifier, predictions_of
-from samefold.evaluation.inference.design import Design, Estimate
+from samefold.evaluation.inference.design import Design
 from samefold.evaluation.inference.differences import Difference
 from samefold.evaluation.joining import join_predictions
 from samefold.evaluation.metrics import influences, overall, overall_value
@@ -114,13 +114,9 @@ class Sample:
         return join_predictions(list(parts), len(self.dataset.classes), self.positive)
 
     def standard_error(self, tested: Predictions) -> float:
-        design = Design.of(tested, self.folds)
-        return Difference.of(self._estimate(tested, design), design).error
-
-    def _estimate(self, tested: Predictions, design: Design) -> Estimate:
         """By the comparison's statistics, which respect the groups and the folds' overlap."""
-        influence = next(influences(tested, [self.metric]))
-        return design.estimate(overall_value(tested, self.metric), influence)
+        design, value = Design.of(tested, self.folds), overall_value(tested, self.metric)
+        return Difference.of(design.estimate_of(tested, self.metric, value), design).error
 
     def advantage(self, tested: Predictions, others: Sequence[Predictions]) -> Difference:
         """Over the mean of the others, paired on the test rows. Positive is always better."""
@@ -128,7 +124,8 @@ class Sample:
         effects = [next(influences(item, [self.metric])) for item in others]
         influence = replace(effects[0], effect=np.mean([item.effect for item in effects], axis=0))
         value = float(np.mean([overall_value(item, self.metric) for item in others]))
-        own, mean = self._estimate(tested, design), design.estimate(value, influence)
+        own = design.estimate_of(tested, self.metric, overall_value(tested, self.metric))
+        mean = design.estimate(value, influence)
         pair = (own, mean) if METRICS[self.metric].higher_is_better else (mean, own)
         return Difference.between(*pair, design)
 
@@ -147,10 +144,8 @@ def load_sample(context: TaskContext) -> Sample:
     part = with_rows(dataset, rows)
     method = "kfold" if folds.method == "leave_one_out" else folds.method
     positive = positive_class(dataset.classes, dataset.target, settings.get("positive"))
-    fewer, sizes = (
-        Folds(assignment[:, rows], method, part.groups),
-        (len(dataset.target), len(folds)),
-    )
+    fewer = Folds(assignment[:, rows], method, part.groups)
+    sizes = len(dataset.target), len(folds)
     sample = Sample(context, settings["metric"], part, fewer, positive, *sizes)
     if not sample.splits:
         raise UserError("The sample leaves no fold with training and test rows. Raise `rows`.")

@@ -17,11 +17,6 @@ LOCATIONS = {
 }
 
 
-def sqlite_uri(store: Path) -> str:
-    """A relative path stays so: a `?` in the folder's name would silently open another file."""
-    return f"sqlite:///{store}"
-
-
 def artifact_root(store: Path) -> Path:
     return store.absolute().parent / ARTIFACTS
 

@@ -5,7 +5,6 @@ MLflow's own application, in one process, with one more page that leads to the l
 
 import os
 import sys
-from pathlib import Path
 
 import uvicorn
 from flask import render_template_string
@@ -15,8 +14,8 @@ from mlflow.server import constants
 from mlflow.server.fastapi_app import app
 from mlflow.server.handlers import initialize_backend_stores
 
-from samefold.tracking import local, views
-from samefold.tracking.address import ENTRANCE
+from samefold.tracking import views
+from samefold.tracking.address import ENTRANCE, SQLITE
 from samefold.tracking.comparisons import ALL_MODELS, LATEST_MODELS
 from samefold.tracking.experiment import experiment_to_show
 
@@ -49,7 +48,8 @@ def entrance(uri: str, name: str, metric: str) -> str:
 
 
 def serve(store: str, host: str, port: str, experiment: str, metric: str) -> None:
-    uri, files = local.sqlite_uri(Path(store)), "mlflow-artifacts:/"
+    # A relative path stays so: a `?` in the folder's name would silently open another file.
+    uri, files = SQLITE + store, "mlflow-artifacts:/"
     # As `mlflow server` sets them by default.
     os.environ[constants.BACKEND_STORE_URI_ENV_VAR] = uri
     os.environ[constants.SERVE_ARTIFACTS_ENV_VAR] = "true"

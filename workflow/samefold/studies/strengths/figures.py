@@ -121,9 +121,7 @@ def _results(view: StudyView) -> Iterator[Rated]:
     for task, found in view.where(lambda _, found: "strengths" in found.tables).findings:
         table = found.tables["strengths"].rename(columns={"property": "name"})
         table = table.assign(model=task.model, title=view.title(task.model))
-        if (
-            not view.is_demonstration
-        ):  # Opinions of whole families say nothing about a user's table.
+        if not view.is_demonstration:  # Opinions of families say nothing about a user's table.
             table = table.assign(textbook="")
         rows: Any = table.fillna({"rating": "", "textbook": "", "note": ""}).to_dict("records")
         parts = found.tables["strengths_parts"].to_numpy()

@@ -76,11 +76,8 @@ def _paint_points(image: Image.Image, surface: Surface) -> None:
     points, (left, right, bottom, top) = surface.points, surface.extent
     x = (points["x"].to_numpy() - left) / (right - left) * image.width
     y = (top - points["y"].to_numpy()) / (top - bottom) * image.height
-    places, actual, pen = (
-        np.column_stack([x, y]),
-        points["actual"].to_numpy(),
-        ImageDraw.Draw(image),
-    )
+    places, actual = np.column_stack([x, y]), points["actual"].to_numpy()
+    pen = ImageDraw.Draw(image)
     for code in np.argsort(-np.bincount(actual), kind="stable").tolist():
         corners = _marker(code, SMALL_DOT if len(points) > MANY_POINTS else LARGE_DOT)
         colour = (code % len(CLASS_COLOURS) + 1) * PER_COLOUR - 1
