@@ -17,8 +17,8 @@ from samefold.config.datasets import (
     Resampling,
 )
 from samefold.config.fields import Section
-from samefold.config.migration import CONFIG_VERSION
 from samefold.config.models import ModelSpec, Tuning
+from samefold.migration.config import CONFIG_VERSION
 
 __all__ = [
     "CONFIG_VERSION",

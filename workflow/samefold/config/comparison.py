@@ -19,10 +19,10 @@ from samefold.config.datasets import (
 )
 from samefold.config.efforts import EFFORTS, Effort, models_of
 from samefold.config.fields import Name, Section, Text, Texts
-from samefold.config.migration import CONFIG_VERSION, migrated
 from samefold.config.models import ModelSpec, Tuning
 from samefold.config.studies import study_fields
 from samefold.messages import quoted
+from samefold.migration.config import CONFIG_VERSION, migrated
 
 BEST = "best"
 

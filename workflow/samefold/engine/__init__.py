@@ -1,1 +1,1 @@
-"""All that knows Snakemake: the plan, cache keys, warm workers and the results folder."""
+"""The plan and its keys, the workers, Snakemake's side of them, and the results folder."""

@@ -13,8 +13,8 @@ from datetime import datetime
 from os.path import lexists
 from pathlib import Path
 
-from samefold.engine.migration import released_files
 from samefold.messages import UserError, listing
+from samefold.migration.results_folder import released_files
 from samefold.naming import numbered
 from samefold.steps import paths
 from samefold.steps.digests import content_digest

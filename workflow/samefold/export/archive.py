@@ -18,8 +18,8 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.tree._tree import NODE_DTYPE
 
-from samefold.export.migration import migrated
-from samefold.models.stored_rows import parts_in
+from samefold.migration.model_file import migrated
+from samefold.models.stored_rows import NOTE, parts_in, stores_rows
 
 INDEX = "schema.json"
 # In an MLflow model, the package's copy has a name of its own.
@@ -74,7 +74,7 @@ def load_archive(path: Path, trusted: Sequence[str]) -> dict[str, Any]:
     for part in list(parts_in(contents)):
         if isinstance(part, BaseEstimator) and type(part).__module__.startswith("sklearn."):
             _add_missing_attributes(part)
-    return migrated(contents)
+    return migrated(contents, stores_rows, NOTE)
 
 
 def _in_this_package(name: str) -> str:

@@ -22,7 +22,7 @@ def contents_of(
     dataset: Dataset,
     dataset_name: str,
 ) -> dict[str, Any]:
-    """What a model file holds. `migration.py` makes the same of an earlier release's file."""
+    """What a model file holds. `migration/` makes the same of an earlier release's file."""
     schema = schema_of(dataset)
     if fitted.columns_ is not None:  # New rows need only the columns that the model takes.
         dataset = replace(dataset, features=dataset.features[fitted.columns_])

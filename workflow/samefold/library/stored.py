@@ -7,10 +7,10 @@ from pathlib import Path
 import pandas as pd
 import pyarrow.parquet as pq
 
-from samefold.engine.migration import is_our_table
 from samefold.export.classifier import FinalClassifier, load_classifier
 from samefold.library.results import Results
 from samefold.messages import UserError
+from samefold.migration.results_folder import is_our_table
 from samefold.naming import file_stem
 from samefold.steps import paths
 from samefold.steps.table_files import TABLES_VERSION

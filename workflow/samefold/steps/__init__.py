@@ -1,1 +1,1 @@
-"""One function a rule: paths in, paths out. The only code that knows the file layout."""
+"""One function a job, from values to a value, and the formats that store those."""

@@ -3,25 +3,23 @@
 import base64
 from pathlib import Path
 
-from samefold.steps import paths
-
 FOOTER_BYTES = 1_000_000
 
 
 def released_files(folder: Path) -> list[str]:
-    tables = [file for file in folder.glob(f"{paths.TABLES}/*.parquet") if is_our_table(file)]
-    page = _content(folder / paths.PAGE)
+    tables = [file for file in folder.glob("tables/*.parquet") if is_our_table(file)]
+    page = _content(folder / "index.html")
     page = page if b"samefold run --configfile" in page else b""
     if not (tables or page):
         return []
-    figures = folder.glob(f"{paths.FIGURES}/*.svg")
+    figures = folder.glob("figures/*.svg")
     shown = [file for file in figures if (svg := _content(file)) and base64.b64encode(svg) in page]
-    models = folder.glob(f"{paths.MODELS}/*.skops")
+    models = folder.glob("models/*.skops")
     files = [
-        *(folder / name for name in (paths.SUMMARY, paths.CONFIG_USED, *[paths.PAGE] * bool(page))),
+        *(folder / name for name in ("summary.txt", "config.yaml", *["index.html"] * bool(page))),
         *(file.with_suffix(suffix) for file in tables for suffix in (".parquet", ".csv")),
         *(file.with_suffix(suffix) for file in shown for suffix in (".svg", ".png", ".pdf")),
-        *(file for file in models if f"{paths.MODELS}/{file.name}".encode() in page),
+        *(file for file in models if f"models/{file.name}".encode() in page),
     ]
     return [file.relative_to(folder).as_posix() for file in files if file.is_file()]
 

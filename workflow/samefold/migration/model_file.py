@@ -1,10 +1,8 @@
 """Bring the contents of a model file of format 1 or 2 up to today's."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
-
-from samefold.models.stored_rows import NOTE, stores_rows
 
 # Format 3 has all of these in its `schema`.
 REPLACED = (
@@ -13,7 +11,9 @@ REPLACED = (
 )
 
 
-def migrated(contents: Mapping[str, Any]) -> dict[str, Any]:
+def migrated(
+    contents: Mapping[str, Any], stores_rows: Callable[[Any], bool], rows_note: str
+) -> dict[str, Any]:
     """Those files know no decimal mark, declared missing code or usual range of a column."""
     if "schema" in contents:
         return dict(contents)
@@ -39,5 +39,5 @@ def migrated(contents: Mapping[str, Any]) -> dict[str, Any]:
     }
     kept = {key: value for key, value in contents.items() if key not in REPLACED}
     has_rows = stores_rows(contents["pipeline"])
-    notes = [*contents["notes"], *[NOTE] * has_rows]
+    notes = [*contents["notes"], *[rows_note] * has_rows]
     return kept | {"schema": json.dumps(schema), "stores_rows": has_rows, "notes": notes}
