@@ -154,4 +154,4 @@ def test_beating_a_baseline_that_is_always_wrong_is_no_signal():
     wrong = replace(entry("Baseline", -1, folds, predicted=1 - ACTUAL), is_baseline=True)
     verdict = compare([skilled("Guess", 1, 0, folds), wrong], folds, "accuracy", 0.01, 0)
     assert not verdict.beats_baseline
-    assert "may be luck" in sentence(verdict)
+    assert "may be chance" in sentence(verdict)

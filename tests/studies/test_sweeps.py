@@ -126,7 +126,7 @@ def test_one_neighbour_memorises_and_the_caption_says_so():
     assert list(table.index) == ["k = 1", "k = 3", "k = 10", "k = 25"]
     assert table["train"]["k = 1"] == 1
     assert f"lowest with 'k = 1' ({table['test'].min():.3f})" in words
-    assert f"flatters most with 'k = 1', by {1 - table['test']['k = 1']:.3f}" in words
+    assert f"most optimistic with 'k = 1', by {1 - table['test']['k = 1']:.3f}" in words
     embedded = re.findall(r'base64,([^"]+)', figure.svg)
     assert [Image.open(io.BytesIO(base64.b64decode(png))).mode for png in embedded] == ["P"] * 4
 

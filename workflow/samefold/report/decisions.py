@@ -161,8 +161,8 @@ def final_sentence(
         text += ", the strongest that keeps no rows of the table (`final_model: best`)."
     else:
         text += (
-            f" (`final_model: best`): the lead of {titles[str(verdict.best)]} may be luck, and an "
-            "ensemble that ties with the leader is the safer bet for new rows."
+            f" (`final_model: best`): the lead of {titles[str(verdict.best)]} may be chance, and "
+            "an ensemble that ties with the leader is the safer bet for new rows."
         )
     objection = None if model in verdict.storing else verdict.objections.get(model)
     # The headline's score is the recommended model's.

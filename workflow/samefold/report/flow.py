@@ -24,7 +24,7 @@ def blocks(view: SectionView) -> list[Block]:
     for code, label in enumerate(classes if len(classes) <= MOST_CLASSES else ()):
         columns.append((label, [f"{step.counts[code]:,}" if step.counts else "" for step in steps]))
     header, cells = zip(*columns, strict=True)
-    caption = "Rows read, left out and used. A gap in a feature never leaves a row out."
+    caption = "Rows read, left out and used. A missing feature value never leaves a row out."
     return [Table(header, list(zip(*cells, strict=True)), caption, text_columns)]
 
 

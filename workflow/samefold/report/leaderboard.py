@@ -24,7 +24,7 @@ def leaderboard(views: Sequence[SectionView]) -> Table:
     has_bars = len(views) <= MOST_WITH_BARS
     caption = sentences(
         f"{capitalised(metric.title)} on the test rows ({direction} is better), before allowing "
-        "for the luck of being chosen.",
+        "for the optimism of choosing the best.",
         "Shaded models cannot be told apart from the best.",
         has_bars and "Bars are 95% intervals.",
         any(verdict.recommended for verdict in verdicts) and f"{STAR} marks the model to use.",

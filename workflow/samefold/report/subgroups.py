@@ -23,7 +23,7 @@ def blocks(view: SectionView) -> list[Block]:
     given = view.result.verdict.margin, view.result.summary.classes, view.result.summary.positive
     about = (
         "No model was fitted to a level. The tests allow for the number of comparisons, and where "
-        "the intervals are wide, a real gap can go unseen."
+        "the intervals are wide, a real difference can go unseen."
     )
     switch = view.switch(lambda model, style: subgroup_blocks(model, style.title, *given))
     return [*switch, Paragraph(about, "muted")] if switch else []
@@ -37,7 +37,8 @@ def subgroup_blocks(
     findings = subgroup_findings(model, title, margin)
     warnings = [Paragraph(text, "warning") for status, _, text in findings if status == "warning"]
     tested = dict.fromkeys(METRICS[name].title for item in model.subgroups for name in item.gaps)
-    none = f"{title} shows no clear gap in {' or '.join(tested)} between the levels of a column."
+    scores = " or ".join(tested)
+    none = f"{title} shows no clear difference in {scores} between the levels of a column."
     lead = warnings or [Paragraph(none if tested else "No two levels can be compared.")]
     return [*lead, subgroups_table(model, margin, classes, positive)]
 
@@ -63,7 +64,7 @@ def subgroups_table(
     caption = sentences(
         "Scores of the tested rows in each level, with 95% intervals.",
         any(clear_gaps(subgroup, margin) for subgroup in model.subgroups)
-        and "A star marks a gap to the other levels that is beyond chance.",
+        and "A star marks a difference from the other levels that is beyond chance.",
         any(subgroup.too_small for subgroup in model.subgroups)
         and f"A level needs {LEAST_PER_CLASS} {unit} of each class to be compared.",
     )

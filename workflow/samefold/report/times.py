@@ -38,7 +38,7 @@ def overview(views: Sequence[SectionView]) -> list[Block]:
 def blocks(view: SectionView) -> list[Block]:
     """These name no winner, as the overview does that."""
     if TIMING_STUDY in view.anchors:
-        caption = f"{HOW} Small gaps mean little: the overview times the models undisturbed."
+        caption = f"{HOW} Small differences mean little: the overview times each model alone."
         return [*_table(_of_dataset(view), view.styles, caption)]
     return [*_table(_of_dataset(view), view.styles, HOW)] if len(view.config.datasets) > 1 else []
 

@@ -57,5 +57,5 @@ def on_whole_fit(facts: Mapping[str, Any]) -> str:
     return sentences(
         f"Fitted on {on_rows(facts)}{', with class weights' if facts['is_weighted'] else ''}.",
         facts["selected"] and f"`select` chose {counted(facts['selected'], 'feature')} on them.",
-        with_gaps and f"Gaps in {with_gaps} count as the column's median.",
+        with_gaps and f"Missing values in {with_gaps} count as the column's median.",
     )

@@ -31,7 +31,7 @@ def tie_sentence(verdict: Verdict) -> str:
         return text
     gap = max(abs(rival.difference), verdict.margin)
     return (
-        f"{text} To show a gap of {amount(gap)} would take about "
+        f"{text} To detect a difference of {amount(gap)} would take about "
         f"{counted(rival.rows_needed, 'row')}."
     )
 

@@ -1,4 +1,4 @@
-"""Take the luck of being chosen out of the winner's score (BBC-CV, Tsamardinos et al. 2018).
+"""Correct the winner's score for selection bias (BBC-CV, Tsamardinos et al. 2018).
 
 Each bootstrap draw chooses a winner on the units it holds, and scores it on the others.
 """
@@ -22,7 +22,7 @@ MOST_BUNDLES = 256
 def expected_scores(
     ranked: Sequence[Entry], estimates: Sequence[Estimate], design: Design, metric: str, seed: int
 ) -> dict[str, Corrected]:
-    """By name. Whichever of the leaders is chosen, its lead is as much luck as the best's."""
+    """By name. Whichever of the leaders is chosen, it has as much selection bias as the best."""
     if design.units < 2:
         return {}
     direction, best = METRICS[metric].direction, ranked[0].predictions

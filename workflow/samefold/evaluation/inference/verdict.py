@@ -82,7 +82,7 @@ def both_ways(pairs: Iterable[Pair]) -> Iterator[Pair]:
 
 @dataclass(frozen=True)
 class Corrected:
-    """A model's score without the luck of having been chosen, with a 95% interval."""
+    """A model's score corrected for selection bias, with a 95% interval."""
 
     value: float
     low: float

@@ -25,7 +25,7 @@ def sentence(verdict: Verdict) -> str:
         opening = "No model is shown to beat the baseline, which ignores the features"
         if best.is_baseline:
             return f"{opening}: none has a better {metric.title} on this data."
-        return f"{opening}: {best.title} has {extreme}, but that may be luck."
+        return f"{opening}: {best.title} has {extreme}, but that may be chance."
     tied = [standing for standing in models[1:] if standing.tied_with_best]
     if len(models) == 1:
         lead = f"{best.title}, the only model ranked, beats the baseline on {metric.title}"

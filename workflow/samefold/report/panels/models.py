@@ -20,7 +20,7 @@ from samefold.report.panels.view import DatasetView
 def draw(view: DatasetView) -> list[Block]:
     summary = view.result.summary
     guide = sentences(
-        "The score to expect allows for the luck of being picked from many: no fitted model's is "
+        "The score to expect allows for the optimism of picking one of many: no fitted model's is "
         "put above the best model's corrected score.",
         "Each class is scored against the rest, and under each rate stands its 95% interval.",
         tested_sentence(view.result),

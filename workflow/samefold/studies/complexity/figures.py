@@ -34,8 +34,8 @@ GUIDE = (
     "Each model becomes more flexible from left to right. Where both errors are high it "
     "underfits; where the training error is low and the test error has risen, it overfits. The "
     "best region spans the values whose test error is within one standard error (the grey band) "
-    "of the least. That is a rule of thumb and no test, and the least of many errors is a little "
-    "too low. The ranked score of a model with `tune` holds no such luck."
+    "of the least. This rule of thumb is no test. The lowest point is slightly optimistic, as the "
+    "best of many tries; the ranked score of a model with `tune` is not."
 )
 
 

@@ -96,7 +96,7 @@ def of_gains(curves: Curves, margin: float) -> str:
         "the last."
     ]
     if len(gains) > 1 and gains["trend"].isin([RISING, FALLING]).sum() == 1:
-        sentences.append("Among several models, a single one can miss 0 by luck.")
+        sentences.append("Among several models, a single one can miss 0 by chance.")
     for trend, phrase in phrases.items():
         if titles := list(gains.index[gains["trend"] == trend]):
             is_all = len(titles) == len(gains) > 1

@@ -97,7 +97,7 @@ SCOPE = {
         "models that compute with numbers, and makes a tree ask about one level at a time."
     ),
     "missing_features": (
-        "Every model here gets the median in place of a gap, so none has to handle gaps itself. "
+        "Every model here gets the median for a missing value, so none has to handle them itself. "
         "A model then loses little if it can learn that this one value is special."
     ),
     "correlated_features": (
@@ -190,7 +190,7 @@ def _evidence(result: Rated) -> str:
     if result.name == "missing_features":
         return (
             f"{text}, and the best possible classifier loses {part['unavoidable']} points. Given "
-            f"the gaps unfilled, it {unaided or 'cannot be fitted.'}"
+            f"the missing values unfilled, it {unaided or 'cannot be fitted.'}"
         )
     if isnan(parts["calibration_before"]):
         return f"{text}."

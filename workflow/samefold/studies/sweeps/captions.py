@@ -108,7 +108,7 @@ def _gap(table: pd.DataFrame) -> Iterator[str]:
     gaps = (sign * (table["train"] - table["test"])).dropna()
     if len(gaps) and gaps.max() >= NOTABLE_GAP:
         widest = _named(table.loc[gaps.index[gaps.map(score) == score(gaps.max())]])
-        yield f"The training score flatters most with {widest}, by {score(gaps.max())}."
+        yield f"The training score is most optimistic with {widest}, by {score(gaps.max())}."
 
 
 def _support(table: pd.DataFrame) -> Iterator[str]:
