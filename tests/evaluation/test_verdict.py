@@ -11,7 +11,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from samefold.config import Resampling
 from samefold.datasets.splits import make_folds
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference import Entry, compare, sentence
+from samefold.evaluation.inference.comparison import compare
+from samefold.evaluation.inference.verdict import Entry
+from samefold.evaluation.inference.wording import sentence
 from samefold.evaluation.results import Fit
 from samefold.evaluation.scoring import model_result
 
@@ -152,4 +154,4 @@ def test_beating_a_baseline_that_is_always_wrong_is_no_signal():
     wrong = replace(entry("Baseline", -1, folds, predicted=1 - ACTUAL), is_baseline=True)
     verdict = compare([skilled("Guess", 1, 0, folds), wrong], folds, "accuracy", 0.01, 0)
     assert not verdict.beats_baseline
-    assert "may be luck" in sentence(verdict)
+    assert "may be chance" in sentence(verdict)

@@ -11,7 +11,6 @@ from samefold.arrays import Floats, Ints
 from samefold.checks.values import days_of, is_prose
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading.dates import look_like_dates
-from samefold.evaluation.ordering import dense_ranks, starts_of_runs
 
 LEAST_REPEATING_SHARE = 0.2
 LEAST_NUMBERED_SHARE = 0.8
@@ -69,7 +68,7 @@ def _whole_and_parts(name: str, column: pd.Series) -> Iterator[Candidate]:
 
 def _repeats_enough(numbers: Floats) -> bool:
     """A quick bound, which spares a fine measurement the slower numbering of its values."""
-    copies = len(numbers) - np.count_nonzero(starts_of_runs(np.sort(numbers)))
+    copies = len(numbers) - len(np.unique(numbers, equal_nan=False))
     return bool(2 * copies >= LEAST_REPEATING_SHARE * len(numbers))
 
 
@@ -77,7 +76,7 @@ def _candidate(name: str, pattern: str | None, values: pd.Series) -> Candidate:
     if values.dtype == "float64":
         numbers = values.to_numpy()
         is_gap = np.isnan(numbers)
-        found, ranks = dense_ranks(np.where(is_gap, np.inf, numbers))
+        found, ranks = np.unique(np.where(is_gap, np.inf, numbers), return_inverse=True)
         is_name = _are_a_numbering(found[np.isfinite(found)])
         return Candidate(name, pattern, np.where(is_gap, -1, ranks), True, is_name)
     (codes, distinct), is_ordered = pd.factorize(values), False

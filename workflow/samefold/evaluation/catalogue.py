@@ -15,8 +15,6 @@ class Family:
     """Yields each `Value`, and those of the classes if its third argument is true."""
     influences: str | None = None
     """Yields each `Influence`. Without them a metric has no interval and cannot rank models."""
-    by_fold: str | None = None
-    """A faster way than `values` on each fold: from predictions, each metric's array."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,10 @@ class Metric:
     def needs(self) -> str:
         return self.family.needs
 
+    @property
+    def direction(self) -> int:
+        return 1 if self.higher_is_better else -1
+
     def bounds_for(self, classes: int) -> tuple[float, float]:
         return self.binary_bounds if self.binary_bounds and classes == 2 else self.bounds
 
@@ -47,13 +49,11 @@ COUNTS = Family(
     "counts",
     "samefold.evaluation.metrics.from_counts:values",
     "samefold.evaluation.metrics.from_counts:influences",
-    "samefold.evaluation.metrics.from_counts:by_fold",
 )
 AREAS = Family(
     "scores",
     "samefold.evaluation.metrics.from_scores:values",
     "samefold.evaluation.metrics.from_scores:influences",
-    "samefold.evaluation.metrics.from_scores:by_fold",
 )
 LOSSES = Family(
     "probabilities",

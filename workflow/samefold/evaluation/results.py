@@ -14,8 +14,9 @@ from samefold.datasets.summary import Summary
 from samefold.evaluation.calibration import Calibration
 from samefold.evaluation.characteristics import Characteristic
 from samefold.evaluation.external.description import Description
-from samefold.evaluation.inference import Interval, Pair, Standing, Verdict
+from samefold.evaluation.inference.bounds import Interval
 from samefold.evaluation.inference.independent import Score
+from samefold.evaluation.inference.verdict import Pair, Standing, Verdict
 from samefold.evaluation.metrics import Value
 from samefold.evaluation.net_benefit import DecisionCurve
 from samefold.evaluation.predictions import Predictions
@@ -174,6 +175,11 @@ class DatasetResult:
         by_name = {model.name: model for model in self.models}
         placed = [(by_name.pop(standing.name), standing) for standing in self.verdict.standings]
         return [*placed, *((model, None) for model in by_name.values())]
+
+    @property
+    def complete(self) -> list[ModelResult]:
+        """The models whose fits all finished, the best first."""
+        return [model for model, _ in self.ranked() if model.is_complete]
 
     def final_model(self, named: str | None) -> str | None:
         """The model to save, given `final_model`. One that is named "best" wins that name."""

@@ -12,7 +12,8 @@ import pandas as pd
 from samefold.arrays import Ints
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.flow import flow_of
-from samefold.evaluation.inference import Ranks, across_datasets
+from samefold.evaluation.inference.ranks import Ranks, across_datasets
+from samefold.evaluation.inference.verdict import both_ways
 from samefold.evaluation.net_benefit import Band, DecisionCurve
 from samefold.evaluation.predictions_table import PredictionsOf, predictions_parts
 from samefold.evaluation.results import DatasetResult, Fit, ModelResult
@@ -133,16 +134,6 @@ def typed(name: str, rows: Iterable[Row]) -> pd.DataFrame:
     return pd.DataFrame(columns, copy=False)
 
 
-def with_names(frame: pd.DataFrame, **names: str | None) -> pd.DataFrame:
-    """Put the data set's and the model's names first."""
-    columns = {
-        column: pd.Series(name, index=frame.index, dtype="str")
-        for column, name in names.items()
-        if name is not None and column not in frame
-    }
-    return pd.concat([pd.DataFrame(columns, index=frame.index), frame], axis=1)
-
-
 def ranks_across(results: Sequence[DatasetResult], by: str = "name") -> Ranks | None:
     """`by` is what the models are called in the answer: their `name` or their `title`."""
     values = {
@@ -210,6 +201,7 @@ def _verdict(result: DatasetResult) -> Iterator[Row]:
         if standing is None:
             yield row | {"tied_with_best": False, "note": model.overall(verdict.metric).note}
             continue
+        row["rows_to_settle"] = standing.rows_needed
         row["objection"] = verdict.objections.get(model.name)
         if model.name == verdict.best:
             row["note"] = "the best, which the others are compared with"
@@ -221,9 +213,8 @@ def _verdict(result: DatasetResult) -> Iterator[Row]:
 
 
 def _pairs(result: DatasetResult) -> Iterator[Row]:
-    for pair in result.verdict.pairs:
-        for either in (pair, pair.reversed()):
-            yield {"metric": result.verdict.metric, **vars(either)}
+    verdict = result.verdict
+    return ({"metric": verdict.metric, **vars(pair)} for pair in both_ways(verdict.pairs))
 
 
 def metric_rows(model: ModelResult, classes: Sequence[str]) -> Iterator[Row]:
@@ -284,7 +275,7 @@ def _of_fold(fit: Fit, **cells: object) -> Row:
 
 
 def choices(chosen: dict[str, Any], threshold: float | None) -> dict[str, str]:
-    """What a fit's inner search settled on, written as in a config."""
+    """What a fit's inner search chose, written as in a config."""
     every = chosen if threshold is None else {**chosen, "decision_threshold": threshold}
     return {
         name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

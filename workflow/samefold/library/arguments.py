@@ -9,10 +9,10 @@ import pandas as pd
 
 from samefold.config import Config, DatasetSpec, ModelSpec
 from samefold.config.datasets import FrameSpec
-from samefold.config.migration import without_retired_keys
 from samefold.engine.loading import load_config, validated
 from samefold.library.frames import cohorts_of, with_columns
 from samefold.messages import UserError, quoted, suggestion
+from samefold.migration.config import without_retired_keys
 
 TOP_LEVEL = Config.model_json_schema()["properties"].keys() - {"datasets"}
 OF_THE_TABLE = DatasetSpec.model_fields.keys() - TOP_LEVEL - {"path", "generator", "params"}

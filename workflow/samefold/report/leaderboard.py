@@ -5,10 +5,11 @@ from dataclasses import replace
 from math import isfinite
 
 from samefold.drawing.blocks import Cell, Rows, Table
-from samefold.drawing.numbers import NONE, capitalised, score, sentences, span
+from samefold.drawing.numbers import NONE, capitalised, score, sentences
 from samefold.drawing.palette import model_cell
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.results import DatasetResult
+from samefold.report.cohort_blocks import estimate_cell
 from samefold.report.section_view import SectionView
 
 MOST_WITH_BARS = 4
@@ -23,7 +24,7 @@ def leaderboard(views: Sequence[SectionView]) -> Table:
     has_bars = len(views) <= MOST_WITH_BARS
     caption = sentences(
         f"{capitalised(metric.title)} on the test rows ({direction} is better), before allowing "
-        "for the luck of being chosen.",
+        "for the optimism of choosing the best.",
         "Shaded models cannot be told apart from the best.",
         has_bars and "Bars are 95% intervals.",
         any(verdict.recommended for verdict in verdicts) and f"{STAR} marks the model to use.",
@@ -42,9 +43,7 @@ def _ranked(view: SectionView) -> Rows:
         if standing:
             text = f"{standing.rank}. {name.text}"
             name = replace(name, text=text, tone=cell.tone, link=cell.link)
-        interval = model.intervals.get(metric)
-        bounds = span(interval.low, interval.high) if interval else NONE
-        rows.append([name, replace(cell, link=""), bounds])
+        rows.append([name, replace(cell, link=""), estimate_cell(model, metric).below or NONE])
     return rows
 
 

@@ -1,5 +1,6 @@
 """How long the comparison's own fits took."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from math import log
 
@@ -8,7 +9,6 @@ from samefold.drawing.numbers import NONE, seconds, sentences
 from samefold.drawing.palette import Styles, model_cell
 from samefold.drawing.speed import fastest_and_slowest
 from samefold.report.section_view import SectionView
-from samefold.report.subject import complete_models
 
 TIMING_STUDY = "timing"
 MEASURES = {"fit_seconds": "to fit", "predict_seconds": "to classify the test rows"}
@@ -38,7 +38,7 @@ def overview(views: Sequence[SectionView]) -> list[Block]:
 def blocks(view: SectionView) -> list[Block]:
     """These name no winner, as the overview does that."""
     if TIMING_STUDY in view.anchors:
-        caption = f"{HOW} Small gaps mean little: the overview times the models undisturbed."
+        caption = f"{HOW} Small differences mean little: the overview times each model alone."
         return [*_table(_of_dataset(view), view.styles, caption)]
     return [*_table(_of_dataset(view), view.styles, HOW)] if len(view.config.datasets) > 1 else []
 
@@ -52,7 +52,7 @@ def _times(view: SectionView, measure: str) -> Times:
     idle = {spec.name for spec in view.config.models if spec.kind == "baseline" or spec.score}
     return {
         model.name: model.value(measure)
-        for model in complete_models(view.result)
+        for model in view.result.complete
         if model.name not in idle and model.value(measure) > 0
     }
 
@@ -73,10 +73,7 @@ def _table(columns: dict[str, Times], styles: Styles, caption: str) -> list[Tabl
         share = log(time / least) / log(max(ratio, 10))
         return Cell(seconds(time), bar=(0, share, share))
 
-    firsts: Times = {}
-    for times in columns.values():
-        for name, time in times.items():
-            firsts.setdefault(name, time)
+    firsts = ChainMap(*columns.values())
     rows = [
         [model_cell(name, styles), *(cell(times.get(name)) for times in columns.values())]
         for name in sorted(firsts, key=firsts.__getitem__)

@@ -10,13 +10,13 @@ from pydantic import TypeAdapter
 
 from samefold.config import Cohort, DatasetSpec, FileLayout
 from samefold.config.files import read_config
-from samefold.config.migration import without_retired_keys
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.schema import Schema
 from samefold.evaluation.external.profile import Profile, profile_of
 from samefold.evaluation.external.result import Development
 from samefold.evaluation.external.shift import describes
 from samefold.messages import UserError, quoted
+from samefold.migration.config import without_retired_keys
 from samefold.steps import paths
 from samefold.steps.external import Given, cohort_of
 

@@ -11,6 +11,7 @@ from samefold.drawing.blocks import Block, Figure, Gallery, Paragraph
 from samefold.drawing.labels import LONGEST_LABEL, labels
 from samefold.drawing.numbers import score, sentences
 from samefold.drawing.palette import DASHES, GREY, class_colour
+from samefold.evaluation.curves import roc_curves
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.thresholds import precision_recall_curve
 from samefold.messages import listing
@@ -20,11 +21,11 @@ from samefold.report.panels.view import DatasetView
 
 
 def draw(view: DatasetView) -> list[Block]:
-    models = [model for model in view.complete if not view.styles[model.name].is_baseline]
+    models = [model for model in view.result.complete if not view.styles[model.name].is_baseline]
     curves, precision, guessing = {}, {}, 0.0
     for model in models:
         predictions = view.predictions(model.name)
-        if found := roc.curves_of(predictions):
+        if found := roc_curves(predictions):
             curves[model.name] = found
             if (curve := precision_recall_curve(predictions)) is not None:
                 precision[model.name], guessing = curve, guessing or _positive_share(predictions)
@@ -59,7 +60,10 @@ def _unit_square(names: tuple[str, str], guide: tuple[float, float] = (0, 1)) ->
 
 def _overlay(view: DatasetView, axes: Axes, curves: Mapping[str, Curve], metric: str) -> str:
     """The subject is on top, and the sentence that is returned says so."""
-    values, subject = {model.name: model.value(metric) for model in view.complete}, view.subject
+    values, subject = (
+        {model.name: model.value(metric) for model in view.result.complete},
+        view.subject,
+    )
     lines = []
     for place, (name, curve) in enumerate(curves.items()):
         style: dict[str, Any] = view.line(name) | {

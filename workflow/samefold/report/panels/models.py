@@ -1,12 +1,12 @@
 """One model at a time: its score, its classes, its curve, its errors and its threshold."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from samefold.drawing.blocks import Block, Chart, Fact, Facts, Leaf, Line, Paragraph
 from samefold.drawing.numbers import capitalised, score, sentences, span
-from samefold.drawing.palette import DASHES, class_colour
+from samefold.drawing.palette import DASHES, class_colour, model_switch
 from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.curves import roc_curves
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import ModelResult
 from samefold.report import advice
@@ -15,13 +15,12 @@ from samefold.report.model_tables import classes_table
 from samefold.report.panels import confusion, roc
 from samefold.report.panels.slider import slider
 from samefold.report.panels.view import DatasetView
-from samefold.report.subject import model_switch
 
 
 def draw(view: DatasetView) -> list[Block]:
     summary = view.result.summary
     guide = sentences(
-        "The score to expect allows for the luck of being picked from many: no fitted model's is "
+        "The score to expect allows for the optimism of picking one of many: no fitted model's is "
         "put above the best model's corrected score.",
         "Each class is scored against the rest, and under each rate stands its 95% interval.",
         tested_sentence(view.result),
@@ -34,8 +33,8 @@ def draw(view: DatasetView) -> list[Block]:
         and f"{advice.table('confusion', view.in_python)} has the counts.",
         f"{advice.table('metrics', view.in_python)} has every model and rate.",
     )
-    switch = model_switch(view.result, view.styles, view.final, partial(_of_model, view))
-    return [*switch, Paragraph(guide, "muted")]
+    blocks = {model.name: _of_model(view, model) for model in view.result.complete}
+    return [*model_switch(blocks, view.styles, view.final), Paragraph(guide, "muted")]
 
 
 def _of_model(view: DatasetView, model: ModelResult) -> list[Leaf]:
@@ -71,7 +70,7 @@ def _facts(view: DatasetView, model: ModelResult) -> Iterator[Fact]:
 
 
 def _roc(view: DatasetView, model: ModelResult, predictions: Predictions) -> list[Chart]:
-    curves, summary = roc.curves_of(predictions), view.result.summary
+    curves, summary = roc_curves(predictions), view.result.summary
     if not curves:
         return []
     areas, caption = roc.hardest_classes(model), roc.by_class_caption(view, model)

@@ -11,7 +11,7 @@ from samefold.drawing.blocks import Block, Figure, Gallery
 from samefold.drawing.numbers import capitalised, score
 from samefold.drawing.palette import GREY
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.inference import Interval
+from samefold.evaluation.inference.bounds import Interval
 from samefold.evaluation.results import ModelResult
 from samefold.report.panels.view import DatasetView
 
@@ -74,7 +74,7 @@ def _ranking(view: DatasetView) -> Figure:
 
 def _training_against_test(view: DatasetView) -> Figure:
     metric = "accuracy" if view.result.verdict.metric == "accuracy" else "balanced_accuracy"
-    models = view.complete
+    models = view.result.complete
     axes, colours = _rows(view, models, ["test rows", "training rows"])
     tests = [model.value(metric) for model in models]
     trains = [model.value(f"train_{metric}") for model in models]

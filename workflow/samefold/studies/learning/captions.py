@@ -96,7 +96,7 @@ def of_gains(curves: Curves, margin: float) -> str:
         "the last."
     ]
     if len(gains) > 1 and gains["trend"].isin([RISING, FALLING]).sum() == 1:
-        sentences.append("Among several models, a single one can miss 0 by luck.")
+        sentences.append("Among several models, a single one can miss 0 by chance.")
     for trend, phrase in phrases.items():
         if titles := list(gains.index[gains["trend"] == trend]):
             is_all = len(titles) == len(gains) > 1
@@ -110,7 +110,7 @@ def _points(curves: Curves, place: int, table: str = "learning") -> pd.DataFrame
 
 
 def _sign(points: pd.DataFrame) -> int:
-    return 1 if METRICS[points["metric"].iloc[0]].higher_is_better else -1
+    return METRICS[points["metric"].iloc[0]].direction
 
 
 def _best(points: pd.DataFrame) -> list[str]:
