@@ -3,6 +3,7 @@
 import ast
 import re
 
+import docx
 import numpy as np
 import pandas as pd
 import pytest
@@ -25,7 +26,7 @@ def advised(results, key):
     return {key: ast.literal_eval(re.search(rf"`{key}=([^`]+)`", results.summary)[1])}
 
 
-def test_under_drift_the_later_score_is_near_that_of_the_next_period():
+def test_under_drift_the_later_score_is_near_that_of_the_next_period(tmp_path):
     results, row = retried(drifting(0))
     (same, later), truth = scores_in(row), true_auc(results, drifting(0, 4000, period=(1, 1.25)))
     assert (
@@ -34,6 +35,10 @@ def test_under_drift_the_later_score_is_near_that_of_the_next_period():
     for shown in (results.summary, results._repr_html_()):
         assert f"AUC to expect on rows of the same period: {same:.3f}" in shown
         assert f"AUC to expect on later rows: {later:.3f}" in shown
+    paper = " ".join(
+        x.text for x in docx.Document(results.manuscript(tmp_path / "a.docx")).paragraphs
+    )
+    assert f"AUC to expect on later rows: {later:.3f}" in paper and "on new rows from" not in paper
     in_order = samefold.compare(drifting(0), **CHEAPLY, **advised(results, "resampling"))
     assert "later rows" not in in_order.summary and "to expect on new rows" in in_order.summary
 

@@ -98,6 +98,8 @@ def test_a_readable_model_is_recommended_with_what_it_may_cost(metric, end):
     assert sentence(verdict).endswith(
         f"Line trails Forest by 0.020 here, and could truly be worse by up to {loss:.3f}."
     )
+    narrowly = verdict_on(*models, metric=metric, margin=loss - 0.002)
+    assert sentence(narrowly).endswith("Line trails Forest by 0.020 here.")
 
 
 def test_a_straight_line_on_moons_is_put_behind_however_many_rivals_are_alike():

@@ -77,8 +77,9 @@ def answer_to(result: DatasetResult, config: Config, spec: DatasetSpec) -> Answe
         expected, rivals = expected_score(verdict, chosen.name), rivals_of(verdict, chosen)
     final = [each for each in result.retrials if each.model == verdict.recommended]
     if expected and final:
-        usual = ", ".join(each.usual for each in final)
-        expected = replace(expected, label=expected.label.replace(NEW_ROWS, usual))
+        expected, *retrials = with_retrials(expected, final, verdict)
+    else:
+        retrials = [_retrial(each, verdict, False) for each in result.retrials]
     return Answer(
         dataset=result.summary.name,
         choice=choice,
@@ -88,7 +89,7 @@ def answer_to(result: DatasetResult, config: Config, spec: DatasetSpec) -> Answe
         tie=tie_sentence(verdict),
         tested=tested_sentence(result),
         external=cohort_sentences(result, config.final_model_of(spec), titles_of(config.models)),
-        retrials=[_retrial(each, verdict, bool(expected and final)) for each in result.retrials],
+        retrials=retrials,
         without_leaks=_without_leaks(result, titles_of(config.models)),
         precautions=[
             (PRECAUTIONS[check.check], check.message)
@@ -96,6 +97,13 @@ def answer_to(result: DatasetResult, config: Config, spec: DatasetSpec) -> Answe
             if check.status == "handled"
         ],
     )
+
+
+def with_retrials(expected: Fact, trials: list[Retrial], verdict: Verdict) -> list[Fact]:
+    """A model's usual score, with the rows that it holds for, and then its worse ones."""
+    usual = ", ".join(each.usual for each in trials) or NEW_ROWS
+    first = replace(expected, label=expected.label.replace(NEW_ROWS, usual))
+    return [first, *(_retrial(each, verdict, True) for each in trials)]
 
 
 def _retrial(found: Retrial, verdict: Verdict, is_of_the_choice: bool) -> Fact:

@@ -12,7 +12,7 @@ from samefold.drawing.palette import titles_in
 from samefold.evaluation.inference.wording import sentence
 from samefold.messages import quoted
 from samefold.report import checklist
-from samefold.report.answer import expected_score, tested_sentence
+from samefold.report.answer import expected_score, tested_sentence, with_retrials
 from samefold.report.cohort_blocks import defined, estimate_cell, title_of
 from samefold.report.decisions import threshold_sentence
 from samefold.report.methods import data_sentence
@@ -95,8 +95,11 @@ def _results(view: SectionView, parts: Parts) -> str:
     for model in (model for model in view.learners if model.name == view.final.model):
         style = view.styles[model.name]
         if result.verdict.beats_baseline and (fact := expected_score(result.verdict, model.name)):
-            said.append(f"{fact.label} from the final model, {style.title}:")
-            said.append(f"{fact.value} ({fact.below}).")
+            trials = [each for each in result.retrials if each.model == model.name]
+            first, *others = with_retrials(fact, trials, result.verdict)
+            said.append(f"{first.label} from the final model, {style.title}:")
+            said.append(f"{first.value} ({first.below}).")
+            said += [f"{other.label}: {other.value} ({other.below})." for other in others]
         if model.calibration:
             said.append(calibration_finding(model, style.title, summary.classes)[2])
     for block in (*parts.get("added-value", ()), *parts.get("external", ())):

@@ -127,7 +127,7 @@ def _read(source: Source, spec: Reading, resampling: Resampling) -> Dataset:
             missing = int(np.isnat(features[name]).sum())
             column = _noted(replace(column, missing=missing), dates[name].note)
         elif column.role == "text":
-            features[name], column = cells[name].series(), _noted(column, "read as words")
+            features[name] = cells[name].series()
         columns[name] = column
     in_file_order = tuple(columns[name] for name in names)
     if not features:

@@ -102,6 +102,8 @@ def _price(verdict: Verdict, chosen: Standing) -> str:
     gap = f"trails {best.title} by {amount(abs(chosen.difference))}"
     if _is_level(chosen):
         gap = f"is level with {best.title}"
+    if verdict.grounds == "readable" and verdict.rival == best.name and loss > verdict.margin:
+        return f" {chosen.title} {gap} here."  # The reason's one-sided bound is the tighter one.
     return f" {chosen.title} {gap} here, and could truly be worse by up to {amount(loss)}."
 
 

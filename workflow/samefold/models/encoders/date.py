@@ -98,8 +98,9 @@ def _made_of(names: list[Any], rows: Training) -> dict[Any, str]:
         since = [quoted(each[2]) for each in parts if each[:2] == (name, "since")]
         words = ["time of day"] if _is_clock(days) else own
         words += [f"time since {listing(since)}"] * bool(since)
-        words += ["day as a category"] * (name in coded)
-        said[name] = f"used as the {listing(words)}"
+        said[name] = f"used as the {listing(words)}" + ", and its day as a category" * (
+            name in coded
+        )
     return said
 
 
