@@ -15,8 +15,9 @@ run: $(VENV)/.installed
 ui: $(VENV)/.installed
 	$(BIN)/samefold ui
 
+# A file's tests stay in one process, as they share its fixtures.
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -9,11 +10,18 @@ from projects import Project
 
 # Two test processes that each spin a thread a core slow each other's boosting down.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# At its usual 700, the collector goes through the libraries' objects again and again.
+gc.set_threshold(50_000)
 
 
 def pytest_configure(config):
     # MLflow gives this warning when it is imported.
     config.addinivalue_line("filterwarnings", "ignore:.*Any type hint is inferred")
+
+
+def pytest_collection_modifyitems(items):
+    """The long tests go first, so that two processes finish together."""
+    items.sort(key=lambda item: item.path.parent.name not in ("workflow", "tracking", "library"))
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +46,7 @@ def project(tmp_path):
     return Project(tmp_path / "étude 1")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:

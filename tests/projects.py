@@ -17,9 +17,13 @@ import yaml
 ROOT = Path(__file__).parents[1]
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
 SAMEFOLD = [sys.executable, "-m", "samefold"]
+# A calibration would fit each of them many times over.
+LOGISTIC = {"kind": "logistic_regression", "calibrate": False}
+KNN = {"kind": "knn", "params": {"n_neighbors": 5}, "calibrate": False}
+BAYES = {"kind": "gaussian_nb", "calibrate": False}
 SMALL = {
     "datasets": [{"generator": "moons", "params": {"n_samples": 80, "noise": 0.3}}],
-    "models": ["logistic_regression", "knn"],
+    "models": [LOGISTIC, KNN],
     "resampling": {"folds": 3},
     "studies": [],
     "tracking": False,
@@ -33,6 +37,14 @@ def environment(**more):
     kept = {name: value for name, value in os.environ.items() if not name.startswith(left_out)}
     activated = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     return kept | {"PYTHONPATH": str(ROOT / "workflow"), "PATH": activated, **more}
+
+
+def keep_to_one_core():
+    """A command that takes every core then starts one worker. Each test process has its own."""
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+        os.sched_setaffinity(0, {cores[number % len(cores)]})
 
 
 def patients(rows=90, seed=0):
@@ -78,7 +90,10 @@ class Project:
         """Type the first command that the text advises with this word in it, as it is printed."""
         commands = re.findall(r"(?:`|<code>|<pre[^>]*>)(samefold [^`<]*)", text)
         command = html.unescape(next(item for item in commands if containing in item))
-        return self.call(["sh", "-c", command], **options)
+        return self.type(command, **options)
+
+    def type(self, command, **options):
+        return self.call(["sh", "-c", command], preexec_fn=keep_to_one_core, **options)
 
     def call(self, command, status=0, env=None, **options):
         """Return all that the command printed."""
@@ -119,8 +134,13 @@ class Project:
 
     def results(self):
         """What must be the same in any two runs of one config."""
-        metrics = self.table("metrics")
-        return self.table("predictions"), metrics[~metrics["metric"].str.endswith("_seconds")]
+        return _untimed(self.table)
+
+    def results_in_this_process(self):
+        """Those of a first and undisturbed run of its config. Nothing is written."""
+        from released import tables_of
+
+        return _untimed(tables_of(self / "settings.yaml").get)
 
     def page(self):
         return (self / "reports/index.html").read_text(encoding="utf-8")
@@ -157,6 +177,11 @@ class Project:
     def python(self, code, **options):
         quiet = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
         return self.call([sys.executable, "-c", code], env=quiet, **options)
+
+
+def _untimed(table):
+    metrics = table("metrics")
+    return table("predictions"), metrics[~metrics["metric"].str.endswith("_seconds")]
 
 
 def assert_same_results(one, other):

@@ -2,27 +2,34 @@
 
 import importlib
 import sys
+import sysconfig
 
 import pytest
 
+from samefold.engine import libraries
 from samefold.engine.user_code import estimator_paths, imported_code_digest
 
 
 @pytest.fixture
 def key_after(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path / "installed")
+    # Listing the real libraries for each key would take seconds.
+    monkeypatch.setattr(sys, "path", [str(tmp_path / "installed"), sysconfig.get_path("stdlib")])
+
+    def forget():
+        for value in vars(libraries).values():
+            getattr(value, "cache_clear", list)()
 
     def key_after(files, estimator="mine.Model"):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)
         importlib.invalidate_caches()
-        for value in vars(sys.modules["samefold.engine.libraries"]).values():
-            getattr(value, "cache_clear", list)()  # Each run of Snakemake starts without them.
+        forget()  # Each run of Snakemake lists the libraries anew.
         return imported_code_digest([estimator])
 
-    return key_after
+    yield key_after
+    forget()
 
 
 @pytest.mark.parametrize(

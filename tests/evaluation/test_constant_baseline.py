@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import samefold
+from projects import BAYES
 
 DESIGNS = {
     "rows": {},
@@ -26,7 +27,7 @@ def table(seed=0, every=4):
 @cache
 def tables(design, every=4):
     settings = {"features": ["marker"], "external": {"other": table(1)}, "group": False}
-    given = settings | DESIGNS[design] | {"models": ["gaussian_nb"], "cores": 1, "progress": False}
+    given = settings | DESIGNS[design] | {"models": [BAYES], "cores": 1, "progress": False}
     return samefold.compare(table(every=every), target="outcome", **given).tables
 
 

@@ -17,10 +17,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import samefold
-from projects import environment, patients
+from projects import LOGISTIC, environment, patients
 
 QUICK = {
-    "models": ["logistic_regression"],
+    "models": [LOGISTIC],
     "resampling": {"folds": 3},
     "cores": 1,
     "progress": False,

@@ -17,7 +17,7 @@ def test_the_notebook_runs_and_shows_the_answer(tmp_path):
     notebook = nbformat.read(ROOT / "examples/compare.ipynb", as_version=4)
     patients(60).assign(patient=range(60)).to_csv(tmp_path / "patients.csv", index=False)
     readme = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
-    briefly = "samefold.compare = partial(samefold.compare, models=['gaussian_nb'])"
+    briefly = "samefold.compare = partial(samefold.compare, models=['gaussian_nb'], cores=1)"
     cells = ("from functools import partial", briefly, readme)
     notebook.cells += map(nbformat.v4.new_code_cell, cells)
     # With no folders of kernels, it takes the one of this Python.

@@ -9,8 +9,6 @@ import yaml
 from released import INPUTS, ROUNDING, tables_of, unpack
 from samefold.config.efforts import TEXTBOOK
 
-pytestmark = pytest.mark.xdist_group("released configs")
-
 UNWEIGHTED = {"class_weight": None}
 FIRST_PARAMS = {
     "knn": {"n_neighbors": 5},

@@ -10,8 +10,6 @@ from released_answers import answers_of
 from released import INPUTS, ROUNDING, SECOND, read_predictions, unpack
 from samefold.cli import main
 
-pytestmark = pytest.mark.xdist_group("second release's models")
-
 TEXTBOOK = (
     *("knn", "decision_tree", "random_forest", "bagging", "adaboost", "gradient_boosting"),
     *("logistic_regression", "gaussian_nb", "multinomial_nb", "mlp"),

@@ -14,7 +14,6 @@ from samefold.messages import UserError
 from samefold.report.checklist import FINISHED, ITEMS
 from samefold.report.word import WIDTH, Numbered, Text, word_file
 
-pytestmark = pytest.mark.xdist_group("manuscript")
 ODD = "<w:b/> & {x} `a`"
 QUICK = {"target": "outcome", "resampling": {"folds": 3, "repeats": 1}, "progress": False}
 

@@ -13,7 +13,6 @@ from samefold.drawing.blocks import Chart, Line
 from samefold.evaluation.results import titles_of
 from samefold.report import charts
 
-pytestmark = pytest.mark.xdist_group("page")
 MODELS = [
     "logistic_regression",
     {"name": "clinical", "kind": "logistic_regression", "features": ["age"]},

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from projects import ROOT, Project, patients
+from projects import BAYES, ROOT, Project, patients
 from samefold.cli import main
 from samefold.engine.outlines import outline
 
@@ -67,7 +67,7 @@ def test_advice_leads_from_a_refused_table_to_a_model_and_its_runs(project, monk
 def test_the_pages_commands_work_before_and_after_it_moves(project, tab):
     results = Project(project / "my results")
     shutil.copy(Path(__file__).with_name("troubled.py"), results.folder)
-    project.configure(models=["gaussian_nb", "troubled.Raises"], resampling={"folds": 2})
+    project.configure(models=[BAYES, "troubled.Raises"], resampling={"folds": 2})
     patients().to_csv(project / "mine.csv", index=False)
     patients(4, seed=1).to_csv(results / "new_rows.csv", index=False)
     patients(seed=2).drop(columns="marker").to_csv(project / "other.csv", index=False)

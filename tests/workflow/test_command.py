@@ -21,6 +21,7 @@ def test_a_spreadsheet_gives_a_report_and_a_model_without_a_config(project):
     output = project.samefold(
         *("run", "my patients.xlsx", "--target", "Outcome", "--group", "patient", "--cores", 2),
         *("--config", "resampling={folds: 3}", "models=[logistic_regression, decision_tree]"),
+        "tracking=false",
     )
     assert (project / "my patients.xlsx").read_bytes() == before
     assert "jobs done" in output and "95% interval" in output
@@ -43,7 +44,7 @@ def test_a_spreadsheet_gives_a_report_and_a_model_without_a_config(project):
         "marker": ["3,0", "-1,5"],
     }
     pd.DataFrame(new).to_csv(project / "new_rows.csv", sep=";", index=False)
-    project.call(["sh", "-c", output.splitlines()[-1]])
+    project.type(output.splitlines()[-1])
     predicted = pd.read_csv(project / "reports/predictions/new_rows.csv")
     assert predicted[["predicted", "note"]].to_numpy().tolist() == [["ill", "x"], ["well", "y"]]
     pd.DataFrame(new).drop(columns="marker").to_csv(project / "new.csv", index=False)

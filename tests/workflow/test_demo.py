@@ -1,4 +1,4 @@
-"""The default config, run as the README says, with fewer folds and fewer points in its studies."""
+"""The default config, with fewer folds and fewer points in its studies."""
 
 import base64
 
@@ -10,13 +10,12 @@ from sklearn.datasets import load_iris
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from projects import Project
+from projects import ROOT, Project
 from samefold.config import Config
 from samefold.config.efforts import TEXTBOOK
 from samefold.evaluation.results import titles_of
 from samefold.studies.catalogue import STUDIES
 
-pytestmark = pytest.mark.xdist_group("demo")
 KINDS = [*TEXTBOOK, "baseline"]
 DATASETS = ("moons", "circles", "iris")
 BRIEFLY = [
@@ -42,7 +41,8 @@ average_precision log_loss brier train_accuracy fit_seconds predict_seconds tpr_
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("demo"))
-    project.snakemake(*BRIEFLY, cores=2)
+    # Plain Snakemake polls its many waiting jobs all the while. It does the second run.
+    project.samefold("run", "--configfile", ROOT / "config/config.yaml", "--cores", 2, *BRIEFLY)
     return project
 
 

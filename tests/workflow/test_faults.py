@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from projects import PATIENCE, SAMEFOLD, Project, assert_same_results
+from projects import BAYES, KNN, PATIENCE, SAMEFOLD, Project, assert_same_results
 
 
 def troubled(*names):
@@ -23,7 +23,7 @@ def project(project):
 
 
 def test_fits_that_raise_hang_or_are_killed_become_failures(project):
-    models = ["knn", *troubled("Raises", "RaisesInOneFold", "Hangs", "IsKilled")]
+    models = [KNN, *troubled("Raises", "RaisesInOneFold", "Hangs", "IsKilled")]
     project.configure(models=models, time_limit=5).snakemake(cores=2)
     failures = project.table("failures").groupby("model")["reason"]
     assert failures.size().to_dict() == {
@@ -66,7 +66,7 @@ def test_a_run_that_fits_nothing_fails_and_failed_fits_are_retried_alone(project
 
 def test_a_model_that_cannot_finish_is_skipped_unless_one_insists(project):
     moons = {"generator": "moons", "params": {"n_samples": 60_000, "noise": 0.01}}
-    models = ["gaussian_nb", "svm_rbf", {"name": "insisted", "kind": "svm_rbf", "insist": True}]
+    models = [BAYES, "svm_rbf", {"name": "insisted", "kind": "svm_rbf", "insist": True}]
     settings = {"resampling": {"method": "holdout"}, "time_limit": 20}
     project.configure(datasets=[moons], models=models, **settings).snakemake("scores")
     failures = project.table("failures").set_index("model")["reason"]
@@ -122,5 +122,4 @@ def test_a_full_disk_leaves_nothing_that_counts_as_done(project, tmp_path):
     assert project.page().rstrip().endswith("</html>")
 
     undisturbed = Project(tmp_path / "undisturbed").configure()
-    undisturbed.snakemake("scores")
-    assert_same_results(project.results(), undisturbed.results())
+    assert_same_results(project.results(), undisturbed.results_in_this_process())

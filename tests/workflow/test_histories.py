@@ -5,10 +5,9 @@ import shutil
 import subprocess
 import time
 
-import pytest
 import yaml
 
-from projects import SAMEFOLD, Project, assert_same_results, patients
+from projects import BAYES, SAMEFOLD, Project, assert_same_results, patients
 
 COMMAND = ["run", "t.csv", "--target", "outcome", "--cores", "1"]
 ESTIMATOR = """
@@ -25,7 +24,7 @@ class Tree(DecisionTreeClassifier):
 """
 SETTINGS = {
     "datasets": [{"name": "t", "path": "t.csv", "target": "outcome"}],
-    "models": ["mine.Tree", "gaussian_nb"],
+    "models": [{"estimator": "mine.Tree", "calibrate": False}, BAYES],
     "resampling": {"folds": 2},
     "studies": [],
     "tracking": False,
@@ -101,7 +100,6 @@ class History:
                     assert f"{score:.3f}".encode() in shown or shown == self.theirs.get(name)
 
 
-@pytest.mark.slow
 def test_a_last_run_equals_a_clean_run_and_the_users_files_are_intact(project, tmp_path):
     history = History(project, seed=0)
     history.run()

@@ -11,11 +11,10 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from projects import PATIENCE, Project, assert_same_results
+from projects import KNN, LOGISTIC, PATIENCE, Project, assert_same_results
 
-pytestmark = [pytest.mark.xdist_group("interruptions"), pytest.mark.slow]
 SETTINGS = {
-    "models": ["logistic_regression", "knn", {"kind": "bagging", "params": {"n_estimators": 10}}],
+    "models": [LOGISTIC, KNN, {"kind": "bagging", "params": {"n_estimators": 10}}],
     "resampling": {"folds": 5},
 }
 FITS = 4 * 5
@@ -24,8 +23,7 @@ FITS = 4 * 5
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("undisturbed")).configure(**SETTINGS)
-    project.snakemake("scores")
-    return project.results()
+    return project.results_in_this_process()
 
 
 def phases(project, chance):

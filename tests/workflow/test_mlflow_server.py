@@ -8,8 +8,6 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 
-import pytest
-
 from projects import Project
 from samefold.tracking.address import QUIET_ENVIRONMENT
 
@@ -37,7 +35,6 @@ def answers(port):
     return False
 
 
-@pytest.mark.slow
 def test_a_server_that_was_down_gets_its_runs_later_and_the_password_stays_secret(
     project, tmp_path
 ):

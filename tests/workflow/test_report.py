@@ -11,8 +11,6 @@ import samefold
 from projects import Project, patients
 from samefold.engine.results_folder import ResultsFolder
 
-pytestmark = pytest.mark.xdist_group("report")
-
 
 @pytest.fixture(scope="module")
 def clinic(tmp_path_factory):

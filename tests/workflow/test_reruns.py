@@ -2,7 +2,7 @@
 
 import shutil
 
-from projects import SMALL, Project, assert_same_results, patients
+from projects import KNN, LOGISTIC, SMALL, Project, assert_same_results, patients
 
 TABLE = {"name": "clinic", "path": "clinic.csv", "target": "outcome"}
 MOONS = SMALL["datasets"][0]
@@ -21,7 +21,7 @@ def test_a_rerun_fits_only_what_is_new_and_finds_earlier_fits_again(project):
     assert not (project / "reports/index.html").exists()
     first = project.results()
 
-    one_neighbour = ["logistic_regression", {"kind": "knn", "params": {"n_neighbors": 1}}]
+    one_neighbour = [LOGISTIC, KNN | {"params": {"n_neighbors": 1}}]
     assert refitted(models=one_neighbour, metric="auc") == {("moons", "knn"), ("clinic", "knn")}
     assert project.overall("train_accuracy")["moons", "knn"] == 1
     assert set(project.table("verdict")["metric"]) == {"auc"}
@@ -41,7 +41,7 @@ def test_mlflow_keeps_old_runs_adds_no_duplicates_and_follows_a_move(project, tm
     shutil.copytree(project.folder, moved.folder, dirs_exist_ok=True)
     shutil.rmtree(project.folder)
     fits = moved.fits()
-    models = ["logistic_regression", {"kind": "knn", "params": {"n_neighbors": 1}}]
+    models = [LOGISTIC, KNN | {"params": {"n_neighbors": 1}}]
     moved.configure(tracking=True, models=models, final_model="knn").snakemake()
     assert moved.refitted_since(fits) == {("moons", "knn")}
     assert not project.folder.exists()

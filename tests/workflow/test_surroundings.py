@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from projects import ROOT, SAMEFOLD, patients
+from projects import BAYES, ROOT, SAMEFOLD, patients
 
 COMPARE = """
 import samefold
@@ -26,7 +26,7 @@ def cluster(project, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(temporary))
     patients().to_csv(project / "t.csv", index=False)
     table = {"path": "t.csv", "target": "outcome"}
-    project.configure(datasets=[table], models=["gaussian_nb"], resampling={"folds": 2})
+    project.configure(datasets=[table], models=[BAYES], resampling={"folds": 2})
     return temporary
 
 

@@ -27,7 +27,7 @@ def test_a_terminal_gets_progress_the_answer_and_a_command_that_works(project):
 
     again = project.call(command, env=NOT_ACTIVATED)
     assert "up to date" in again and summary.splitlines()[0] in again
-    output = project.call(["sh", "-c", sent.splitlines()[-1]], env=NOT_ACTIVATED)
+    output = project.type(sent.splitlines()[-1], env=NOT_ACTIVATED)
     assert f"Report: {results / 'reports/index.html'}" in output
     assert not (project / "reports").exists()
 

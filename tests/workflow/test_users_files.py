@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from projects import Project, patients
+from projects import BAYES, Project, patients
 from released import INPUTS, ROUNDING, read_predictions, unpack
 from samefold.cli import main
 from samefold.cli.settings import last_settings
@@ -14,7 +14,7 @@ def contents(folder):
 
 
 def test_a_released_folder_moves_whole_and_the_users_files_stay(tmp_path, monkeypatch):
-    project = Project(unpack("folder", tmp_path)).configure(models=["gaussian_nb"])
+    project = Project(unpack("folder", tmp_path)).configure(models=[BAYES])
     project.samefold(
         "run", "t.csv", "--target", "no such", "--configfile", "settings.yaml", status=1
     )
