@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 CORES ?= all
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install
 # Only its own test sees it, as it slows every start of Snakemake.
 SLURM_PLUGIN := snakemake-executor-plugin-slurm snakemake-executor-plugin-slurm-jobstep
 
@@ -49,10 +50,10 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(INSTALL) --quiet --editable .
 	touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet $(INSTALL_FLAGS) --editable ".[dev]"
-	$(BIN)/python -m pip install --quiet --upgrade --no-deps --target $(VENV)/slurm-plugin $(SLURM_PLUGIN)
+	$(INSTALL) --quiet --editable ".[dev]"
+	$(INSTALL) --quiet --upgrade --no-deps --target $(VENV)/slurm-plugin $(SLURM_PLUGIN)
 	touch $@ $(VENV)/.installed

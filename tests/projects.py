@@ -14,6 +14,8 @@ import numpy as np
 import pandas as pd
 import yaml
 
+import warm
+
 ROOT = Path(__file__).parents[1]
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
 SAMEFOLD = [sys.executable, "-m", "samefold"]
@@ -39,12 +41,11 @@ def environment(**more):
     return kept | {"PYTHONPATH": str(ROOT / "workflow"), "PATH": activated, **more}
 
 
-def keep_to_one_core():
+def one_core():
     """A command that takes every core then starts one worker. Each test process has its own."""
-    if hasattr(os, "sched_setaffinity"):
-        cores = sorted(os.sched_getaffinity(0))
-        number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
-        os.sched_setaffinity(0, {cores[number % len(cores)]})
+    cores = sorted(os.sched_getaffinity(0))
+    number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    return [cores[number % len(cores)]]
 
 
 def patients(rows=90, seed=0):
@@ -92,11 +93,23 @@ class Project:
         command = html.unescape(next(item for item in commands if containing in item))
         return self.type(command, **options)
 
-    def type(self, command, **options):
-        return self.call(["sh", "-c", command], preexec_fn=keep_to_one_core, **options)
+    def type(self, command, status=0, **options):
+        """A shell splits it into its words."""
+        if options or not command.startswith("samefold "):
+            return self.call(["sh", "-c", command], status, **options)
+        words = self.call(["sh", "-c", f"samefold() {{ printf '%s\\0' \"$@\"; }}; {command}"])
+        program = Path(sys.executable).with_name("samefold")
+        return self._warm([program, *words.split("\0")[:-1]], status, one_core())
+
+    def _warm(self, arguments, status, cores=None):
+        found, output = warm.run(arguments, self.folder, environment(), cores, PATIENCE)
+        assert found == status, output[-4000:]
+        return output
 
     def call(self, command, status=0, env=None, **options):
-        """Return all that the command printed."""
+        """Return all that the command printed. With `env` or options it gets a new Python."""
+        if command[:3] in (SAMEFOLD, SNAKEMAKE[:3]) and env is None and not options:
+            return self._warm(command[1:], status)
         process = self.start(command, env, **options)
         try:
             output = process.communicate(timeout=PATIENCE)[0]

@@ -2,14 +2,14 @@
 
 import os
 import sqlite3
-import subprocess
-import sys
 import tarfile
 from contextlib import chdir, closing
 from pathlib import Path
 
 import pandas as pd
 
+import warm
+from projects import PATIENCE
 from samefold.config.files import read_config
 from samefold.engine.loading import load_config
 from samefold.engine.plan import REFIT, Plan
@@ -58,9 +58,8 @@ def python(folder, *arguments):
     kept = {name: value for name, value in os.environ.items() if not name.startswith("MLFLOW_")}
     quiet = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
     variables = kept | quiet | {"PYTHONPATH": str(ROOT / "workflow")}
-    command = [sys.executable, *arguments]
-    run = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
-    assert run.returncode == 0, run.stdout[-2000:] + run.stderr[-4000:]
+    status, output = warm.run(arguments, folder, variables, None, PATIENCE)
+    assert status == 0, output[-4000:]
 
 
 def tables_of(file):

@@ -53,6 +53,8 @@ def diamond_cuts() -> pd.DataFrame:
 
 def tweet_sources() -> pd.DataFrame:
     tweets = data("dslabs", "trump_tweets")
+    # pandas writes a lone carriage return without quotes, and it then ends the row.
+    tweets["text"] = tweets["text"].str.replace("\r", " ")
     return _with_class(tweets, "text created_at", tweets["source"] == "Twitter for Android")
 
 
@@ -75,7 +77,9 @@ def police_calls() -> pd.DataFrame:
 
 def rainy_days() -> pd.DataFrame:
     days = data("mosaicData", "Weather")
-    return _with_class(days, "city date avg_temp avg_wind", days["events"].str.contains("Rain"))
+    return _with_class(
+        days, "city date avg_temp avg_wind", days["events"].fillna("").str.contains("Rain")
+    )
 
 
 def titanic() -> pd.DataFrame:

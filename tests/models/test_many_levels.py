@@ -53,8 +53,8 @@ def test_three_classes_gaps_and_unseen_levels_survive_saving(rare_rows, is_encod
     assert ("many_levels" in fitted.pipeline_["prepare"].named_transformers_) == is_encoded
     write_model(fitted, data, tmp_path / "model.skops")
     new = features.replace("district_1", "elsewhere")
-    with pytest.warns(UserWarning, match="never saw 'elsewhere'"):
-        given = load_predictor(tmp_path / "model.skops").predict(new).drop(columns="predicted")
+    # New codes are normal in a column of many, and so no warning.
+    given = load_predictor(tmp_path / "model.skops").predict(new).drop(columns="predicted")
     assert np.array_equal(given, fitted.predict_proba(new))
 
 

@@ -35,7 +35,9 @@ def test_it_classifies_words_that_it_never_saw_also_after_saving(tmp_path):
         sentences._loaded(SENTENCE_ENCODER)
     except UserError as error:
         pytest.skip(str(error))
-    model = compared(READER | {"sentence_encoder": True}).model
+    results = compared(READER | {"sentence_encoder": True})
+    page, model = results.report(tmp_path / "report.html").read_text(), results.model
+    assert f"with the sentence encoder {SENTENCE_ENCODER}" in page and "a second such score" in page
     new = pd.DataFrame({"note": ["we saw a giraffe", "an otter", "we saw a limousine", "a ferry"]})
     assert model.predict(new).tolist() == ["animal", "animal", "vehicle", "vehicle"]
     model.save(tmp_path / "model.skops")

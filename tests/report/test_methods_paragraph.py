@@ -168,7 +168,8 @@ def test_every_setting_of_a_fit_is_among_those_tried():
     keys = {
         key for part in (ModelSpec, Resampling, Tuning, OperatingPoint) for key in part.model_fields
     }
-    assert keys - tried == {"name", "insist"}  # A skipped model is named as such.
+    # A skipped model is named as such. The encoder needs a text, and has a test of its own.
+    assert keys - tried == {"name", "insist", "sentence_encoder"}
 
 
 @pytest.mark.parametrize(

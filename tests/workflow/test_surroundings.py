@@ -8,6 +8,8 @@ import pytest
 
 from projects import BAYES, ROOT, SAMEFOLD, patients
 
+# Libraries look for the home folder when they are imported.
+NEW = {"env": {}}
 COMPARE = """
 import samefold
 results = samefold.compare("t.csv", target="outcome", models=["gaussian_nb"], cores=2)
@@ -31,17 +33,17 @@ def cluster(project, tmp_path, monkeypatch):
 
 
 def test_snakemake_needs_no_home_and_leaves_nothing_behind(project, cluster):
-    project.snakemake()
+    project.snakemake(**NEW)
     assert project.overall("auc")["t", "gaussian_nb"] > 0.8
     assert list(cluster.iterdir()) == []
 
 
 def test_the_commands_and_the_library_need_no_home(project, cluster):
     patients(seed=1).to_csv(project / "new.csv", index=False)
-    project.samefold("run", "--configfile", "settings.yaml", "--config", "tracking={}")
+    project.samefold("run", "--configfile", "settings.yaml", "--config", "tracking={}", **NEW)
     assert len(project.runs()) == 2 * (1 + 2)
-    assert "classified 90 rows" in project.samefold("predict", "new.csv")
-    assert "AUC" in project.samefold("validate", "new.csv")
+    assert "classified 90 rows" in project.samefold("predict", "new.csv", **NEW)
+    assert "AUC" in project.samefold("validate", "new.csv", **NEW)
     assert project.python(COMPARE).endswith("gaussian_nb\n")
 
 

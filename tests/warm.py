@@ -1,0 +1,146 @@
+"""Run a command in a fork of a Python that has imported the libraries, and its workers too.
+
+Most of a small run is imports. All else is as in a new process: arguments, folder, environment,
+exit status, and workers that can be killed. This file is that Python's program.
+"""
+
+import atexit
+import gc
+import importlib
+import json
+import os
+import runpy
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+LIBRARIES = """samefold.steps.preload samefold.steps.report samefold.steps.draw snakemake.cli
+snakemake.workflow lightgbm skops.io seaborn matplotlib.backends.backend_svg mlflow.pyfunc
+mlflow.store.tracking.sqlalchemy_store mlflow.store.model_registry.sqlalchemy_store
+alembic.command"""
+# A run that needs more starts them as usual.
+SPARE_WORKERS = 3
+
+
+def run(arguments, folder, environment, cores, seconds):
+    """`arguments` follow `python`. Return the exit status and all that was printed."""
+    server = _server()
+    with tempfile.NamedTemporaryFile("r", encoding="utf-8") as output:
+        request = [list(map(str, arguments)), str(folder), environment, cores, output.name]
+        server.stdin.write(f"{json.dumps(request)}\n".encode())
+        child = int(server.stdout.readline())
+        try:
+            select.select([server.stdout], [], [], seconds)
+        finally:
+            if not select.select([server.stdout], [], [], 0)[0]:
+                os.kill(child, signal.SIGKILL)
+            status = int(server.stdout.readline())
+        return status, output.read()
+
+
+@cache
+def _server():
+    from samefold.engine.workers import ENVIRONMENT, PACKAGE_FOLDER
+    from samefold.tracking.address import QUIET_ENVIRONMENT
+
+    variables = os.environ | ENVIRONMENT | QUIET_ENVIRONMENT | {"PYTHONPATH": PACKAGE_FOLDER}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    server = subprocess.Popen([sys.executable, "-P", __file__], env=variables, **pipes)
+    atexit.register(server.communicate)
+    return server
+
+
+class SpareWorker:
+    """Forked before the command has any threads, and then used like a `Popen`."""
+
+    def __init__(self):
+        (inbox, calls), (answers, outbox), (orders, self._orders) = (os.pipe() for _ in range(3))
+        self.pid, self.returncode = os.fork(), None
+        if self.pid:
+            self.stdin, self.stdout = os.fdopen(calls, "wb"), os.fdopen(answers, "rb")
+            for end in (inbox, outbox, orders):
+                os.close(end)
+            return
+        for end, number in ((inbox, 0), (outbox, 1), (orders, 3)):
+            os.dup2(end, number)
+        os.closerange(4, 256)
+        try:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            with os.fdopen(3) as given:
+                program, sys.argv[1:], folder, environment = json.load(given)
+            _move(folder, environment)
+            exec(program, {})
+        finally:
+            os._exit(1)
+
+    def started(self, command, env):
+        program, *arguments = command[command.index("-c") + 1 :]
+        with os.fdopen(self._orders, "w") as orders:
+            json.dump([program, arguments, str(Path.cwd()), env], orders)
+        return self
+
+    def wait(self):
+        self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        return self.returncode
+
+    def poll(self):
+        return self.returncode
+
+    def kill(self):
+        if self.returncode is None:
+            os.kill(self.pid, signal.SIGKILL)
+
+
+def _move(folder, environment):
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+
+
+def _become(arguments, folder, environment, cores, output):
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(os.open(output, os.O_WRONLY | os.O_APPEND), 1)
+    os.dup2(1, 2)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if cores:
+        os.sched_setaffinity(0, cores)
+    _move(folder, environment)
+    spares = [SpareWorker() for _ in range(SPARE_WORKERS)]
+
+    class Popen(subprocess.Popen):
+        def __new__(cls, command, *others, **options):
+            if spares and "import serve" in str(command):
+                return spares.pop().started(command, options["env"])
+            return super().__new__(cls)
+
+    subprocess.Popen = Popen
+    if arguments[0] == "-m":
+        sys.argv, sys.path[:0] = arguments[1:], [folder]
+        runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
+    else:
+        sys.argv, sys.path[:0] = arguments, [str(Path(arguments[0]).parent)]
+        runpy.run_path(arguments[0], run_name="__main__")
+
+
+def serve():
+    for name in LIBRARIES.split():
+        importlib.import_module(name)
+    # MLflow takes seconds to make an empty store, which is the same every time.
+    local = importlib.import_module("samefold.tracking.local")
+    local._empty_store = cache(local._empty_store)
+    local._empty_store()
+    gc.freeze()
+    while line := sys.stdin.readline():
+        if not (child := os.fork()):
+            return _become(*json.loads(line))
+        print(child, flush=True)
+        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+    return None
+
+
+if __name__ == "__main__":
+    serve()
