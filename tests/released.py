@@ -1,15 +1,14 @@
 """What the releases stored, as scripts/make_release_fixtures.py recorded it."""
 
-import os
 import sqlite3
+import sys
 import tarfile
 from contextlib import chdir, closing
 from pathlib import Path
 
 import pandas as pd
 
-import warm
-from projects import PATIENCE
+from projects import Project
 from samefold.config.files import read_config
 from samefold.engine.loading import load_config
 from samefold.engine.plan import REFIT, Plan
@@ -55,11 +54,9 @@ def read_predictions(path):
 
 
 def python(folder, *arguments):
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("MLFLOW_")}
     quiet = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
-    variables = kept | quiet | {"PYTHONPATH": str(ROOT / "workflow")}
-    status, output = warm.run(arguments, folder, variables, None, PATIENCE)
-    assert status == 0, output[-4000:]
+    project = Project(folder)
+    project.call([sys.executable, *arguments], env=quiet if arguments[0] == "-c" else None)
 
 
 def tables_of(file):

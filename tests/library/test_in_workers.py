@@ -17,6 +17,8 @@ from projects import PATIENCE, environment, patients
 from samefold.config import Config
 from samefold.engine.plan import FIT, Plan
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = """
 import pathlib, time, samefold
 from sklearn.naive_bayes import GaussianNB

@@ -5,6 +5,8 @@ import pytest
 import samefold
 from public_tables import TABLES, shared_table
 
+pytestmark = pytest.mark.slow
+
 SUBJECT = {"column": "name", "pattern": r"^(.*)_\d+$"}
 BRIEFLY = {"cores": 1, "progress": False}
 

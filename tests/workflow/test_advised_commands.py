@@ -5,10 +5,13 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from projects import BAYES, ROOT, Project, patients
 from samefold.cli import main
 from samefold.engine.outlines import outline
+
+pytestmark = pytest.mark.slow
 
 # Each source file that words a command, and the test that follows it.
 ADVISERS = {

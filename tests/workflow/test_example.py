@@ -3,7 +3,11 @@
 import re
 import shlex
 
+import pytest
+
 from projects import ROOT
+
+pytestmark = pytest.mark.slow
 
 PAGE = (ROOT / "docs/example.md").read_text()
 

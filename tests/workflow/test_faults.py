@@ -11,6 +11,8 @@ import pytest
 
 from projects import BAYES, KNN, PATIENCE, SAMEFOLD, Project, assert_same_results
 
+pytestmark = pytest.mark.slow
+
 
 def troubled(*names):
     return [{"name": name.lower(), "estimator": f"troubled.{name}"} for name in names]

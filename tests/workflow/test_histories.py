@@ -5,9 +5,12 @@ import shutil
 import subprocess
 import time
 
+import pytest
 import yaml
 
 from projects import BAYES, SAMEFOLD, Project, assert_same_results, patients
+
+pytestmark = pytest.mark.slow
 
 COMMAND = ["run", "t.csv", "--target", "outcome", "--cores", "1"]
 ESTIMATOR = """

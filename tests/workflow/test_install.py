@@ -5,7 +5,11 @@ import sys
 import sysconfig
 import venv
 
+import pytest
+
 from projects import ROOT, SMALL, patients
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_wheel_runs_in_an_empty_folder(project, tmp_path):

@@ -13,6 +13,8 @@ import pytest
 
 from projects import KNN, LOGISTIC, PATIENCE, Project, assert_same_results
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = {
     "models": [LOGISTIC, KNN, {"kind": "bagging", "params": {"n_estimators": 10}}],
     "resampling": {"folds": 5},

@@ -8,8 +8,12 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 
+import pytest
+
 from projects import Project
 from samefold.tracking.address import QUIET_ENVIRONMENT
+
+pytestmark = pytest.mark.slow
 
 PASSWORD = "s3cret-word"
 

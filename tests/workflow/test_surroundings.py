@@ -8,6 +8,8 @@ import pytest
 
 from projects import BAYES, ROOT, SAMEFOLD, patients
 
+pytestmark = pytest.mark.slow
+
 # Libraries look for the home folder when they are imported.
 NEW = {"env": {}}
 COMPARE = """

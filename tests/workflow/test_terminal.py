@@ -3,7 +3,11 @@
 import os
 import re
 
+import pytest
+
 from projects import ROOT, Project
+
+pytestmark = pytest.mark.slow
 
 SNAKEFILE = f"include: {str(ROOT / 'Snakefile')!r}"
 OWN = ["--snakefile", "Snakefile", "--workflow-profile", str(ROOT / "profiles/default")]
