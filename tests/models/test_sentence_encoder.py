@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import samefold
-from samefold.config import Config
+from samefold.config import Config, ModelSpec
 from samefold.messages import UserError
 from samefold.models import sentences
 from samefold.models.preprocessing import SENTENCE_ENCODER
@@ -50,6 +50,11 @@ def test_an_ensemble_goes_on_without_an_encoder_that_cannot_be_loaded(tmp_path):
     model = compared({"kind": "ensemble", "members": members}).model
     assert list(model.weights_) == ["gaussian_nb"]
     assert "'reader' was left out. The sentence encoder" in " ".join(model.notes_)
+
+
+@pytest.mark.parametrize(("given", "read"), [("true", True), ("false", False), ("a/b", "a/b")])
+def test_true_on_the_command_line_names_no_encoder(given, read):
+    assert ModelSpec.model_validate(READER | {"sentence_encoder": given}).sentence_encoder == read
 
 
 def test_a_missing_library_is_named_with_its_command(monkeypatch):

@@ -84,7 +84,8 @@ class Member(Section):
     """Fit the model even on a table where it is not expected to finish."""
     calibrate: bool | None = None
     """Whether the probabilities are calibrated on inner folds. By default where that helps."""
-    sentence_encoder: bool | Text = False
+    # `--config` gives true as a text.
+    sentence_encoder: bool | Text = Field(default=False, union_mode="left_to_right")
     """A pretrained model that also reads texts: true for an English one, or a name or folder."""
 
     @model_validator(mode="before")
