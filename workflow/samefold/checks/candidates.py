@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from samefold.arrays import Floats, Ints
-from samefold.checks.values import days_of, is_prose
+from samefold.checks.values import is_prose
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading.dates import look_like_dates
+from samefold.models.dates import days_of
 
 LEAST_REPEATING_SHARE = 0.2
 LEAST_NUMBERED_SHARE = 0.8
@@ -36,8 +37,8 @@ class Candidate:
 def candidates(dataset: Dataset) -> Iterator[Candidate]:
     dates, texts = dataset.names("date"), dataset.names("text")
     for name, column in dataset.features.items():
-        values = days_of(column) if name in dates else column
-        if values.dtype == "float64" and not _repeats_enough(values.to_numpy()):
+        values = pd.Series(days_of(column)) if name in dates else column
+        if values.dtype == "float64" and not _repeats_enough(np.asarray(values, np.float64)):
             continue
         if name in dates or (name in texts and is_prose(column)):
             # Like a height, a date of birth or a history can reveal subjects, but names none.

@@ -6,12 +6,13 @@ import pyarrow as pa
 
 from samefold.arrays import Floats
 from samefold.checks.end_dates import end_dates
-from samefold.checks.values import dates_of, days_of, is_called
+from samefold.checks.values import dates_of, is_called
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading.cells import Cells
 from samefold.datasets.reading.dates import BIRTH_NAME, are_dates, read_dates
 from samefold.datasets.reading.faults import Faults
 from samefold.datasets.summary import FOLLOW_UP
+from samefold.models.dates import are_times_of_day, days_of
 
 LEAST_DATED, NEARLY_ALL = 0.5, 0.9
 
@@ -30,7 +31,7 @@ def event_dates(dataset: Dataset) -> list[tuple[str, Floats]]:
     found = [
         (column.name, days)
         for column, days in dates.items()
-        if not (column.name in unfit or is_called(column, BIRTH_NAME) or _are_times_of_day(days))
+        if not (column.name in unfit or is_called(column, BIRTH_NAME) or are_times_of_day(days))
     ]
     return sorted(found, key=lambda date: (_dated(date[1]) < NEARLY_ALL, -np.nanmedian(date[1])))
 
@@ -40,12 +41,8 @@ def _days_in(name: str, texts: pd.Series) -> Floats:
     stored = pa.array(texts.fillna(""), pa.large_string())
     cells = Cells(name, stored, texts.notna().to_numpy(), np.arange(len(texts)))
     read = read_dates({name: cells}, {}, Faults()) if are_dates(cells) else {}
-    return days_of(pd.Series(read[name].values)).to_numpy() if read else np.full(len(texts), np.nan)
+    return days_of(pd.Series(read[name].values)) if read else np.full(len(texts), np.nan)
 
 
 def _dated(days: Floats) -> float:
     return float(np.mean(~np.isnan(days)))
-
-
-def _are_times_of_day(days: Floats) -> bool:
-    return bool(np.nanmin(days) >= 0 and np.nanmax(days) < 1)

@@ -13,10 +13,10 @@ from samefold.checks.duplicates import find_copies
 from samefold.checks.findings import Finding, Setup
 from samefold.checks.overlap import units_per_class
 from samefold.checks.phrases import find_telltale
-from samefold.checks.values import days_of
 from samefold.datasets.dataset import MOST_LEVELS
 from samefold.datasets.reading.settings import setting
 from samefold.messages import percent, quoted
+from samefold.models.dates import days_of
 
 # Iris's petal width, an honest and very strong feature, reaches 0.96.
 ALMOST_PERFECT = 0.97
@@ -59,7 +59,9 @@ def check_leaks(setup: Setup) -> list[Finding]:
         return [("skipped", None, message)]
     sample = _Sample(target, units, sizes, [dataset.classes[code] for code in classes])
     features = dataset.features.iloc[rows].drop(columns=setup.scores)
-    dates = {name: days_of(features[name]) for name in dataset.names("date")}
+    dates = {
+        name: pd.Series(days_of(features[name]), features.index) for name in dataset.names("date")
+    }
     found: dict[str, _Leak] = {}
     for name in features.columns:
         column = dates.get(name, features[name])

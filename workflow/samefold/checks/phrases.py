@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 from scipy.stats import hypergeom
-from sklearn.feature_extraction.text import HashingVectorizer
 
 from samefold.arrays import Bools, Floats, Ints
+from samefold.models.words import recurring_terms
 
 # Where a script has no spaces, each character is a word. The letters of a code are one too.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
@@ -38,7 +38,7 @@ def find_telltale(texts: pd.Series, target: Ints, units: Ints) -> Telltale | Non
     is_taken = pd.Series(target).groupby(target).cumcount() < MOST_ROWS / len(classes)
     rows = np.flatnonzero(is_taken)
     target, is_first = target[rows], _first_half(target[rows], units[rows])
-    phrases = _phrases(texts.iloc[rows])
+    phrases = recurring_terms(texts.iloc[rows], WORD)
     found = []
     for code in classes:
         has_one = np.zeros(len(rows), dtype=np.bool_)
@@ -54,13 +54,6 @@ def find_telltale(texts: pd.Series, target: Ints, units: Ints) -> Telltale | Non
     if len(found) < LEAST_OF_THE_CLASSES * len(classes):
         return None
     return max(found, key=lambda each: each.inside - each.outside)
-
-
-def _phrases(texts: pd.Series) -> csr_array:
-    """Which rows have each word and each pair of words, without those of a single row."""
-    hashed = HashingVectorizer(token_pattern=WORD, ngram_range=(1, 2), binary=True, norm=None)
-    phrases = csr_array(hashed.transform(texts.fillna("")))
-    return phrases[:, np.flatnonzero(phrases.sum(axis=0) > 1)]
 
 
 def _first_half(target: Ints, units: Ints) -> Bools:

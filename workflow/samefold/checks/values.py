@@ -7,6 +7,7 @@ import pandas as pd
 from samefold.arrays import Floats
 from samefold.datasets.dataset import Column, Dataset
 from samefold.datasets.labels import words_of
+from samefold.models.dates import days_of
 
 # A person's name or a title is shorter.
 LEAST_PROSE = 40
@@ -24,13 +25,7 @@ def is_called(column: Column, pattern: re.Pattern[str]) -> bool:
 def dates_of(dataset: Dataset) -> dict[Column, Floats]:
     """The features that are dates, in days."""
     dates = (column for column in dataset.columns if column.role == "date")
-    return {column: days_of(dataset.features[column.name]).to_numpy() for column in dates}
-
-
-def days_of(dates: pd.Series) -> pd.Series:
-    """Since 1970, with NaN for a missing date."""
-    days: pd.Series = (dates - pd.Timestamp(0).as_unit("us")) / pd.Timedelta(days=1)
-    return days
+    return {column: days_of(dataset.features[column.name]) for column in dates}
 
 
 def is_prose(texts: pd.Series) -> bool:

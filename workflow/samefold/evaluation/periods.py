@@ -8,7 +8,7 @@ import pandas as pd
 
 from samefold.arrays import Floats, Ints
 from samefold.datasets.rare import rare_values
-from samefold.models.dates import days_of
+from samefold.models.dates import are_times_of_day, days_of
 
 # By pandas's name, from the finest.
 OF_A_DAY = {"min": "%H:%M", "h": "%H:%M"}
@@ -69,4 +69,4 @@ def _units(days: Floats) -> dict[str, str]:
     known = days[~np.isnan(days)]
     if not (known % 1).any():
         return WHOLE_DAYS
-    return OF_A_DAY if (known // 1 == 0).all() else WITHIN_DAYS | WHOLE_DAYS
+    return OF_A_DAY if are_times_of_day(known) else WITHIN_DAYS | WHOLE_DAYS

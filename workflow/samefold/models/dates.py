@@ -21,6 +21,11 @@ def days_of(dates: "pd.Series[Any]") -> Floats:
     )
 
 
+def are_times_of_day(days: Floats) -> bool:
+    """A time of day without a date is read as one on 1 January 1970."""
+    return not ((days < 0) | (days >= 1)).any()
+
+
 def part_of(days: Floats, cycle: str) -> Floats:
     """The day of the year or of the week, or the hour, each from 0."""
     length, start = CYCLES[cycle]

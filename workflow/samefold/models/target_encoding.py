@@ -1,13 +1,13 @@
 """Replace each category by its classes' shares. It is saved, and copied into MLflow models."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, TransformerMixin
 
 from samefold.arrays import Floats, Ints
+from samefold.models.cross_fitted import CrossFitted
 from samefold.models.dates import days_of
 from samefold.models.pseudonyms import digests
 
@@ -20,29 +20,21 @@ def keys_of(column: "pd.Series[Any]") -> Any:
     return np.floor(days_of(column)) if column.dtype.kind == "M" else column
 
 
-class TargetEncoding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class TargetEncoding(CrossFitted):
     """A category of a single row or group is not kept, as its shares would tell that one's class.
 
     The others are kept as digests. `adds_rows` adds the logarithm of each one's number of rows.
     scikit-learn's TargetEncoder takes no folds in time order, and before 1.9 none by group.
     """
 
-    __metadata_request__fit: ClassVar = {"groups": True, "splits": True}
-
     def __init__(self, adds_rows: bool = False) -> None:
         self.adds_rows = adds_rows
-
-    def fit(self, X: pd.DataFrame, y: Ints, groups: Ints | None = None, splits: Any = ()) -> Self:
-        self.fit_transform(X, y, groups, splits)
-        return self
 
     def fit_transform(
         self, X: pd.DataFrame, y: Ints, groups: Ints | None = None, splits: Sequence[Any] = ()
     ) -> Floats:
         """The test rows of each split are encoded from its training rows, and others from none."""
-        classes = np.unique(y)
-        self.classes_ = classes[1:] if len(classes) == 2 else classes
-        self.feature_names_in_ = np.asarray(X.columns, dtype=object)
+        self._learn_names(X, y)
         is_of = (y[:, None] == self.classes_).astype(float)
         units = np.arange(len(y)) if groups is None else groups
         self.shares_ = np.append(is_of.mean(axis=0), [0.0] * self.adds_rows)
@@ -72,11 +64,8 @@ class TargetEncoding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             encoded.append(np.pad(self.departures_[place], [(0, 1), (0, 0)])[found[codes]])
         return np.hstack([self.shares_ + departures for departures in encoded])
 
-    def get_feature_names_out(self, input_features: Any = None) -> Any:
-        endings = [f"_{code}" for code in self.classes_] if len(self.classes_) > 1 else [""]
-        endings += ["_rows"] * self.adds_rows
-        names = [f"{name}{ending}" for name in self.feature_names_in_ for ending in endings]
-        return np.array(names, dtype=object)
+    def _endings(self) -> list[str]:
+        return super()._endings() + ["_rows"] * self.adds_rows
 
     def _departures(self, codes: Ints, is_of: Floats, units: Ints, seen: Ints) -> Floats:
         """Of each category's shares from those of all rows that are `seen`, drawn towards 0."""

@@ -4,18 +4,18 @@ import re
 import string
 import unicodedata
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
 from samefold.arrays import Floats, Ints
 from samefold.datasets.rare import LEAST_ROWS
+from samefold.models.cross_fitted import CrossFitted
 from samefold.models.pseudonyms import digests
 from samefold.models.reuse import by_text, remembered
 
@@ -38,27 +38,28 @@ def takes_characters(texts: "pd.Series[Any]") -> bool:
     return bool(length <= SHORT * len(known) or length > LONGEST_WORDS * words)
 
 
-class TextScore(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+def recurring_terms(texts: "pd.Series[Any]", word: str = WORD) -> Any:
+    """Which rows have each word and each pair of words, without those of a single row."""
+    hashing = HashingVectorizer(token_pattern=word, ngram_range=(1, 2), binary=True, norm=None)
+    terms = sparse.csr_array(hashing.transform(texts.fillna("")))
+    return terms[:, np.flatnonzero(terms.sum(axis=0) > 1)]
+
+
+class TextScore(CrossFitted):
     """The log-odds of a logistic regression on one column's TF-IDF, for each class or one of two.
 
     Terms are known by their hashes only, and one of a few rows or of a single group is not kept.
     They also weigh by the root of Wang and Manning's (2012) ratio between the classes' counts.
     """
 
-    __metadata_request__fit: ClassVar = {"groups": True, "splits": True}
-
-    def fit(self, X: pd.DataFrame, y: Ints, groups: Ints | None = None, splits: Any = ()) -> Self:
-        self.fit_transform(X, y, groups, splits)
-        return self
-
     def fit_transform(
         self, X: pd.DataFrame, y: Ints, groups: Ints | None = None, splits: Sequence[Any] = ()
     ) -> Floats:
         """The test rows of each split are scored from its training rows, and others from none."""
-        texts, classes = X.iloc[:, 0], np.unique(y)
+        texts = X.iloc[:, 0]
+        self._learn_names(X, y)
 
         def learn() -> tuple[Floats, dict[str, Any]]:
-            self.classes_ = classes[1:] if len(classes) == 2 else classes
             matrix = self._learn_columns(texts, groups)
             crossed = np.zeros((len(y), len(self.classes_)))
             for split in splits:
@@ -68,15 +69,11 @@ class TextScore(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             return crossed, dict(vars(self))
 
         crossed, fitted = remembered((self.get_params(), digests(texts), y, groups, splits), learn)
-        self.__dict__.update(fitted, feature_names_in_=np.asarray(X.columns, dtype=object))
+        self.__dict__.update(fitted, feature_names_in_=self.feature_names_in_)
         return crossed.copy()
 
     def transform(self, X: pd.DataFrame) -> Floats:
         return self._scores(self._columns(X.iloc[:, 0]))
-
-    def get_feature_names_out(self, input_features: Any = None) -> Any:
-        endings = [f"_{code}" for code in self.classes_] if len(self.classes_) > 1 else [""]
-        return np.array([f"{self.feature_names_in_[0]}{end}" for end in endings], dtype=object)
 
     def _learn_columns(self, texts: "pd.Series[Any]", groups: Ints | None) -> Any:
         self.takes_characters_ = takes_characters(texts)

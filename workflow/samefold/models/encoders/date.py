@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 from samefold.arrays import Floats
 from samefold.messages import listing, quoted
 from samefold.models.catalogue import Inputs
-from samefold.models.dates import CYCLES, DateParts, days_of, part_of
+from samefold.models.dates import CYCLES, DateParts, are_times_of_day, days_of, part_of
 from samefold.models.encoders.codes import TEST, are_categories_too, with_own_classes
 from samefold.models.encoders.entry import Encoder, Part, Request, Step
 from samefold.models.encoders.numeric import as_categories, number_steps
@@ -59,7 +59,7 @@ def _date_parts(names: list[Any], rows: Training) -> list[tuple[Any, ...]]:
     ordered = sorted((x for x in names if len(known[x])), key=lambda x: float(known[x].mean()))
     for place, name in enumerate(ordered):
         for earlier in ordered[max(place - MOST_EARLIER, 0) : place]:
-            is_alike = _is_clock(known[name]) == _is_clock(known[earlier])
+            is_alike = are_times_of_day(known[name]) == are_times_of_day(known[earlier])
             if is_alike and np.isfinite(days[name] - days[earlier]).sum() >= LEAST_ROWS:
                 parts.append((name, "since", earlier))
     return parts
@@ -67,7 +67,7 @@ def _date_parts(names: list[Any], rows: Training) -> list[tuple[Any, ...]]:
 
 def _cycles(days: Floats) -> Iterator[str]:
     """Those that these dates go through. A column of years has no season, nor months a weekday."""
-    if not len(days) or _is_clock(days):
+    if not len(days) or are_times_of_day(days):
         return
     dates = np.floor(days).astype("datetime64[D]")
     for cycle, unit in {"season": "Y", "weekday": "M"}.items():
@@ -78,11 +78,6 @@ def _cycles(days: Floats) -> Iterator[str]:
             yield cycle
     if np.ptp(np.round(days % 1, 6)):
         yield "hour"
-
-
-def _is_clock(days: Floats) -> bool:
-    """A time of day without a date is read as one on 1 January 1970."""
-    return bool(((days >= 0) & (days < 1)).all())
 
 
 def _coded_days(names: list[Any], rows: Training) -> list[Any]:
@@ -96,7 +91,7 @@ def _made_of(names: list[Any], rows: Training) -> dict[Any, str]:
         days = days_of(rows.X[name].dropna())
         own = [part for column, part, *_ in parts if column == name and part != "since"]
         since = [quoted(each[2]) for each in parts if each[:2] == (name, "since")]
-        words = ["time of day"] if _is_clock(days) else own
+        words = ["time of day"] if are_times_of_day(days) else own
         words += [f"time since {listing(since)}"] * bool(since)
         said[name] = f"used as the {listing(words)}" + ", and its day as a category" * (
             name in coded

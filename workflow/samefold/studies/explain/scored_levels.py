@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import OneHotEncoder
 
 from samefold.arrays import Ints
 from samefold.datasets.dataset import Dataset
 from samefold.models.target_encoding import SMOOTHING, keys_of
-from samefold.models.words import WORD
+from samefold.models.words import recurring_terms
 
 FOLDS = 5
 RANGES = 10
@@ -56,9 +55,7 @@ def _terms(dataset: Dataset, name: str) -> Any:
     """Whether each row has each word of a text, each part of a date, or each value of a code."""
     column = dataset.features[name]
     if name in dataset.names("text"):
-        hashing = HashingVectorizer(token_pattern=WORD, ngram_range=(1, 2), binary=True, norm=None)
-        words = hashing.transform(column.fillna(""))
-        return words[:, np.flatnonzero(words.getnnz(axis=0) > 1)]
+        return recurring_terms(column)
     parts: list[Any] = [pd.factorize(keys_of(column))[0]]
     if name in dataset.names("date"):
         parts += [column.dt.month, column.dt.day_of_week, column.dt.hour]
