@@ -20,23 +20,24 @@ from sklearn.metrics import roc_auc_score
 import samefold
 
 from .populations import TRUTH_ROWS, Population, Sample, as_published
-from .real import ANGER, DEATHS, PART_TIME, PENSIONS, UNIONS, VOTERS
 from .summary import Summary, missed, percent
 from .trials import Record
 
 LEAST_COVERAGE, MOST_COVERAGE = 0.93, 0.975
+INSURED = Population("Ecdat", "VietNamI", "insurance")
+# The method was chosen on the tables of `real.CONFIRMATION`. Choose nothing on these.
 SAMPLES = [
-    Sample(PENSIONS, 300),
-    Sample(VOTERS, 120),
-    Sample(DEATHS, 300),
-    Sample(PART_TIME, 300),
-    Sample(Population("AER", "HealthInsurance", "health"), 1000),
-    Sample(Population("Ecdat", "DoctorContacts", "health"), 300),
-    Sample(UNIONS, 300),
-    Sample(ANGER, 720),
+    Sample(INSURED, 300),
+    Sample(Population("modeldata", "mlc_churn", "churn"), 600),
+    Sample(Population("modeldata", "hpc_data", "class"), 300),
+    Sample(Population("carData", "Arrests", "released"), 1000),
+    Sample(Population("Ecdat", "Computers", "cd"), 120),
+    Sample(Population("AER", "NMES1988", "insurance"), 200),
+    Sample(Population("Ecdat", "Males", "maried", (), "nr"), 480),
+    Sample(Population("mlmRev", "egsingle", "black", ("schoolid",), "childid"), 300),
 ]
-# Its models race. A draw takes much longer, so it has half as many, and needs a sharper truth.
-LARGE, LARGE_TRUTH_ROWS = Sample(VOTERS, 5000), 30_000
+# Its models race. A draw takes much longer, so it has a quarter as many, and a sharper truth.
+LARGE, LARGE_TRUTH_ROWS = Sample(INSURED, 5000), 20_000
 
 
 def measure(sample: Sample, draw: int, seed: int) -> Record:
@@ -88,7 +89,7 @@ def summarise(records: pd.DataFrame) -> Summary:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=30, help="of each table (default: 30)")
+    parser.add_argument("--draws", type=int, default=20, help="of each table (default: 20)")
     parser.add_argument("--cores", type=int, default=1, help="does not change the results")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--records", type=Path, help="a CSV with a row for each draw")
@@ -96,7 +97,7 @@ def main() -> int:
     draws = [
         (sample, draw, options.seed)
         for draw in range(options.draws)
-        for sample in [*SAMPLES, *[LARGE] * (draw % 2)]
+        for sample in [*SAMPLES, *[LARGE] * (draw % 4 == 0)]
     ]
     with ProcessPoolExecutor(options.cores) as pool:
         for record in pool.map(measure, *zip(*draws, strict=True)):

@@ -43,7 +43,7 @@ DEVELOPMENT = [
         (1000, "Ecdat", "HI", "hhi", ("wght", "hhi2")),
     )
 ]
-# Choose nothing on these, or they confirm nothing.
+# Choose nothing of a single model's interval on these, or they confirm nothing.
 PENSIONS = Population("wooldridge", "k401ksubs", "e401k", ("p401k",))
 VOTERS = Population("stevedata", "TV16", "votetrump", ("uid", "state"))
 DEATHS = Population("survival", "flchain", "death", ("futime", "chapter"))

@@ -1,6 +1,7 @@
 """The first sentence, what a tie leaves open, and the pairs."""
 
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from made_predictions import folds_for, noisy_scores, predictions_of, values_of
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.power import NormalIndPower
 
+from samefold.evaluation.inference.bounds import intervals
 from samefold.evaluation.inference.comparison import compare
 from samefold.evaluation.inference.headline import headline, tie_sentence
 from samefold.evaluation.inference.ranks import across_datasets
@@ -87,6 +89,31 @@ def test_no_model_is_expected_to_score_above_the_corrected_best():
     assert verdict.expected[verdict.best] == verdict.corrected
     assert max(item.value for item in verdict.expected.values()) == verdict.corrected.value
     assert verdict.expected["4"].value == verdict.standing("4").value
+
+
+def test_a_sole_ensemble_is_expected_to_score_as_it_was_measured():
+    models = [
+        predictions_of(ACTUAL, scores=noisy_scores(ACTUAL, 1, seed), folds=FOLDS)
+        for seed in range(8)
+    ]
+    entries = [Entry(str(at), "", inf, one) for at, one in enumerate(models)]
+    plain = verdict_on(*entries)
+    best, second = (standing.name for standing in plain.standings[:2])
+
+    def with_ensembles(*names):
+        return verdict_on(*(replace(at, is_ensemble=at.name in names) for at in entries))
+
+    verdict, own = with_ensembles(best), intervals(models[int(best)], FOLDS)["accuracy"]
+    assert verdict.corrected == plain.corrected
+    assert verdict.expected[best].value == verdict.standing(best).value > plain.corrected.value
+    assert (verdict.expected[best].low, verdict.expected[best].high) == (
+        plain.corrected.low,
+        pytest.approx(own.high),
+    )
+    assert "ensemble's score was not corrected" in verdict.method
+    # Of two, the one with the higher score is taken.
+    assert with_ensembles(best, second).expected == plain.expected
+    assert "ensemble" not in with_ensembles(best, second).method
 
 
 @pytest.mark.parametrize("groups", [None, np.arange(30) // 3])

@@ -8,6 +8,11 @@ from samefold.evaluation.inference.design import (
 )
 from samefold.evaluation.inference.selection import DRAWS
 
+OF_AN_ENSEMBLE = (
+    " The ensemble's score was not corrected, as it was not selected for being the highest, but "
+    "its interval was widened to include the corrected one."
+)
+
 
 def describe_methods(folds: Folds, metric: str, margin: float, models: int) -> str:
     units = "rows" if folds.groups is None else "groups"

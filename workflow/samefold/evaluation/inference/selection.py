@@ -3,7 +3,7 @@
 Each bootstrap draw chooses a winner on the units it holds, and scores it on the others.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +22,7 @@ MOST_BUNDLES = 256
 def expected_scores(
     ranked: Sequence[Entry], estimates: Sequence[Estimate], design: Design, metric: str, seed: int
 ) -> dict[str, Corrected]:
-    """By name. Whichever of the leaders is chosen, it has as much selection bias as the best."""
+    """By name. A leader that is chosen for its score has as much selection bias as the best."""
     if design.units < 2:
         return {}
     direction, best = METRICS[metric].direction, ranked[0].predictions
@@ -42,6 +42,26 @@ def expected_scores(
     below, above = wins @ [(value - item.low, item.high - value) for item in around]
     low, high = np.clip([value - below, value + above], *limits)
     return expected | {ranked[0].name: Corrected(value, float(low), float(high))} | certain
+
+
+def of_a_sole_ensemble(
+    ranked: Sequence[Entry],
+    estimates: Sequence[Estimate],
+    design: Design,
+    metric: str,
+    corrected: Mapping[str, Corrected],
+) -> dict[str, Corrected]:
+    """It is chosen for a tie with the best and not for the highest score, so its own score stands.
+
+    It must still beat the baseline, which favours a lucky sample, so its interval also covers the
+    corrected one.
+    """
+    ensembles = [pair for pair in zip(ranked, estimates, strict=True) if pair[0].is_ensemble]
+    if len(ensembles) != 1 or len(corrected) < 2:
+        return {}
+    [(entry, item)] = ensembles
+    own, other = interval_of(metric, item, design, entry.predictions), corrected[entry.name]
+    return {entry.name: Corrected(item.value, min(own.low, other.low), max(own.high, other.high))}
 
 
 def corrected_value(

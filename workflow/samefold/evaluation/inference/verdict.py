@@ -115,8 +115,9 @@ class Verdict:
     """The model that would be the strongest, if it did not store rows."""
     storing: tuple[str, ...] = ()
     """The models whose file would hold rows of a user's table."""
+    ensembles: tuple[str, ...] = ()
     expected: dict[str, Corrected] = field(default_factory=dict)
-    """Each model's score on new rows. None is put above the best's corrected score."""
+    """Each model's score on new rows. Only an ensemble's may exceed the corrected best."""
     pairs: tuple[Pair, ...] = ()
     """Each pair once, the better ranked as `model`."""
     has_absent: bool = False

@@ -20,8 +20,10 @@ from samefold.report.panels.view import DatasetView
 def draw(view: DatasetView) -> list[Block]:
     summary = view.result.summary
     guide = sentences(
-        "The score to expect allows for the optimism of picking one of many: no fitted model's is "
-        "put above the best model's corrected score.",
+        "The highest of many scores is partly chance, so a single model's score to expect is at "
+        "most the best model's corrected score.",
+        len(view.result.verdict.ensembles) == 1
+        and "The ensemble keeps its own, as it is not chosen for having the highest score.",
         "Each class is scored against the rest, and under each rate stands its 95% interval.",
         tested_sentence(view.result),
         f"{roc.averaging(view)}: nearer the top left is better, and the diagonal is guessing.",
