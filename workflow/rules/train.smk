@@ -74,6 +74,21 @@ rule final_model:
         runner.run(output, log, threads)
 
 
+rule importance:
+    """Measure which columns matter to the final model, on test rows."""
+    input:
+        unpack(lookup.inputs(paths.IMPORTANCE)),
+    output:
+        importance=paths.IMPORTANCE,
+    log:
+        "logs/samefold/{dataset}/{split}/importance_{key}.log",
+    priority: 54
+    resources:
+        runtime=lookup.minutes(paths.IMPORTANCE),
+    run:
+        runner.run(output, log)
+
+
 rule forget_failures:
     """Make the next run try the failed fits again."""
     log:

@@ -4,10 +4,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from samefold.api import Results, UserError, compare, load_model, load_results, validate
+    from samefold.api import (
+        DriftWarning,
+        Results,
+        UserError,
+        compare,
+        load_model,
+        load_results,
+        validate,
+    )
 
 __version__ = "0.3.0.dev0"
-__all__ = ["Results", "UserError", "compare", "load_model", "load_results", "validate"]
+__all__ = [
+    "DriftWarning",
+    "Results",
+    "UserError",
+    "compare",
+    "load_model",
+    "load_results",
+    "validate",
+]
 
 
 def __getattr__(name: str) -> Any:

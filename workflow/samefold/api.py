@@ -11,6 +11,7 @@ from samefold.config.budgets import Offers
 from samefold.datasets.reading.advice import advising, for_python
 from samefold.engine.plan import Plan
 from samefold.export.classifier import FinalClassifier, load_classifier
+from samefold.export.drift import DriftWarning
 from samefold.library.arguments import frames_and_config
 from samefold.library.driver import Driver, as_in_a_worker
 from samefold.library.outcome import results_of
@@ -20,7 +21,15 @@ from samefold.library.validation import run_validation
 from samefold.messages import UserError
 from samefold.steps.preflight import check_models
 
-__all__ = ["Results", "UserError", "compare", "load_model", "load_results", "validate"]
+__all__ = [
+    "DriftWarning",
+    "Results",
+    "UserError",
+    "compare",
+    "load_model",
+    "load_results",
+    "validate",
+]
 
 
 def compare(

@@ -74,7 +74,24 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help=".csv, .xlsx or .parquet; default: reports/predictions/<TABLE>.csv",
     )
+    predict.add_argument(
+        "--reasons", type=int, metavar="N", help="give each row's N strongest reasons, in words"
+    )
+    predict.add_argument(
+        "--coverage",
+        type=float,
+        metavar="SHARE",
+        help="give the classes that cannot be ruled out; 0.9 keeps the true one for 9 rows in 10",
+    )
     _add_model_options(predict)
+
+    calculator = command(
+        "calculator", "Write an additive model as a page or a workbook that needs no Python."
+    )
+    calculator.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="FILE", help=".html or .xlsx"
+    )
+    _add_saved_model(calculator)
 
     validate = command("validate", "Test the saved model on a labelled table, and write a report.")
     validate.add_argument(
@@ -143,10 +160,14 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
 
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("table", type=Path, metavar="TABLE")
+    _add_saved_model(parser)
+    _add_layout_options(parser)
+
+
+def _add_saved_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model", metavar="FILE", help="or a data set's name; default: the one in reports/models/"
     )
-    _add_layout_options(parser)
     parser.add_argument(
         "--trust",
         action="append",

@@ -13,6 +13,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 from samefold.cli import written
 from samefold.messages import UserError
 from samefold.naming import numbered
+from samefold.report.sheets import write_text
 from samefold.steps.files import replacing
 from samefold.steps.table_files import as_arrow, write_csv, write_parquet
 
@@ -66,11 +67,10 @@ def _write_workbook(output: Path, table: pd.DataFrame) -> None:
         sheet.freeze_panes(1, 0)
         for row, cells in enumerate(zip(*columns, strict=True)):
             for position, cell in enumerate(cells):
-                if isinstance(cell, str) and cell.startswith("<r>"):
-                    # XlsxWriter would take it for its own XML.
-                    sheet.write_rich_string(row, position, cell[0], cell[1], cell[2:])
-                elif isinstance(cell, str):
-                    sheet.write_string(row, position, cell)
+                if isinstance(cell, str):
+                    write_text(sheet, row, position, cell)
+                elif isinstance(cell, bool):
+                    sheet.write_boolean(row, position, cell)
                 elif cell is not None:
                     sheet.write_number(row, position, cell)
 

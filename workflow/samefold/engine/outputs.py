@@ -20,6 +20,8 @@ FORMATS = {
     paths.TRIAL: "samefold.steps.formats:TRIAL",
     paths.EXTERNAL: "samefold.steps.formats:TESTED",
     paths.FINAL: "samefold.steps.formats:FINAL",
+    paths.IMPORTANCE: "samefold.steps.formats:IMPORTANCE",
+    paths.OWN_IMPORTANCE: "samefold.steps.formats:IMPORTANCE",
     paths.SAVED: "samefold.steps.formats:SAVED",
     paths.FINDINGS: "samefold.steps.formats:FINDINGS",
     paths.PANEL: "samefold.steps.formats:PANEL",

@@ -54,8 +54,10 @@ FIT_FOR_COHORTS = "samefold.steps.external:fit"
 JUDGE_COHORTS = "samefold.steps.external:judge"
 REFIT = "samefold.steps.final:refit"
 FIT_ON_ALL_ROWS = "samefold.steps.final:fit_on_all_rows"
+IMPORTANCE = "samefold.steps.importance:measure"
 STUDY = "samefold.steps.studies:run_task"
 DRAW_DATASET = "samefold.steps.draw:draw_dataset"
+DRAW_EFFECTS = "samefold.steps.draw:draw_effects"
 DRAW_RANKS = "samefold.steps.draw:draw_ranks"
 DRAW_STUDY = "samefold.steps.draw:draw_study"
 
@@ -94,6 +96,7 @@ class DatasetOutputs:
     """The result without the cohorts. Whatever is chosen or fitted depends on this alone."""
     result: str
     final: str
+    importance: str
 
 
 class Plan:
@@ -107,7 +110,7 @@ class Plan:
         self.saved_models: list[str] = []
         """Where each model would be saved. It is reused when only the other models change."""
         self.trials: list[str] = []
-        """The same for each model's scores on harder splits."""
+        """The same for each model's scores on harder splits, and for its columns' importance."""
         self.tables: list[Path] = []
         """The user's files."""
         self._estimators: dict[tuple[str, ...], str] = {}
@@ -155,10 +158,11 @@ class Plan:
         if table:
             result = self._plan_retrials(criteria, shared, judged, scores)
         final = self._plan_final(criteria, shared, judged, scores)
+        importance = self._plan_importance(criteria, shared, judged, scores)
         if cohorts:
             inputs = {"data": data, "cohorts": cohorts}
             result = self._plan_validation(criteria, spec.external, inputs, folds, result, scores)
-        return DatasetOutputs(data, folds, scores, judged, result, final)
+        return DatasetOutputs(data, folds, scores, judged, result, final, importance)
 
     def _plan_reading(self, spec: DatasetSpec) -> str:
         job = Job(GENERATE, {}, {"reading": spec.reading, "seed": self.config.seed}, spec.name)
@@ -265,6 +269,20 @@ class Plan:
         job = Job(REFIT, {**shared, "result": judged}, given)
         return self._add(paths.FINAL, job, judged, _time_limits(*recipes))
 
+    def _plan_importance(
+        self, criteria: Criteria, shared: dict[str, str], judged: str, scores: list[str]
+    ) -> str:
+        recipes, stored = criteria.recipes, {}
+        for recipe, beside in zip(recipes, scores, strict=True):
+            job = Job(IMPORTANCE, shared, {"recipe": recipe})
+            stored[recipe.model.name] = self._output(paths.OWN_IMPORTANCE, job, beside)
+        self.trials += stored.values()
+        given = {"recipes": recipes, "named": criteria.final_model, "stored": stored}
+        job = Job(IMPORTANCE, {**shared, "result": judged}, given)
+        return self._add(
+            paths.IMPORTANCE, job, judged, MOST_FITS_OF_A_TRIAL * _time_limits(*recipes)
+        )
+
     def _plan_validation(
         self,
         criteria: Criteria,
@@ -306,6 +324,9 @@ class Plan:
             for part in drawn_parts(spec):
                 job = Job(DRAW_DATASET, inputs, {**given, "part": part}, name)
                 panels.append(self._add(paths.PANEL, job, label=f"{part}_{name}"))
+            inputs = {"result": planned.judged, "final": planned.final}
+            job = Job(DRAW_EFFECTS, {**inputs, "importance": planned.importance}, given, name)
+            panels.append(self._add(paths.PANEL, job, label=f"effects_{name}"))
         if len(self.datasets) > 1:
             given = {"settings": PanelSettings.of(self.config)}
             job = Job(DRAW_RANKS, {"results": self.results}, given)

@@ -21,7 +21,7 @@ STAGES = {
     (plan.SCORE, plan.JUDGE, plan.RETRIALS): "Scoring the models",
     (plan.FIT_FOR_COHORTS, plan.JUDGE_COHORTS): "Validating",
     ("samefold.studies.",): "Running the studies",
-    (plan.REFIT,): "Saving the model",
+    (plan.REFIT, plan.IMPORTANCE): "Saving the model",
     ("samefold.steps.draw:",): "Drawing the figures",
     (REPORT,): "Writing the report",
     (TRACKING,): "Logging to MLflow",

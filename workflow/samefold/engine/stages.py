@@ -11,6 +11,7 @@ from samefold.engine.plan import (
     FIT,
     FIT_FOR_COHORTS,
     GENERATE,
+    IMPORTANCE,
     READ,
     REFIT,
     SCORE,
@@ -51,7 +52,7 @@ class Stages:
         shown = {"results": results, "finals": finals, "findings": list(plan.tasks)}
         shown |= {"panels": plan.panels}
         tasks = list(plan.tasks.values())
-        inputs: Inputs = shown | _after(self.tables)
+        inputs: Inputs = shown | {"importances": plan.outputs_of(IMPORTANCE)} | _after(self.tables)
         self.report = self._add("report", REPORT, inputs, config=config, tasks=tasks)
 
         # The working directory is part of it, as a moved store needs its paths repaired.
@@ -109,7 +110,7 @@ class Stages:
         files = [self.confirmed[goal], self.tables]
         files += self.plan.outputs_of(CHECK_SETTINGS, FIT, FIT_FOR_COHORTS)
         if goal == "report":
-            files += [self.report, *self.plan.outputs_of(REFIT), *self.plan.tasks]
+            files += [self.report, *self.plan.outputs_of(REFIT, IMPORTANCE), *self.plan.tasks]
             files += self.jobs[self.confirmed[goal]].inputs["awaited"]
         return files
 

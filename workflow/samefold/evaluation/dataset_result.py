@@ -12,9 +12,12 @@ from samefold.evaluation.centres import centre_levels, centres_of
 from samefold.evaluation.characteristics import characteristics_of
 from samefold.evaluation.criteria import Criteria
 from samefold.evaluation.entries import entries_of
+from samefold.evaluation.gains import gains
 from samefold.evaluation.inference.comparison import compare
 from samefold.evaluation.inference.design import Design
+from samefold.evaluation.label_issues import label_issues
 from samefold.evaluation.levels import levels_of
+from samefold.evaluation.prediction_sets import PredictionSets
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.results import DatasetResult, ModelResult, ScoredModel
 from samefold.evaluation.risk_groups import risk_groups
@@ -50,11 +53,14 @@ def dataset_result(
     centres = centre_levels(dataset)
 
     def in_detail(model: ModelResult, predictions: Predictions) -> ModelResult:
+        curve, intervals = gains(predictions.known(), folds)
         return replace(
             model,
             subgroups=subgroups_of(predictions, *given),
             centres=centres_of(predictions, dataset, centres, criteria.metric) if centres else None,
             risk_groups=risk_groups(predictions, dataset),
+            captured=curve,
+            captured_intervals=intervals,
         )
 
     result = DatasetResult(
@@ -68,4 +74,11 @@ def dataset_result(
     )
     final = [x for x in result.complete if x.name == result.final_model(criteria.final_model)]
     auc = final[0].value("auc") if final and verdict.beats_baseline else None
-    return replace(result, sample_size=sample_size(dataset, summary, auc))
+    places = {model.name: place for place, model in enumerate(criteria.models)}
+    tested = scored[places[final[0].name]].predictions if final else None
+    return replace(
+        result,
+        sample_size=sample_size(dataset, summary, auc),
+        sets=PredictionSets.of(tested, dataset.groups) if tested else None,
+        label_issues=label_issues(entries, verdict),
+    )

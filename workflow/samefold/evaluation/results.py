@@ -15,12 +15,15 @@ from samefold.evaluation.calibration import Calibration
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.centres import Centres
 from samefold.evaluation.characteristics import Characteristic
+from samefold.evaluation.effects import Effect
 from samefold.evaluation.external.description import Description
 from samefold.evaluation.inference.bounds import Interval
 from samefold.evaluation.inference.independent import Score
 from samefold.evaluation.inference.verdict import Pair, Standing, Verdict
+from samefold.evaluation.label_issues import LabelIssues
 from samefold.evaluation.metrics import Value
 from samefold.evaluation.net_benefit import DecisionCurve
+from samefold.evaluation.prediction_sets import PredictionSets
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.risk_groups import RiskGroups
 from samefold.evaluation.sample_size import SampleSize
@@ -120,6 +123,10 @@ class ModelResult:
     """If the rows have weights. The rates are then this one's."""
     centres: Centres | None = None
     risk_groups: RiskGroups | None = None
+    captured: list[float] = field(default_factory=list)
+    """The gains curve, at `gains.SHARES`."""
+    captured_intervals: dict[int, Interval] = field(default_factory=dict)
+    """At a few percentages of the rows."""
 
     @property
     def scored_confusion(self) -> Sequence[Sequence[float]]:
@@ -229,6 +236,9 @@ class DatasetResult:
     retrials: tuple[Retrial, ...] = ()
     race: Race | None = None
     sample_size: SampleSize | None = None
+    sets: PredictionSets | None = None
+    """The final model's."""
+    label_issues: LabelIssues | None = None
 
     def ranked(self) -> list[tuple[ModelResult, Standing | None]]:
         """The best first, and at the end those that have no rank."""
@@ -271,6 +281,9 @@ class FinalModel:
     """The columns that `select` chose."""
     stores_rows: bool = False
     chosen_by_members: dict[str, dict[str, Any]] = field(default_factory=dict)
+    effects: Sequence[Effect] = ()
+    equation: Sequence[Sequence[Sequence[str]]] = ()
+    """Of an additive model: tables, each with its header first."""
 
 
 def titles_of(models: Sequence[ModelSpec]) -> dict[str, str]:

@@ -14,11 +14,13 @@ from samefold.datasets.summary import strata_of
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.characteristics import Characteristic
 from samefold.evaluation.flow import flow_of
+from samefold.evaluation.gains import SHARES
+from samefold.evaluation.importance import Importance
 from samefold.evaluation.inference.ranks import Ranks, across_datasets
 from samefold.evaluation.inference.verdict import both_ways
 from samefold.evaluation.net_benefit import Band, DecisionCurve
 from samefold.evaluation.predictions_table import PredictionsOf, predictions_parts
-from samefold.evaluation.results import DatasetResult, Fit, ModelResult
+from samefold.evaluation.results import DatasetResult, FinalModel, Fit, ModelResult
 from samefold.evaluation.selection_counts import selection_rows
 from samefold.evaluation.thresholds import threshold_table
 
@@ -102,6 +104,16 @@ COLUMNS = {
         **{"dataset": TEXT, "assumed": TEXT, "r_squared": NUMBER},
         **dict.fromkeys(("parameters", "rows", "events", "rows_needed"), COUNT),
     },
+    "gains": OF_MODEL | dict.fromkeys(("share", "captured", "lift", "ci_low", "ci_high"), NUMBER),
+    "label_issues": {
+        **{"dataset": TEXT, "row": COUNT, "id": TEXT, "actual": TEXT, "suggested": TEXT},
+        "probability": NUMBER,
+    },
+    "effects": {**OF_MODEL, "column": TEXT, "at": TEXT, "class": TEXT, "probability": NUMBER},
+    "final_importance": {
+        **{**OF_MODEL, "column": TEXT, "metric": TEXT},
+        **dict.fromkeys(("importance", "ci_low", "ci_high"), NUMBER),
+    },
     "flow": {
         **dict.fromkeys(("dataset", "cohort", "step", "reason"), TEXT),
         **{"rows": COUNT, "groups": COUNT},
@@ -154,12 +166,36 @@ def published_tables(
         "centre_summary": of_models(_centre_summary),
         "risk_groups": of_datasets(_risk_groups),
         "sample_size": of_datasets(_sample_size),
+        "gains": of_models(lambda _, model: _gains(model)),
+        "label_issues": of_datasets(partial(_label_issues, rows, carried or {})),
         "flow": of_datasets(lambda result: map(vars, flow_of(result))),
         "external": of_datasets(_external),
         "ranks": ({"model": model, "mean_rank": rank} for model, rank in mean_ranks),
     }
     whole = {name: [typed(name, of_table)] for name, of_table in tables.items()}
     return {**whole, "predictions": predictions_parts(results, rows, predictions_of, carried or {})}
+
+
+def final_tables(
+    results: Sequence[DatasetResult], finals: Sequence[FinalModel], found: Sequence[Importance]
+) -> dict[str, pd.DataFrame]:
+    """Those that need the final model, and so come with the report."""
+    effects, losses = list[Row](), list[Row]()
+    for result, final, importance in zip(results, finals, found, strict=True):
+        names = {"dataset": final.dataset, "model": final.model}
+        effects += [
+            {**names, "column": effect.column, "at": at, "class": label, "probability": probability}
+            for effect in final.effects
+            for at, by_class in zip(effect.at, effect.probabilities, strict=True)
+            for label, probability in zip(result.summary.classes, by_class, strict=True)
+        ]
+        losses += [
+            {**names, "column": column, "metric": importance.metric, "importance": loss.value}
+            | {"ci_low": loss.low, "ci_high": loss.high}
+            for column, loss in importance.losses.items()
+        ]
+    tables = {"effects": effects, "final_importance": losses}
+    return {name: typed(name, rows) for name, rows in tables.items()}
 
 
 def typed(name: str, rows: Iterable[Row]) -> pd.DataFrame:
@@ -193,6 +229,29 @@ def _thresholds(
         table = threshold_table(predictions_of(result.summary.name, model.name).known())
         rows = [] if table is None else table[list(RATES)].to_numpy().tolist()
         yield from (dict(zip(RATES, row, strict=True)) for row in rows)
+
+
+def _gains(model: ModelResult) -> Iterator[Row]:
+    for share, captured in zip(SHARES.tolist(), model.captured, strict=False):
+        interval = model.captured_intervals.get(round(100 * share))
+        row = {"share": share, "captured": captured, "lift": captured / share}
+        yield row | ({"ci_low": interval.low, "ci_high": interval.high} if interval else {})
+
+
+def _label_issues(
+    rows: Mapping[str, Ints], carried: Mapping[str, pd.DataFrame], result: DatasetResult
+) -> Iterator[Row]:
+    name, classes, found = result.summary.name, result.summary.classes, result.label_issues
+    ids = carried[name]["id"].array if "id" in carried.get(name, ()) else None
+    for place, position in enumerate(found.positions if found else ()):
+        assert found is not None
+        yield {
+            "row": rows[name][position],
+            "id": None if ids is None else ids[position],
+            "actual": classes[found.actual[place]],
+            "suggested": classes[found.suggested[place]],
+            "probability": found.probability[place],
+        }
 
 
 def net_benefit_rows(models: Sequence[ModelResult]) -> Iterator[Row]:

@@ -23,7 +23,7 @@ from samefold.models.stored_rows import NOTE, parts_in, stores_rows
 
 INDEX = "schema.json"
 # These grow with the columns, and skops takes 0.1 ms and 3 kB for each number or text.
-AS_JSON = ("development", "features", "scores")
+AS_JSON = ("development", "features", "scores", "reference", "background")
 # In an MLflow model, the package's copy has a name of its own.
 PACKAGE = __name__.partition(".")[0]
 HAS_CATEGORICAL_SPLITS = "split_kind" in NODE_DTYPE.names

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from numbers import Integral
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
@@ -16,11 +17,15 @@ from sklearn.utils.metaestimators import available_if
 from samefold.arrays import Floats
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.own_labels import as_pandas_reads
-from samefold.datasets.schema import FEATURE_ROLES, Schema
+from samefold.datasets.schema import FEATURE_ROLES
 from samefold.evaluation.inference.independent import Score
+from samefold.evaluation.prediction_sets import PredictionSets
+from samefold.export.drift import DriftWarning
 from samefold.export.model_file import read_contents, write_contents
 from samefold.export.own_models import remember
-from samefold.export.predictor import BadRows, classifier_of, read_features
+from samefold.export.possible import cutoffs_for, possible
+from samefold.export.predictor import BadRows, Predictor
+from samefold.export.reasons import made_up_rows, reasons_for
 from samefold.export.saved_model import contents_of
 from samefold.messages import UserError, counted, listing, quoted
 from samefold.models.base import Classifier
@@ -58,7 +63,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     n_features_in_: int
 
     _contents: Mapping[str, Any]
-    _schema: Schema
+    _predictor: Predictor
     _classifier: FittedClassifier
     _labels: NDArray[Any]
     _order: list[int]
@@ -69,8 +74,8 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @classmethod
     def from_contents(cls, contents: Mapping[str, Any]) -> Self:
         final, labels = cls(), contents.get("labels") or as_pandas_reads(contents["classes"])
-        final._contents, final._schema = contents, Schema.from_json(contents["schema"])
-        final._classifier = classifier_of(contents)
+        final._contents, final._predictor = contents, Predictor(contents)
+        final._classifier = final._predictor.classifier
         final._labels, final._order = pd.Series(labels).to_numpy(), _sorted_order(labels)
         final.name_, final.classes_ = contents["name"], final._labels[final._order]
         positive = final._classifier.positive_
@@ -94,9 +99,9 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         raise TypeError("This model is fitted already, and cannot be fitted again.")
 
     def predict(self, X: Any) -> NDArray[Any]:
-        if not len(features := self._features(X)):  # scikit-learn refuses a table without rows.
-            return self._labels[:0]
-        return self._labels[self._classifier.respond(features, needs_scores=False).predicted]
+        predicted = self._predictor.respond(self._features(X), needs_scores=False).predicted
+        self._predictor.warn_of(predicted)
+        return self._labels[predicted]
 
     @available_if(_has("predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
@@ -112,6 +117,50 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if scores.ndim == 1:  # It speaks for the second class.
             return scores if self._order == [0, 1] else -scores
         return scores[:, self._order]
+
+    def explain(self, X: Any, label: Any = None) -> pd.DataFrame:
+        """Shapley values: `base` and a column for each feature, which sum to a row's probability.
+
+        That is the probability of `label`, or else of the positive class, or with more classes of
+        the predicted one. `base` is its mean over `background_`.
+        """
+        found = reasons_for(self._predictor, self._features(X), self._code(label))
+        return _indexed_like(X, found.as_frame())
+
+    def reasons(self, X: Any, count: int = 3, label: Any = None) -> pd.DataFrame:
+        """The largest values of `explain` in words: "age 71 raises the risk by 12 points"."""
+        if not (isinstance(count, Integral) and count > 0):
+            raise UserError(f"`count` is a whole number from 1, and it is {count!r}.")
+        found = reasons_for(self._predictor, self._features(X), self._code(label))
+        return _indexed_like(X, found.in_words(self._predictor, count))
+
+    def predict_set(self, X: Any, coverage: float = 0.9) -> pd.DataFrame:
+        """For each class, whether it cannot be ruled out.
+
+        Of the new rows of any one class, at least the share `coverage` keep it, on average.
+        """
+        cutoffs, warning = cutoffs_for(self._predictor, coverage)
+        if warning:
+            warnings.warn(warning, stacklevel=2)
+        response = self._predictor.respond(self._features(X))
+        self._predictor.warn_of(response.predicted)
+        kept = possible(cutoffs, response)[:, self._order]
+        return _indexed_like(X, pd.DataFrame(kept, columns=self.classes_))
+
+    def outside_range(self, X: Any) -> pd.DataFrame:
+        """For each column of numbers, whether a row lies far outside the training range."""
+        self._predictor.stored("reference", "the training ranges")
+        with warnings.catch_warnings(action="ignore", category=DriftWarning):
+            features, known = self._features(X), self._predictor.reference
+        return _indexed_like(X, known.far_outside(features) if known else features[[]])
+
+    @property
+    def background_(self) -> pd.DataFrame:
+        """The made-up rows that `explain` compares a row with."""
+        try:
+            return made_up_rows(self._predictor)
+        except UserError as error:
+            raise AttributeError(str(error)) from None
 
     def save(self, path: str | Path) -> None:
         """For `samefold.load_model` and `samefold predict`. Only a saved model is replaced."""
@@ -144,8 +193,18 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
         return tags
 
+    def _code(self, label: Any) -> int | None:
+        if label is None:
+            return None
+        for names in (self._labels.tolist(), self._contents["classes"]):
+            if label in names:
+                return int(names.index(label))
+        raise UserError(
+            f"`label` is one of {listing(map(repr, self.classes_.tolist()))}, and it is {label!r}."
+        )
+
     def _features(self, X: Any) -> pd.DataFrame:
-        return read_features(self._named(X), self._schema)
+        return self._predictor.read(self._named(X))
 
     def _named(self, X: Any) -> pd.DataFrame:
         if hasattr(X, "to_pandas"):  # Such as Polars' and Arrow's tables.
@@ -154,7 +213,7 @@ class FinalClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return X
         # A list that mixes numbers and text must not become text.
         array = X.toarray() if issparse(X) else np.asarray(X, getattr(X, "dtype", object))
-        columns = self._schema.columns
+        columns = self._predictor.schema.columns
         # An array like the one in training also has the columns that were dropped.
         design = {column.role for column in columns.values()}.difference(FEATURE_ROLES)
         for left_out in (design, design - {"dropped"}, {"target"}):
@@ -176,8 +235,9 @@ def final_classifier(
     dataset: Dataset,
     name: str,
     scores: Mapping[str, Score] | None = None,
+    sets: PredictionSets | None = None,
 ) -> FinalClassifier:
-    contents = contents_of(fitted, recipe, dataset, name, scores)
+    contents = contents_of(fitted, recipe, dataset, name, scores, sets)
     labels = dataset.labels and list(dataset.labels)
     final = FinalClassifier.from_contents(contents | {"labels": labels})
     final._is_fitted_here = True
@@ -190,6 +250,10 @@ def load_classifier(path: str | Path, trust: Sequence[str] = ()) -> FinalClassif
     if warning:
         warnings.warn(warning, stacklevel=2)
     return FinalClassifier.from_contents(contents)
+
+
+def _indexed_like(X: Any, answer: pd.DataFrame) -> pd.DataFrame:
+    return answer.set_axis(X.index) if isinstance(X, pd.DataFrame) else answer
 
 
 def _sorted_order(labels: Sequence[Any]) -> list[int]:

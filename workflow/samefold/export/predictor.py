@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pydantic import TypeAdapter
 
+from samefold.arrays import Ints
 from samefold.datasets.reading.new_rows import read_as_trained
 from samefold.datasets.schema import Schema
+from samefold.export.drift import DriftWarning, Reference
 from samefold.messages import UserError
-from samefold.models.prediction import FittedClassifier, score_method
+from samefold.models.prediction import FittedClassifier, Response, score_method
 
 
 class BadRows(UserError, ValueError):
@@ -29,17 +32,6 @@ def classifier_of(contents: Mapping[str, Any]) -> FittedClassifier:
         contents.get("calibration"),
         contents.get("priors"),
     )
-
-
-def read_features(rows: pd.DataFrame, schema: Schema) -> pd.DataFrame:
-    """With the warnings that `samefold predict` prints."""
-    try:
-        new = read_as_trained(rows, schema)
-    except UserError as error:
-        raise BadRows(str(error)) from None
-    for warning in new.warnings:
-        warnings.warn(warning, stacklevel=4)
-    return new.features
 
 
 @dataclass(frozen=True)
@@ -63,15 +55,61 @@ class Predictor:
         has_scores = score_method(self.contents["pipeline"]["model"])
         return [f"score_{label}" for label in self.contents["classes"] if has_scores]
 
-    def predict(self, model_input: pd.DataFrame) -> pd.DataFrame:
-        return self.answer(read_features(model_input, self.schema)).set_axis(model_input.index)
+    @cached_property
+    def reference(self) -> Reference | None:
+        """A file of an earlier release has none."""
+        stored = self.contents.get("reference")
+        return TypeAdapter(Reference).validate_python(stored) if stored else None
 
-    def answer(self, features: pd.DataFrame) -> pd.DataFrame:
-        """For rows that have been read: `predicted`, and `score_<label>` if there are scores."""
-        predicted, scores = np.empty(0, dtype=np.int64), None
-        if len(features):  # scikit-learn refuses a table without rows.
-            response = self.classifier.respond(features)
-            predicted, scores = response.predicted, response.scores
-        answer = pd.DataFrame(scores, features.index, self.score_columns, dtype=float)
-        answer.insert(0, "predicted", self.classifier.classes_[predicted])
+    def stored(self, key: str, what: str) -> Any:
+        if key not in self.contents:
+            raise UserError(
+                f"This model was saved by samefold {self.contents['versions']['samefold']}, "
+                f"without {what}. Run the comparison again to save it with them."
+            )
+        return self.contents[key]
+
+    def read(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """With the warnings that `samefold predict` prints."""
+        try:
+            new = read_as_trained(rows, self.schema)
+        except UserError as error:
+            raise BadRows(str(error)) from None
+        for warning in new.warnings:
+            warnings.warn(warning, stacklevel=4)
+        for warning in self.about_rows(new.features):
+            warnings.warn(warning, DriftWarning, stacklevel=4)
+        return new.features
+
+    def about_rows(self, features: pd.DataFrame) -> list[str]:
+        """How they are unlike the training rows."""
+        known = self.reference
+        found = (known.changed_columns(features), known.far_rows(features)) if known else ()
+        return list(filter(None, found))
+
+    def about_predictions(self, predicted: Ints) -> list[str]:
+        known, classes = self.reference, self.contents["classes"]
+        return list(filter(None, [known.changed_predictions(predicted, classes)] if known else []))
+
+    def warn_of(self, predicted: Ints) -> None:
+        for warning in self.about_predictions(predicted):
+            warnings.warn(warning, DriftWarning, stacklevel=3)
+
+    def respond(self, features: pd.DataFrame, needs_scores: bool = True) -> Response:
+        if len(features):
+            return self.classifier.respond(features, needs_scores)
+        # scikit-learn refuses a table without rows.
+        scores = np.empty((0, len(self.score_columns))) if self.score_columns else None
+        return Response(np.empty(0, dtype=np.int64), scores, False, 0)
+
+    def predict(self, model_input: pd.DataFrame) -> pd.DataFrame:
+        response = self.respond(self.read(model_input))
+        self.warn_of(response.predicted)
+        return self.answer(response).set_axis(model_input.index)
+
+    def answer(self, response: Response) -> pd.DataFrame:
+        """`predicted`, and `score_<label>` if there are scores."""
+        rows = pd.RangeIndex(len(response.predicted))
+        answer = pd.DataFrame(response.scores, rows, self.score_columns, dtype=float)
+        answer.insert(0, "predicted", self.classifier.classes_[response.predicted])
         return answer.astype({"predicted": "str"})

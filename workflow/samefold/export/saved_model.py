@@ -1,21 +1,34 @@
 """What is saved of a fitted model, and how the commands load it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.reading import schema_of
-from samefold.evaluation.external.profile import profile_of
+from samefold.datasets.schema import Schema
+from samefold.datasets.usual_values import sample_of, some_rows
+from samefold.evaluation.external.profile import Profile, profile_of
 from samefold.evaluation.inference.independent import Score
+from samefold.evaluation.prediction_sets import PredictionSets
+from samefold.export.background import make_background
 from samefold.export.model_file import installed_versions, read_contents
 from samefold.export.own_categories import forget_rare_categories
-from samefold.export.predictor import Predictor
+from samefold.export.predictor import Predictor, classifier_of
 from samefold.export.probe import make_probe
+from samefold.export.reasons import MOST_COLUMNS
+from samefold.export.reference import make_reference
 from samefold.models.base import Classifier
+from samefold.models.estimators import reproducibly
+from samefold.models.prediction import FittedClassifier
 from samefold.models.recipe import Recipe
 from samefold.models.stored_rows import NOTE
+
+PREDICTED_ROWS = 2000
 
 
 def contents_of(
@@ -24,6 +37,7 @@ def contents_of(
     dataset: Dataset,
     dataset_name: str,
     scores: Mapping[str, Score] | None = None,
+    sets: PredictionSets | None = None,
 ) -> dict[str, Any]:
     """What a model file holds. `migration/` makes the same of an earlier release's file."""
     schema = schema_of(dataset)
@@ -50,10 +64,33 @@ def contents_of(
         "stores_rows": fitted.stores_rows_,
         "operating_point": point and point.model_dump(exclude_none=True),
         "versions": installed_versions(),
-        "development": asdict(profile_of(dataset)),
+        "development": asdict(profile := profile_of(dataset)),
         "scores": {metric: astuple(each) for metric, each in (scores or {}).items()},
+        "cutoffs": sets and np.array(sets.cutoffs),
     }
+    with reproducibly(recipe.seed):
+        contents |= _of_the_rows(classifier_of(contents), dataset, schema, profile, sets)
     return contents | {"probe": make_probe(contents, features)}
+
+
+def _of_the_rows(
+    model: FittedClassifier,
+    dataset: Dataset,
+    schema: Schema,
+    profile: Profile,
+    sets: PredictionSets | None,
+) -> dict[str, Any]:
+    """What new rows are compared with. A user's estimator may refuse the made-up rows."""
+    features, _, weights = sample_of(dataset, rows := some_rows(dataset.features, PREDICTED_ROWS))
+    found: dict[str, Any] = {"reference": None, "background": None}
+    with suppress(Exception):
+        predicted = model.respond(features.copy(), needs_scores=False).predicted
+        tested = sets.predicted if sets else []
+        found["reference"] = asdict(make_reference(dataset, profile, rows, predicted, tested))
+        if features.shape[1] <= MOST_COLUMNS:
+            mean = np.average(model.chances(features.copy()), axis=0, weights=weights)
+            found["background"] = make_background(model.chances, dataset, schema, mean)
+    return found
 
 
 def load_predictor(path: str | Path, trust: Sequence[str] = ()) -> Predictor:

@@ -69,6 +69,8 @@ class Driver:
         # The models that cannot leave the race need not wait for it.
         if first.step == plan.RACE and is_raced(self._values[str(first.inputs["data"])]):
             steps.add(plan.FIT)
+        if first.step == plan.REFIT:
+            steps.add(plan.IMPORTANCE)
         return [
             output
             for output, job in waiting.items()

@@ -7,7 +7,7 @@ from typing import Any
 
 from samefold.datasets.reading.advice import for_python, reworded
 from samefold.engine.plan import Job, Plan
-from samefold.evaluation.tables import published_tables
+from samefold.evaluation.tables import final_tables, published_tables
 from samefold.library.driver import inputs_of
 from samefold.library.results import Results, as_stored
 from samefold.messages import UserError
@@ -30,7 +30,8 @@ def results_of(plan: Plan, values: Mapping[str, Any]) -> Results:
     predictions = {values[at].result.name: values[at].predictions for at in planned.scores}
     rows, carried = {name: data.rows}, {name: data.carried}
     tables = published_tables([result], rows, lambda _, model: predictions[model], carried)
-    tables |= {study: [table] for study, table in study_tables(findings).items()}
+    whole = final_tables([result], [record], [values[planned.importance]]) | study_tables(findings)
+    tables |= {key: [table] for key, table in whole.items()}
     result = reworded(result, for_python(has_cohorts=True))  # The tables stay the command's.
     shown = {**values, planned.result: result}
     panels = [(plan.jobs[output], inputs_of(plan.jobs[output], shown)) for output in plan.panels]

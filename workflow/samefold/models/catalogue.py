@@ -457,6 +457,12 @@ def has_members(spec: ModelSpec) -> bool:
     return spec.kind in KINDS and kind_of(spec).has_members
 
 
+def is_additive(spec: ModelSpec) -> bool:
+    """Whether it is a regression, whose score has one term for each column."""
+    regressions = (KINDS[kind].estimator for kind in ("logistic_regression", "cox"))
+    return kind_of(spec).estimator in regressions
+
+
 def is_learner(spec: ModelSpec) -> bool:
     """Whether it is one model that learns from the features, and so can be in an ensemble."""
     if spec.kind and spec.kind not in KINDS:

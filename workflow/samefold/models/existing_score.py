@@ -104,6 +104,12 @@ class ExistingScore(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Any) -> Ints:
         return np.asarray(self.predict_proba(X).argmax(axis=1))
 
+    def line(self) -> tuple[float, float]:
+        """The slope and the intercept of the log odds, in the unit of a single score."""
+        curve: Any = self.curve_
+        slope = max(curve.coef_[0, 0], LEAST_SLOPE) / self.spread_[0]
+        return float(slope), float(curve.intercept_[0] - slope * self.centre_[0])
+
     def notes(self) -> tuple[str, ...]:
         facts = (MAPPED, not self.as_probabilities), (REVERSED, self.is_reversed_)
         return tuple(note for note, holds in (*facts, (MISSING, self.has_gaps_)) if holds)
@@ -126,8 +132,8 @@ class ExistingScore(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self._is_single:
             own, risk = self.speaks_for[0] ^ self.is_reversed_, values[:, 0]
             if not self.as_probabilities:
-                slope = max(curve.coef_[0, 0], LEAST_SLOPE)
-                risk = expit(slope * self._standard(values)[:, 0] + curve.intercept_[0])
+                slope, intercept = self.line()
+                risk = expit(slope * risk + intercept)
             scores[:, own], scores[:, 1 - own] = risk, 1 - risk
         elif self.as_probabilities:
             scores[:, list(self.speaks_for)] = values

@@ -142,6 +142,12 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         scores = self._scores(X, "decision_function")
         return scores[:, 1] if len(self.classes_) == 2 else scores
 
+    def chances(self, X: Any) -> Floats:
+        """The probabilities. A model that has none gives its class 1 and the others 0."""
+        if _gives_probabilities(self):
+            return np.asarray(self.predict_proba(X))
+        return np.eye(len(self.classes_))[self.respond(X, needs_scores=False).predicted]
+
     def _estimator(self) -> Any:
         return self.pipeline_.steps[-1][1]
 

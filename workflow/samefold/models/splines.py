@@ -79,7 +79,14 @@ def _quantiles(X: Floats) -> Floats:
         low[at], high[at] = ordered[below], ordered[above]
     # From the nearer side, so that rounding misses no value that many rows share.
     share, width = places - below, high - low
-    return np.asarray(np.where(share < 0.5, low + width * share, high - width * (1 - share)))
+    return _as_typed(np.where(share < 0.5, low + width * share, high - width * (1 - share)))
+
+
+def _as_typed(values: Floats) -> Floats:
+    """A mean of 5.1000000000000005 becomes 5.1, which a spreadsheet and a reader take it for."""
+    scale = 10.0 ** (11 - np.floor(np.log10(np.abs(values).clip(1e-11, 1e11))))
+    short = np.round(values * scale) / scale
+    return np.where(np.abs(short - values) <= 1e-14 * np.abs(values), short, values)
 
 
 def _ranks(X: Floats, quantiles: Floats) -> Floats:

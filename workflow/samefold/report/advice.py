@@ -13,9 +13,27 @@ def table(name: str, in_python: bool) -> str:
 
 
 def predict(dataset: str, in_python: bool) -> str:
-    file = shlex.quote(f"reports/models/{file_stem(dataset)}.skops")
-    command = f"samefold predict new_rows.csv --model {file}"
+    command = f"samefold predict new_rows.csv --model {_file(dataset)}"
     return "results.model.predict(rows)" if in_python else command
+
+
+def reasons(dataset: str, in_python: bool) -> str:
+    return "results.model.reasons(rows)" if in_python else f"{predict(dataset, False)} --reasons 3"
+
+
+def predict_set(dataset: str, in_python: bool) -> str:
+    command = f"{predict(dataset, False)} --coverage 0.9"
+    return "results.model.predict_set(rows, coverage=0.9)" if in_python else command
+
+
+def calculator(dataset: str, in_python: bool) -> str:
+    """In Python, it takes the file that `results.model.save` writes."""
+    file = "model.skops" if in_python else _file(dataset)
+    return f"samefold calculator --model {file} --output calculator.html"
+
+
+def _file(dataset: str) -> str:
+    return shlex.quote(f"reports/models/{file_stem(dataset)}.skops")
 
 
 def final_model(name: str, in_python: bool) -> str:

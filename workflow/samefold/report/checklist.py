@@ -11,6 +11,7 @@ from samefold.studies.explain import plan as explain
 
 ODDS = "odds"
 """The odds ratios, which are no part of a data set's section but of a study's."""
+EQUATION = "equation"
 AUTHOR = "For the author"
 FINISHED = "Needs a model whose fits all finish"
 ABOUT = (
@@ -86,6 +87,7 @@ ITEMS = (
     Item("20c", "The evaluation data's distributions beside the development data's", "external"),
     Item("21", "Participants and events in each analysis", "flow", "Those used in tuning"),
     Item("22", "The model, in a form that others can apply", "final-model", "The terms of its use"),
+    Item("22", "The final model's exact equation", EQUATION),
     Item("22", "A regression's coefficients and intercept", ODDS, "Whether it is the final model"),
     Item("23a", "Performance with intervals: discrimination", "metrics"),
     Item("23a", "Performance with intervals: calibration", "calibration"),
@@ -119,6 +121,8 @@ def places_in_page(view: SectionView) -> dict[str, Cell]:
     }
     if any(task.function == explain.ODDS for task, _ in view.findings):
         places[ODDS] = Cell(explain.STUDY.title, link=view.anchors.get("explain", ""))
+    if view.final.equation:
+        places[EQUATION] = Cell("In the manuscript")
     return places
 
 
@@ -153,5 +157,6 @@ def _remedy(view: SectionView, part: str) -> str:
         "centres": "Needs centre: the column that names the centres, if there are several",
         "calibration": probabilities,
         "net-benefit": probabilities,
+        EQUATION: "Needs a regression as the final model, without free text or numeric codes",
         ODDS: "Needs studies: [explain], and logistic_regression among the models",
     }.get(part, FINISHED)

@@ -90,7 +90,15 @@ def final_model(view: SectionView) -> list[Block]:
         decisions.rows_sentence(result, named, titles, view.in_python),
         "To classify new rows:",
     )
-    return [Paragraph(text), Code(advice.predict(final.dataset, view.in_python))]
+    blocks: list[Block] = [Paragraph(text), Code(advice.predict(final.dataset, view.in_python))]
+    if final.equation:
+        first = 'After `results.model.save("model.skops")`, this' if view.in_python else "This"
+        about = (
+            f"It is additive, so the manuscript has its exact equation. {first} command writes a "
+            "page in which a colleague can type a case, or with the ending .xlsx a workbook:"
+        )
+        blocks += [Paragraph(about), Code(advice.calculator(final.dataset, view.in_python))]
+    return blocks
 
 
 def columns(view: SectionView) -> list[Block]:

@@ -11,7 +11,7 @@ from samefold.drawing.numbers import sentences
 from samefold.drawing.palette import titles_in
 from samefold.evaluation.inference.wording import sentence
 from samefold.messages import quoted
-from samefold.report import checklist, side_by_side
+from samefold.report import checklist, equation, side_by_side
 from samefold.report.answer import expected_score, tested_sentence, with_retrials
 from samefold.report.centres import centres_sentence
 from samefold.report.cohort_blocks import defined, estimate_cell, title_of
@@ -78,6 +78,7 @@ def _of_dataset(
 ) -> Iterator[Text | Numbered]:
     titled = {name: _tables(view, parts.get(name, ()), titles) for name, titles in TITLES.items()}
     titled[checklist.ODDS] = dict(_odds_ratios(view))
+    titled[checklist.EQUATION] = dict(equation.tables(view))
     tables = {
         name: [Numbered(next(numbers), title, table) for title, table in found.items()]
         for name, found in titled.items()

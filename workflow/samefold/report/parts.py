@@ -30,6 +30,13 @@ PARTS = {
         write="samefold.report.dataset_section:ranking",
         draw="samefold.report.panels.ranking:draw",
     ),
+    # Its job needs the final model, so the plan adds it.
+    "effects": Part("Which columns matter", "What the final model goes by, and in which direction"),
+    "unsure": Part(
+        "Unsure rows and doubtful labels",
+        "How many rows get a single answer, and which labels to check",
+        write="samefold.report.unsure:blocks",
+    ),
     "race": Part(
         "Race",
         "Which models were stopped early, and why",
@@ -96,6 +103,11 @@ PARTS = {
         "Net benefit",
         "Whether acting on a model beats treating all or none",
         write="samefold.report.net_benefit:blocks",
+    ),
+    "gains": Part(
+        "Gains and lift",
+        "What you find if you can act on only some rows",
+        write="samefold.report.gains:blocks",
     ),
     "subgroups": Part(
         "Subgroups",

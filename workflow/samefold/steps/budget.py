@@ -18,6 +18,7 @@ from samefold.evaluation.race import is_raced
 from samefold.messages import UserError, duration
 from samefold.models.recipe import Recipe
 from samefold.steps.attempt import Attempt
+from samefold.steps.importance import splits_to_refit
 from samefold.studies.catalogue import planned_tasks, study_problems
 
 # Timed fits are a rough guide, so this much of the time is planned.
@@ -118,6 +119,7 @@ def _seconds(
         slowest = max(range(len(fits)), key=lambda at: sum(fits[at]))
         again = table.retrials * sum(fits[slowest])
         again += table.has_leak * costs.of_the_folds([recipes[slowest]])
+        again += len(splits_to_refit(table.data, table.folds)) * fits[slowest].fit
         final = whole * fits[slowest].fit
         last += max(again, final) if cores > 1 else again + final
     # A model's folds are its only jobs, and not all cores are busy to the end.

@@ -6,9 +6,10 @@ from pkgutil import resolve_name
 from samefold.drawing.blocks import Panel
 from samefold.drawing.canvas import Canvas, themed
 from samefold.drawing.palette import model_styles
+from samefold.evaluation.importance import Importance
 from samefold.evaluation.inference.verdict import Verdict
-from samefold.evaluation.results import DatasetResult, ScoredModel
-from samefold.report.panels import ranks
+from samefold.evaluation.results import DatasetResult, FinalModel, ScoredModel
+from samefold.report.panels import effects, ranks
 from samefold.report.panels.view import DatasetView
 from samefold.report.parts import PARTS
 from samefold.studies.context import Findings
@@ -29,6 +30,19 @@ def draw_dataset(
     view = DatasetView(styles, settings.figures, name, result, final, scores, in_python)
     with themed():
         return Panel(part, name, resolve_name(PARTS[part].draw)(view) if result.complete else [])
+
+
+def draw_effects(
+    result: DatasetResult,
+    final: tuple[FinalModel, object],
+    importance: Importance,
+    settings: PanelSettings,
+    in_python: bool,
+) -> Panel:
+    canvas = Canvas(model_styles(settings.models), settings.figures, result.summary.name)
+    with themed():
+        blocks = effects.draw(canvas, result, final[0], importance, in_python)
+    return Panel("effects", canvas.dataset, blocks)
 
 
 def draw_ranks(results: Sequence[DatasetResult], settings: PanelSettings) -> Panel:

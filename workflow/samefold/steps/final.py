@@ -1,6 +1,7 @@
 """Refit the recommended, the best or the named model on all rows."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -10,10 +11,16 @@ from samefold.config.models import printable
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
 from samefold.evaluation.cross_validation import decisions_of, fit_classifier, shared_fits
+from samefold.evaluation.effects import effects_of
 from samefold.evaluation.inference.independent import Score
+from samefold.evaluation.prediction_sets import PredictionSets
 from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.export.classifier import FinalClassifier, final_classifier
+from samefold.export.equation.building import equation_of
+from samefold.export.equation.text import in_tables
+from samefold.export.predictor import Predictor
 from samefold.models.base import Classifier
+from samefold.models.estimators import reproducibly
 from samefold.models.recipe import Recipe
 from samefold.steps.attempt import Attempt
 
@@ -41,7 +48,9 @@ def refit(
         return record, None
     [recipe] = [recipe for recipe in recipes if recipe.model.name == record.model]
     [scores] = [model.scores for model in result.models if model.name == record.model]
-    fit = partial(fit_on_all_rows, data, folds, recipe, record.dataset, attempt, scores)
+    fit = partial(
+        fit_on_all_rows, data, folds, recipe, record.dataset, attempt, scores, result.sets
+    )
     seconds = recipe.seconds_allowed(attempt.time_limit)
     final, failure = attempt.run(partial(attempt.stored, saved[recipe.model.name], fit), seconds)
     if final is None:
@@ -77,10 +86,23 @@ def fit_on_all_rows(
     dataset: str,
     attempt: Attempt,
     scores: Mapping[str, Score],
+    sets: PredictionSets | None,
 ) -> Final:
-    """`scores` follow from the data, the folds and the recipe, and so are no part of its key."""
+    """`scores` and `sets` follow from the data, the folds and the recipe, and so are in no key."""
     fitted = fitted_on_all_rows(data, folds, recipe, attempt)
     record = FinalModel(dataset, recipe.model.name, None, None, fitted.chosen_, fitted.threshold_)
-    classifier = final_classifier(fitted, recipe, data, dataset, scores)
+    classifier = final_classifier(fitted, recipe, data, dataset, scores, sets)
     by_members = printable(getattr(fitted, "chosen_by_members_", {}))
-    return replace(record, **decisions_of(fitted), chosen_by_members=by_members), classifier
+    record = replace(record, **decisions_of(fitted), chosen_by_members=by_members)
+    saved = Predictor(classifier.contents_)
+    # A user's estimator may refuse rows that it has not met, and is worth saving all the same.
+    with suppress(Exception), reproducibly(recipe.seed):
+        taken = list(saved.contents["features"])
+        own = replace(data, features=data.features[taken])
+        effects = (
+            effects_of(saved.classifier.chances, own) if recipe.model.kind != "baseline" else []
+        )
+        record = replace(record, effects=effects)
+    with suppress(Exception), reproducibly(recipe.seed):
+        record = replace(record, equation=in_tables(equation_of(saved)))
+    return record, classifier

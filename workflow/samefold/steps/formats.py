@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from samefold.drawing.blocks import Panel
+from samefold.evaluation.importance import Importance
 from samefold.evaluation.results import (
     Check,
     DatasetResult,
@@ -58,6 +59,7 @@ RESULT = _json(DatasetResult)
 CHOICE = _json(list[int])
 RACE = _json(Race)
 TRIAL = _json(TrialScores)
+IMPORTANCE = _json(Importance)
 FINAL = Format(
     lambda path: (read_json(path, FinalModel), None), lambda path, final: write_json(path, final[0])
 )

@@ -18,6 +18,8 @@ RESULT = "data/derived/{dataset}/{split}/result_{key}.json"
 RETRIALS = "data/derived/{dataset}/{split}/retrials_{key}.json"
 TRIAL = "data/derived/{dataset}/{split}/{model}/trial_{job}_{key}.json"
 FINAL = "data/derived/{dataset}/{split}/final_{key}.json"
+IMPORTANCE = "data/derived/{dataset}/{split}/importance_{key}.json"
+OWN_IMPORTANCE = "data/derived/{dataset}/{split}/{model}/importance_{key}.json"
 SAVED = "data/derived/{dataset}/{split}/{model}/final_{key}.skops"
 EXTERNAL = "data/derived/{dataset}/{split}/{model}/external_{key}.parquet"
 FINDINGS = "data/derived/studies/{task}.parquet"
@@ -62,8 +64,13 @@ TABLE_NAMES = (
     "flow",
     "external",
     "race",
+    "gains",
+    "label_issues",
 )
-TABLE_FILES = [f"{TABLES}/{name}.{form}" for name in TABLE_NAMES for form in ("parquet", "csv")]
+TABLE_FILES, FINAL_TABLE_FILES = (
+    [f"{TABLES}/{name}.{form}" for name in names for form in ("parquet", "csv")]
+    for names in (TABLE_NAMES, ("effects", "final_importance"))
+)
 
 FAILURE_MARK = ".failed"
 """The suffix of a file beside each stored failure. It holds the time limit that applied."""

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from samefold.config import Config
 from samefold.drawing.blocks import Panel, figures_in
+from samefold.evaluation.importance import Importance
 from samefold.evaluation.results import DatasetResult, FinalModel
+from samefold.evaluation.tables import final_tables
 from samefold.naming import file_stem
 from samefold.report.manuscript import render_manuscript
 from samefold.report.page import Contents, render_page
@@ -24,6 +26,7 @@ from samefold.studies.task import Task
 def publish(
     results: list[Path],
     finals: list[Path],
+    importances: list[Path],
     findings: list[Path],
     panels: list[Path],
     folder: Path,
@@ -43,7 +46,9 @@ def publish(
         ],
     )
     _publish_figures(contents.panels, folder / paths.FIGURES)
-    for name, frame in study_tables(contents.findings).items():
+    measured = [read_json(path, Importance) for path in importances]
+    of_finals = final_tables(contents.results, contents.finals, measured)
+    for name, frame in (of_finals | study_tables(contents.findings)).items():
         write_table(folder / paths.TABLES, name, [frame])
     (folder / paths.MODELS).mkdir()
     for path, final in zip(finals, contents.finals, strict=True):

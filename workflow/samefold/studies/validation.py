@@ -12,10 +12,11 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import NEVER_TESTED, Folds, Split
 from samefold.evaluation.catalogue import METRICS
 from samefold.evaluation.cross_validation import fit_classifier, predictions_of
+from samefold.evaluation.importance import advantage
 from samefold.evaluation.inference.design import Design
 from samefold.evaluation.inference.differences import Difference
 from samefold.evaluation.joining import join_predictions
-from samefold.evaluation.metrics import influences, overall, overall_value
+from samefold.evaluation.metrics import overall, overall_value
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.ranking_only import by_odds, for_ranking
 from samefold.messages import UserError
@@ -131,15 +132,7 @@ class Sample:
         return Difference.of(design.estimate_of(tested, self.metric, value), design).error
 
     def advantage(self, tested: Predictions, others: Sequence[Predictions]) -> Difference:
-        """Over the mean of the others, paired on the test rows. Positive is always better."""
-        design = Design.of(tested, self.folds)
-        effects = [next(influences(item, [self.metric])) for item in others]
-        influence = replace(effects[0], effect=np.mean([item.effect for item in effects], axis=0))
-        value = float(np.mean([overall_value(item, self.metric) for item in others]))
-        own = design.estimate_of(tested, self.metric, overall_value(tested, self.metric))
-        mean = design.estimate(value, influence)
-        pair = (own, mean) if METRICS[self.metric].higher_is_better else (mean, own)
-        return Difference.between(*pair, design)
+        return advantage(tested, others, Design.of(tested, self.folds), self.metric)
 
     def why_no_score(self, tested: Predictions) -> str | None:
         score = overall(tested, self.metric)

@@ -49,9 +49,8 @@ def with_gaps_found(cells: Cells, gaps: Gaps, decimal: str | None, levels: Itera
         elif re.fullmatch(r"-?\d+", marker):
             # -999,000 must wait until the decimal mark is known.
             absent = absent | fits(text, f"{marker}[.,]00?")
-    points = [(number, number) for number in _numbers(missing, decimal)]
-    spared = _numbers(gaps.not_missing, decimal)
-    cells = replace(cells, present=~absent, gap_ranges=(*gaps.ranges, *points), no_gaps=spared)
+    ranges, spared = tuple(gap_ranges(gaps, decimal)), _numbers(gaps.not_missing, decimal)
+    cells = replace(cells, present=~absent, gap_ranges=ranges, no_gaps=spared)
     # Here too, as the codes of categories and classes are never read as numbers.
     if (codes := cells.numbers) is not None:
         return replace(cells, present=~(absent | np.isnan(codes) | cells.are_gaps(codes)))
@@ -60,6 +59,12 @@ def with_gaps_found(cells: Cells, gaps: Gaps, decimal: str | None, levels: Itera
         codes = np.asarray(pc.replace_substring(whole, ",", ".").cast(pa.float64()))
         return replace(cells, present=~(absent | cells.are_gaps(codes)))
     return cells
+
+
+def gap_ranges(gaps: Gaps, decimal: str | None) -> list[tuple[float, float]]:
+    """The numbers that stand for a missing value."""
+    missing = [marker for marker in gaps.missing if marker not in gaps.not_missing]
+    return [*gaps.ranges, *((number, number) for number in _numbers(missing, decimal))]
 
 
 def _numbers(markers: Iterable[str], decimal: str | None) -> tuple[float, ...]:

@@ -190,7 +190,9 @@ def _few_rows(facts: dict[str, Any]) -> str:
 def _example(table: pd.DataFrame) -> str | None:
     if table["strength"].isna().all():
         return None
-    item = table.iloc[int(table["strength"].fillna(-1).argmax())]
+    if not (is_clear := table["strength"].notna() & (table["p_value"] < 0.05)).any():
+        return "No ratio is shown to differ from 1."
+    item = table.iloc[int(table["strength"].where(is_clear, -1).argmax())]
     step = 1.0
     if pd.isna(item["level"]) and item["standard_deviation"] < SMALL_SPREAD:
         step = 10 ** floor(log10(item["standard_deviation"]))
@@ -199,7 +201,6 @@ def _example(table: pd.DataFrame) -> str | None:
         level, usual, feature = map(quoted, item[["level", "reference", "feature"]])
         change = f"{level} in place of {usual} as {feature}"
     return (
-        f"The strongest: {change} multiplies the odds of {quoted(item['class'])} against "
-        f"{quoted(item['against'])} by {ratio_text(step * item['log_odds'])}"
-        + (", but its interval holds 1." if item["p_value"] > 0.05 else ".")
+        f"The strongest whose interval excludes 1: {change} multiplies the odds of "
+        f"{quoted(item['class'])} against {quoted(item['against'])} by {ratio_text(step * item['log_odds'])}."
     )

@@ -1,0 +1,1 @@
+"""An additive model as formulas, from which the calculators and the manuscript are written."""
