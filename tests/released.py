@@ -10,7 +10,7 @@ import pandas as pd
 from projects import Project
 from samefold.config.files import read_config
 from samefold.engine.loading import load_config
-from samefold.engine.plan import REFIT, Plan
+from samefold.engine.plan import IMPORTANCE, REFIT, Plan
 from samefold.evaluation.tables import published_tables
 from samefold.library.driver import Driver, as_in_a_worker
 from samefold.library.results import as_stored
@@ -56,7 +56,7 @@ def tables_of(file):
     """The tables of the target `scores`, computed in this process."""
     with chdir(file.parent):
         plan = Plan(load_config(read_config(file)), frames={})
-        later = {*plan.outputs_of(REFIT), *plan.tasks, *plan.panels}
+        later = {*plan.outputs_of(REFIT, IMPORTANCE), *plan.tasks, *plan.panels}
         jobs = {output: job for output, job in plan.jobs.items() if output not in later}
         with as_in_a_worker(), Driver(1, False, plan.config.time_limit) as driver:
             values = driver.run(jobs)

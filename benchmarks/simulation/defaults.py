@@ -40,16 +40,24 @@ SAMPLES = [
 LARGE, LARGE_TRUTH_ROWS = Sample(INSURED, 5000), 20_000
 
 
-def measure(sample: Sample, draw: int, seed: int) -> Record:
-    whole, target = as_published(sample.population), sample.population.target
-    group = sample.population.group
+def drawn(
+    sample: Sample, draw: int, seed: int
+) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Any]]:
+    """The user's table, the new rows with each group's together, and the settings."""
+    whole, group = as_published(sample.population), sample.population.group
     random = np.random.default_rng([seed, crc32(str(sample).encode()), draw])
     units = pd.factorize(whole[group])[0] if group else np.arange(len(whole))
     turn = random.permutation(units.max() + 1)[units]
     taken = np.bincount(turn).cumsum()[turn] - sample.rows
-    new = whole[(taken > 0) & (taken <= (LARGE_TRUTH_ROWS if sample == LARGE else TRUTH_ROWS))]
-    settings: dict[str, Any] = {"target": target} | ({"group": group} if group else {})
-    results = samefold.compare(whole[taken <= 0], cores=1, progress=False, **settings)
+    is_new = (taken > 0) & (taken <= (LARGE_TRUTH_ROWS if sample == LARGE else TRUTH_ROWS))
+    new = whole[is_new].iloc[np.argsort(turn[is_new], kind="stable")]
+    settings: dict[str, Any] = {"target": sample.population.target, "cores": 1, "progress": False}
+    return whole[taken <= 0], new, settings | ({"group": group} if group else {})
+
+
+def measure(sample: Sample, draw: int, seed: int) -> Record:
+    (table, new, settings), target = drawn(sample, draw, seed), sample.population.target
+    results = samefold.compare(table, **settings)
     with warnings.catch_warnings(action="ignore"):  # The other rows have further categories.
         scores = results.model.predict_proba(new.drop(columns=target))
     areas = [

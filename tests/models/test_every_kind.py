@@ -19,6 +19,8 @@ from samefold.config import Config, Tuning
 from samefold.datasets.generators import generate
 from samefold.evaluation.cross_validation import fit_classifier
 from samefold.export.archive import types_in
+from samefold.export.drift import DriftWarning
+from samefold.export.reasons import reasons_for
 from samefold.export.saved_model import load_predictor
 from samefold.models.catalogue import KINDS
 from samefold.models.learner import ONE_CLASS
@@ -135,10 +137,15 @@ def test_a_second_fit_that_never_had_the_test_rows_is_identical(recipe, fitted):
 def test_the_saved_file_gives_the_same_answers(kind, fitted, tmp_path):
     write_model(fitted, DATA, file := tmp_path / "model.skops")
     trust = () if kind in KINDS else types_in(file)
-    given, response = load_predictor(file, trust).predict(NEW), fitted.respond(NEW)
+    saved, response = load_predictor(file, trust), fitted.respond(NEW)
+    with pytest.warns(DriftWarning, match="'late' is missing in 0% of them"):
+        given = saved.predict(NEW)
     assert given.pop("predicted").to_list() == [DATA.classes[code] for code in response.predicted]
     assert list(given) == [f"score_{label}" for label in DATA.classes]
     assert np.array_equal(given, response.scores)
+    reasons = reasons_for(saved, NEW[:3], label=2).as_frame().sum(axis=1)
+    expected = response.scores[:3, 2] if response.are_probabilities else response.predicted[:3] == 2
+    assert reasons.to_numpy() == pytest.approx(expected, abs=1e-6)
 
 
 def test_an_absent_class_shifts_no_scores(kind, recipe):

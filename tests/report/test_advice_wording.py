@@ -129,6 +129,7 @@ def test_the_commands_follow_results_that_were_moved(contents, tab, tmp_path):
         assert [shlex.split(text)[1:] for text in shown if text.startswith("samefold ")] == [
             predict,
             ["run", *config * is_earlier, "--retry"],
+            [*predict, "--coverage", "0.9"],
             predict,
             ["run", *config],
         ]

@@ -71,7 +71,7 @@ def main(options: Namespace) -> int:
     written.remember(output)
     for note in filter(None, (*model.notes, *map(for_flags(layout), new.notes), changed)):
         print(f"Note: {printable(note)}", file=sys.stderr)
-    drift = *model.about_rows(new.features), *model.about_predictions(response.predicted)
+    drift = *model.about_rows(new), *model.about_predictions(response.predicted)
     for warning in filter(None, (*new.warnings, *drift, too_few)):
         print(f"Warning: {printable(warning)}", file=sys.stderr)
     counts = predicted["predicted"].value_counts()

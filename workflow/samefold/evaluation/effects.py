@@ -18,7 +18,7 @@ from samefold.models.selection import strongest_columns
 from samefold.models.training import Training
 
 MOST_COLUMNS, MOST_CANDIDATES = 12, 40
-ROWS, RANKED_ROWS, POINTS = 100, 1000, 10
+ROWS, RANKED_ROWS, POINTS = 250, 1000, 10
 Probabilities = Callable[[pd.DataFrame], Floats]
 
 

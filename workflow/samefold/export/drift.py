@@ -4,7 +4,7 @@ The model keeps shares of rows: without a value, above a few round values, in ea
 and of each predicted class. Each share is a range, as a table's weights or the refit can move it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import log
@@ -61,7 +61,7 @@ class Reference:
     columns: dict[str, Usual]
     predicted: Shares
 
-    def changed_columns(self, features: pd.DataFrame) -> str | None:
+    def changed_columns(self, features: pd.DataFrame, spared: Collection[str] = ()) -> str | None:
         if len(features) < LEAST_ROWS:
             return None
         tests, found = sum(len(usual.shares.low) for usual in self.columns.values()), []
@@ -70,7 +70,7 @@ class Reference:
             now = shares_of(column, usual.cuts, usual.levels)
             sizes = np.array([[self.rows], [len(column)]], float).repeat(len(now), axis=1)
             sizes[:, 1:] *= 1 - np.array([[usual.shares.high[0]], [now[0]]])
-            if change := _clearest(usual.shares, now, sizes, tests):
+            if name not in spared and (change := _clearest(usual.shares, now, sizes, tests)):
                 size, place, before = change
                 shares = f"{percent(now[place])} of them ({percent(before)} in training)"
                 found.append((-size, f"{quoted(name)} is {usual.parts[place]} in {shares}"))
@@ -102,7 +102,7 @@ class Reference:
         """Truth values, for each row and each column of numbers."""
         return pd.DataFrame(self._far(features), features.index, self._limits[0])
 
-    def far_rows(self, features: pd.DataFrame) -> str | None:
+    def far_rows(self, features: pd.DataFrame, spared: Collection[str] = ()) -> str | None:
         """A new row is a column's most extreme now and then, so a few among many are no news."""
         if not (is_far := self._far(features)).any():
             return None
@@ -110,6 +110,7 @@ class Reference:
         units = self.rows / np.array([self.columns[name].shares.rows_per_unit for name in names])
         chances = bdtrc(is_far.sum(axis=0) - 1, len(features), 1 / (units + 1))
         is_news = is_far.all(axis=0) | (chances < CHANCE_OF_FAR_ROWS)
+        is_news &= ~np.isin(names, list(spared))
         if not (rows := int(is_far[:, is_news].any(axis=1).sum())):
             return None
         columns = listing(map(quoted, names[is_news]), MOST_NAMED)

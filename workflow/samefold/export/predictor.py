@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from traceback import walk_stack
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,10 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from samefold.arrays import Ints
-from samefold.datasets.reading.new_rows import read_as_trained
+from samefold.datasets.reading.new_rows import NewRows, read_as_trained
 from samefold.datasets.schema import Schema
 from samefold.export.drift import DriftWarning, Reference
-from samefold.messages import UserError
+from samefold.messages import UserError, quoted
 from samefold.models.prediction import FittedClassifier, Response, score_method
 
 
@@ -32,6 +33,16 @@ def classifier_of(contents: Mapping[str, Any]) -> FittedClassifier:
         contents.get("calibration"),
         contents.get("priors"),
     )
+
+
+def _warn_of_drift(found: list[str], stacklevel: int) -> None:
+    """Not under scikit-learn's partial dependence and the like, which make up their rows."""
+    callers = (
+        (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(None)) if found else ()
+    )
+    if not any(name.startswith("sklearn.inspection") for name in callers):
+        for warning in found:
+            warnings.warn(warning, DriftWarning, stacklevel=stacklevel)
 
 
 @dataclass(frozen=True)
@@ -77,14 +88,16 @@ class Predictor:
             raise BadRows(str(error)) from None
         for warning in new.warnings:
             warnings.warn(warning, stacklevel=4)
-        for warning in self.about_rows(new.features):
-            warnings.warn(warning, DriftWarning, stacklevel=4)
+        _warn_of_drift(self.about_rows(new), stacklevel=5)
         return new.features
 
-    def about_rows(self, features: pd.DataFrame) -> list[str]:
-        """How they are unlike the training rows."""
-        known = self.reference
-        found = (known.changed_columns(features), known.far_rows(features)) if known else ()
+    def about_rows(self, new: NewRows) -> list[str]:
+        """How they are unlike the training rows, in columns that reading has not warned of."""
+        if not (known := self.reference):
+            return []
+        said = "".join(new.warnings)
+        told = {name for name in known.columns if f"Column {quoted(name)}" in said} if said else ()
+        found = known.changed_columns(new.features, told), known.far_rows(new.features, told)
         return list(filter(None, found))
 
     def about_predictions(self, predicted: Ints) -> list[str]:
@@ -92,8 +105,7 @@ class Predictor:
         return list(filter(None, [known.changed_predictions(predicted, classes)] if known else []))
 
     def warn_of(self, predicted: Ints) -> None:
-        for warning in self.about_predictions(predicted):
-            warnings.warn(warning, DriftWarning, stacklevel=3)
+        _warn_of_drift(self.about_predictions(predicted), stacklevel=4)
 
     def respond(self, features: pd.DataFrame, needs_scores: bool = True) -> Response:
         if len(features):

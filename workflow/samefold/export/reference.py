@@ -61,5 +61,6 @@ def _limits(numbers: Floats) -> tuple[float, float] | None:
     low, high = floor(low / step) * step, ceil(high / step) * step
     # Amounts in thousands lie near 0, which is within the width of most columns of amounts.
     if least > 0 and (ratio := least * min(least / most, 0.1)) > max(low, 1e-200):
-        low = 10.0 ** floor(log10(ratio))
+        step = 10.0 ** floor(log10(ratio))
+        low = floor(ratio / step) * step
     return low, high

@@ -12,6 +12,8 @@ from samefold.arrays import Floats
 # Each cycle's length in days, and the day on which one began. 1 January 1970 was a Thursday.
 CYCLES = {"season": (365.2425, 0), "weekday": (7, -3), "hour": (1, 0)}
 SATURDAY = 5
+# Ranks jump at a value that many rows share, so equal parts must be equal on every machine.
+DECIMALS = 8
 
 
 def days_of(dates: "pd.Series[Any]") -> Floats:
@@ -47,7 +49,7 @@ class DateParts(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def transform(self, X: pd.DataFrame) -> Floats:
-        return np.column_stack(list(self._columns(X).values()))
+        return np.column_stack(list(self._columns(X).values())).round(DECIMALS)
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         return np.array(self.names_, dtype=object)

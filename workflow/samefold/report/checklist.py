@@ -11,7 +11,6 @@ from samefold.studies.explain import plan as explain
 
 ODDS = "odds"
 """The odds ratios, which are no part of a data set's section but of a study's."""
-EQUATION = "equation"
 AUTHOR = "For the author"
 FINISHED = "Needs a model whose fits all finish"
 ABOUT = (
@@ -87,7 +86,6 @@ ITEMS = (
     Item("20c", "The evaluation data's distributions beside the development data's", "external"),
     Item("21", "Participants and events in each analysis", "flow", "Those used in tuning"),
     Item("22", "The model, in a form that others can apply", "final-model", "The terms of its use"),
-    Item("22", "The final model's exact equation", EQUATION),
     Item("22", "A regression's coefficients and intercept", ODDS, "Whether it is the final model"),
     Item("23a", "Performance with intervals: discrimination", "metrics"),
     Item("23a", "Performance with intervals: calibration", "calibration"),
@@ -121,8 +119,6 @@ def places_in_page(view: SectionView) -> dict[str, Cell]:
     }
     if any(task.function == explain.ODDS for task, _ in view.findings):
         places[ODDS] = Cell(explain.STUDY.title, link=view.anchors.get("explain", ""))
-    if view.final.equation:
-        places[EQUATION] = Cell("In the manuscript")
     return places
 
 
@@ -136,6 +132,8 @@ def checklist_table(view: SectionView, places: Mapping[str, Cell]) -> Table:
             if item.part == "sample-size" and (size := view.result.sample_size):
                 sizes = f"{size.rows:,} rows; Riley et al. (2020) ask for {size.usual.rows:,}"
                 where = replace(where, below=sizes)
+            if item.part == "final-model" and view.final.equation:
+                where = replace(where, below="with its exact equation in the manuscript")
         elif item.part:
             where, rest = Cell("Not in this run", tone="muted"), _remedy(view, item.part)
         else:
@@ -157,6 +155,5 @@ def _remedy(view: SectionView, part: str) -> str:
         "centres": "Needs centre: the column that names the centres, if there are several",
         "calibration": probabilities,
         "net-benefit": probabilities,
-        EQUATION: "Needs a regression as the final model, without free text or numeric codes",
         ODDS: "Needs studies: [explain], and logistic_regression among the models",
     }.get(part, FINISHED)

@@ -78,7 +78,7 @@ def _of_dataset(
 ) -> Iterator[Text | Numbered]:
     titled = {name: _tables(view, parts.get(name, ()), titles) for name, titles in TITLES.items()}
     titled[checklist.ODDS] = dict(_odds_ratios(view))
-    titled[checklist.EQUATION] = dict(equation.tables(view))
+    titled["final-model"] = dict(equation.tables(view))
     tables = {
         name: [Numbered(next(numbers), title, table) for title, table in found.items()]
         for name, found in titled.items()

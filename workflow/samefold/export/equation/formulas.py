@@ -70,6 +70,9 @@ OPERATIONS = {
     "cos": Operation(math.cos, "Math.cos({0})", "COS({0})", "cos({0})"),
     "max": Operation(max, "Math.max({all})", "MAX({all})", "max({all})"),
     "floor": Operation(math.floor, "Math.floor({0})", "INT({0})", "floor({0})"),
+    "round": Operation(
+        lambda x, places: round(x, int(places)), "round({all})", "ROUND({all})", "round({all})"
+    ),
     "mod": Operation(lambda x, n: x % n, "mod({all})", "MOD({all})", "mod({all})"),
     "pick": Operation(lambda at, own: own[int(at)], "{1}[{0}]", "INDEX({1},{0}+1)", "{1}({0})"),
     "rank": Operation(_rank, "rank({all})", RANK, "{1}({0})"),

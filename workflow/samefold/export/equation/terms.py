@@ -10,7 +10,7 @@ from samefold.arrays import Floats
 from samefold.export.equation.equation import Equation
 from samefold.export.equation.formulas import Formula, Name, add, call, minus, times
 from samefold.messages import quoted
-from samefold.models.dates import CYCLES, SATURDAY, DateParts
+from samefold.models.dates import CYCLES, DECIMALS, SATURDAY, DateParts
 from samefold.models.splines import BASIS, KNOTS, PIECES, QuantileSplines
 
 INNER_KNOTS = np.linspace(0, 1, KNOTS)[1:-1].tolist()
@@ -37,7 +37,10 @@ def number_terms(
     places = {field.name: Name("field", at) for at, field in enumerate(equation.fields)}
     variables = [Variable(quoted(name), places[name], (places[name],)) for name in columns]
     if dates := steps.named_steps.get("parts"):
-        variables = list(_of_dates(dates, places))
+        variables = [
+            each._replace(formula=call("round", each.formula, DECIMALS))
+            for each in _of_dates(dates, places)
+        ]
     imputer, splines = steps["impute"], steps.named_steps.get("splines")
     scaler = splines.scaler_ if splines else steps.named_steps.get("scale")
     for at, variable in enumerate(variables):

@@ -211,7 +211,8 @@ class _Sheets:
             choices = self._choices(at)
             place = f"SUMPRODUCT(EXACT({choices},{entry})*(ROW({choices})-1))-1"
             return f'=IF({entry}="",{len(field.choices) - 2},{place})'
-        value = f"{entry}-{_offset(field)}" if _offset(field) else entry
+        in_days = f"ROUND(({entry}-{_offset(field)})*86400,0)/86400"
+        value = entry if field.kind == "number" else in_days
         for low, high in field.gaps:
             ends = (
                 f"{entry}{sign}{end!r}"

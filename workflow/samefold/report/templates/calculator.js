@@ -1,5 +1,6 @@
 const DAY = 86400000;
 const mod = (value, length) => value - length * Math.floor(value / length);
+const round = (value, places) => Number(value.toFixed(places));
 
 function rank(value, points) {
   const below = points.filter((point) => point < value).length;

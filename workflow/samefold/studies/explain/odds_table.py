@@ -202,5 +202,6 @@ def _example(table: pd.DataFrame) -> str | None:
         change = f"{level} in place of {usual} as {feature}"
     return (
         f"The strongest whose interval excludes 1: {change} multiplies the odds of "
-        f"{quoted(item['class'])} against {quoted(item['against'])} by {ratio_text(step * item['log_odds'])}."
+        f"{quoted(item['class'])} against {quoted(item['against'])} by "
+        f"{ratio_text(step * item['log_odds'])}."
     )
