@@ -34,6 +34,7 @@ SAMPLES = [
     Sample(Population("modeldata", "mlc_churn", "churn"), 600),
     Sample(Population("modeldata", "hpc_data", "class"), 1000),
     Sample(Population("Ecdat", "Computers", "cd"), 200),
+    Sample(Population("MASS", "biopsy", "class", ("ID",)), 400),
     Sample(Population("Ecdat", "Males", "union", (), "nr"), 1200),
     Sample(Population("mlmRev", "egsingle", "black", ("schoolid",), "childid"), 1000),
 ]
@@ -51,9 +52,10 @@ def measure(models: dict[str, Any], sample: Sample, draw: int, seed: int) -> Rec
     record |= {"single": (sets.sum(axis=1) == 1).mean(), "marked": far.any(axis=1).mean()}
     for size in BATCHES:
         starts = range(0, len(rows) - size + 1, size)[:MOST_BATCHES]
-        record[f"of {size:,}"] = np.mean([_is_warned(model, rows[at : at + size]) for at in starts])
+        alarms = [_is_warned(model, rows[at : at + size]) for at in starts]
+        record[f"of {size:,}"] = np.mean(alarms) if alarms else np.nan
     # One standard deviation, in a column that is picked at random.
-    numbers = rows[far.columns].loc[:, lambda own: own.nunique() > 10]
+    numbers = rows[far.columns].loc[:, lambda own: own.nunique() > 8]
     name = numbers.columns[draw % numbers.shape[1]]
     shifted = rows[:SHIFTED_ROWS].assign(**{name: rows[name] + rows[name].std()})
     record["shift"] = _is_warned(model, shifted, UserWarning)

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.speed import columns, defaults, peers, scale
+from benchmarks.speed import columns, defaults, peers, reasons, scale
 from benchmarks.speed.reference import cross_validate
 from benchmarks.speed.stopwatch import Command, race, run, use_only_the_cores
 from benchmarks.speed.versions import library, snakemake, warm_up, workflow
@@ -66,6 +66,7 @@ PARTS: dict[str, Callable[[int], None]] = {
     "columns": columns.columns,
     "rows": defaults.growth,
     "breast_cancer": breast_cancer,
+    "reasons": reasons.reasons,
     "fits": scale.fits,
     "text": scale.text,
     "small": small_fits,

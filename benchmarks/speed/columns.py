@@ -34,7 +34,7 @@ def predict(rounds: int, rows: int = 1000) -> None:
     """With the model that each version saves."""
     plain = numbers(rows, 20)
     print("\n| One row of 20 columns | Model | Milliseconds | Ratio |\n" + "|---" * 4 + "|")
-    for title, table in {"Numbers": plain, "Mixed": _mixed(plain)}.items():
+    for title, table in {"Numbers": plain, "Mixed": mixed(plain)}.items():
         with TemporaryDirectory() as folder, the_release() as release:
             settings, commands = _on(table, Path(folder)), {}
             for name, (root, own) in _versions(release).items():
@@ -62,7 +62,7 @@ def _versions(release: Path) -> dict[str, tuple[Path, Settings]]:
     return {"the release": (release, AS_THE_RELEASE), "samefold": (ROOT, {})}
 
 
-def _mixed(plain: pd.DataFrame) -> pd.DataFrame:
+def mixed(plain: pd.DataFrame) -> pd.DataFrame:
     """Eight columns of categories, one of whole numbers, and missing values in three."""
     table, random = plain.copy(), np.random.default_rng(0)
     for name, levels in zip(plain, LEVELS, strict=False):

@@ -23,7 +23,6 @@ LEAST_ROWS = 20
 CHANCE = 0.001
 # Cohen's h, such as from 50% to 62%, or from 5% to 12%. In many rows, any change is beyond chance.
 LEAST_CHANGE = 0.25
-CHANCE_OF_FAR_ROWS = 0.01
 MOST_NAMED = 3
 
 
@@ -109,7 +108,7 @@ class Reference:
         names = np.array(self._limits[0], dtype=object)
         units = self.rows / np.array([self.columns[name].shares.rows_per_unit for name in names])
         chances = bdtrc(is_far.sum(axis=0) - 1, len(features), 1 / (units + 1))
-        is_news = is_far.all(axis=0) | (chances < CHANCE_OF_FAR_ROWS)
+        is_news = is_far.all(axis=0) | (chances < CHANCE / len(names))
         is_news &= ~np.isin(names, list(spared))
         if not (rows := int(is_far[:, is_news].any(axis=1).sum())):
             return None
