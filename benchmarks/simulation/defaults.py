@@ -24,20 +24,19 @@ from .summary import Summary, missed, percent
 from .trials import Record
 
 LEAST_COVERAGE, MOST_COVERAGE = 0.93, 0.975
-INSURED = Population("Ecdat", "VietNamI", "insurance")
-# The method was chosen on the tables of `real.CONFIRMATION`. Choose nothing on these.
+# The method was chosen on sixteen other tables. Choose nothing on these.
 SAMPLES = [
-    Sample(INSURED, 300),
-    Sample(Population("modeldata", "mlc_churn", "churn"), 600),
-    Sample(Population("modeldata", "hpc_data", "class"), 300),
-    Sample(Population("carData", "Arrests", "released"), 1000),
-    Sample(Population("Ecdat", "Computers", "cd"), 120),
-    Sample(Population("AER", "NMES1988", "insurance"), 200),
-    Sample(Population("Ecdat", "Males", "maried", (), "nr"), 480),
-    Sample(Population("mlmRev", "egsingle", "black", ("schoolid",), "childid"), 300),
+    Sample(Population("modeldata", "credit_data", "Status"), 300),
+    Sample(Population("ISLR", "Default", "default"), 1000),
+    Sample(Population("carData", "Chile", "vote"), 200),
+    Sample(Population("carData", "SLID", "sex"), 400),
+    Sample(Population("Ecdat", "Workinghours", "owned", ("mortgage",)), 120),
+    Sample(Population("openintro", "email", "spam", ("time",)), 600),
+    Sample(Population("AER", "PSID7682", "occupation", (), "id"), 420),
+    Sample(Population("mlmRev", "star", "ses", ("tch", "sch"), "id"), 500),
 ]
 # Its models race. A draw takes much longer, so it has a quarter as many, and a sharper truth.
-LARGE, LARGE_TRUTH_ROWS = Sample(INSURED, 5000), 20_000
+LARGE, LARGE_TRUTH_ROWS = Sample(Population("AER", "CPSSW8", "gender"), 5000), 20_000
 
 
 def drawn(

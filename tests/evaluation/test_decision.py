@@ -9,6 +9,8 @@ from made_predictions import folds_for, noisy_scores, predictions_of, values_of
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.power import NormalIndPower
 
+from samefold.config import Resampling
+from samefold.datasets.splits import make_folds
 from samefold.evaluation.inference.bounds import intervals
 from samefold.evaluation.inference.comparison import compare
 from samefold.evaluation.inference.headline import headline, tie_sentence
@@ -86,7 +88,7 @@ def test_no_model_is_expected_to_score_above_the_corrected_best():
     scores = [noisy_scores(ACTUAL, skill, seed) for seed, skill in enumerate([1, 1, 1, 1, 0.2])]
     models = [predictions_of(ACTUAL, scores=item, folds=FOLDS) for item in scores]
     verdict = verdict_on(*(Entry(str(at), "", at, one) for at, one in enumerate(models)))
-    assert verdict.expected[verdict.best] == verdict.corrected
+    assert verdict.expected[verdict.best].value == verdict.corrected.value
     assert max(item.value for item in verdict.expected.values()) == verdict.corrected.value
     assert verdict.expected["4"].value == verdict.standing("4").value
 
@@ -106,14 +108,23 @@ def test_a_sole_ensemble_is_expected_to_score_as_it_was_measured():
     verdict, own = with_ensembles(best), intervals(models[int(best)], FOLDS)["accuracy"]
     assert verdict.corrected == plain.corrected
     assert verdict.expected[best].value == verdict.standing(best).value > plain.corrected.value
-    assert (verdict.expected[best].low, verdict.expected[best].high) == (
-        plain.corrected.low,
-        pytest.approx(own.high),
-    )
-    assert "ensemble's score was not corrected" in verdict.method
+    for found in (verdict.expected[best], plain.expected[best]):
+        assert (found.low, found.high) == pytest.approx((plain.corrected.low, own.high), abs=1e-3)
+    assert "but not the ensemble's" in verdict.method
     # Of two, the one with the higher score is taken.
     assert with_ensembles(best, second).expected == plain.expected
     assert "ensemble" not in with_ensembles(best, second).method
+
+
+@pytest.mark.parametrize("metric", ["auc", "log_loss"])
+def test_the_good_end_allows_for_the_fifth_of_the_rows_that_each_fit_lacked(metric):
+    folds = make_folds(ACTUAL, Resampling(folds=5, repeats=2), 0)
+    tested = predictions_of(ACTUAL, scores=noisy_scores(ACTUAL, 1, 0), folds=folds)
+    verdict = compare([Entry("one", "", 1, tested)], folds, metric, 0.01, 0)
+    own, expected = intervals(tested, folds)[metric], verdict.expected["one"]
+    below, above = expected.value - own.low, own.high - expected.value
+    wider = (below, 1.2 * above) if metric == "auc" else (1.2 * below, above)
+    assert (expected.value - expected.low, expected.high - expected.value) == pytest.approx(wider)
 
 
 @pytest.mark.parametrize("groups", [None, np.arange(30) // 3])

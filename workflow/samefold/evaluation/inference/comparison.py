@@ -12,11 +12,11 @@ from samefold.evaluation.inference.bounds import ALPHA
 from samefold.evaluation.inference.chance import p_of_guessing
 from samefold.evaluation.inference.design import Design, Estimate
 from samefold.evaluation.inference.differences import Difference, holm, last_level
-from samefold.evaluation.inference.methods import OF_AN_ENSEMBLE, describe_methods
+from samefold.evaluation.inference.methods import describe_methods
 from samefold.evaluation.inference.multiplicity import AdjustedTest, against_the_best
 from samefold.evaluation.inference.pairs import all_pairs
 from samefold.evaluation.inference.recommendation import Candidates, with_recommendation
-from samefold.evaluation.inference.selection import expected_scores, of_a_sole_ensemble
+from samefold.evaluation.inference.selection import corrected_score, expected_score
 from samefold.evaluation.inference.verdict import DIGITS, Entry, Standing, Verdict
 from samefold.evaluation.metrics import overall
 
@@ -54,8 +54,15 @@ def compare(
         _standing(entry, place, estimates[place].value, tests.get(place), *scale)
         for place, entry in enumerate(ranked)
     )
-    expected = expected_scores(ranked, estimates, design, metric, seed)
-    uncorrected = of_a_sole_ensemble(ranked, estimates, design, metric, expected)
+    corrected = corrected_score(ranked, estimates, design, metric, seed)
+    ensembles = [entry.name for entry in ranked if entry.is_ensemble]
+    # A sole ensemble is chosen for a tie with the best, and not for having the highest score.
+    unpicked = ensembles[0] if len(ensembles) == 1 else None
+    expected = {
+        entry.name: expected_score(entry, own, corrected, design, metric, entry.name != unpicked)
+        for entry, own in zip(ranked, estimates, strict=True)
+        if corrected
+    }
     verdict = Verdict(
         metric,
         margin,
@@ -63,10 +70,10 @@ def compare(
         unranked,
         None,
         bool(beat_baseline),
-        expected.get(ranked[0].name),
-        describe_methods(folds, metric, margin, len(ranked)) + OF_AN_ENSEMBLE * bool(uncorrected),
-        expected=expected | uncorrected,
-        ensembles=tuple(entry.name for entry in ranked if entry.is_ensemble),
+        corrected,
+        describe_methods(folds, metric, margin, len(ranked), unpicked is not None),
+        expected=expected,
+        uncorrected=unpicked,
         pairs=all_pairs([entry.name for entry in ranked], estimates, design, span),
     )
     candidates = Candidates(ranked, estimates, design, METRICS[metric].direction, margin, tests)

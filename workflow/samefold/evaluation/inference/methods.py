@@ -8,13 +8,10 @@ from samefold.evaluation.inference.design import (
 )
 from samefold.evaluation.inference.selection import DRAWS
 
-OF_AN_ENSEMBLE = (
-    " The ensemble's score was not corrected, as it was not selected for being the highest, but "
-    "its interval was widened to include the corrected one."
-)
 
-
-def describe_methods(folds: Folds, metric: str, margin: float, models: int) -> str:
+def describe_methods(
+    folds: Folds, metric: str, margin: float, models: int, has_ensemble: bool = False
+) -> str:
     units = "rows" if folds.groups is None else "groups"
     text = (
         f"95% intervals are Wilson-type score intervals, with the variance estimated across test "
@@ -46,5 +43,9 @@ def describe_methods(folds: Folds, metric: str, margin: float, models: int) -> s
         "those of the comparisons with the baseline by Holm's method. The "
         f"probabilities of a difference beyond {margin:g} come from the same t distribution "
         "(Benavoli et al., 2017). The best score was corrected for selection by bootstrap bias "
-        f"correction (Tsamardinos et al., 2018; {DRAWS:,} draws of {units}, metric linearised)."
+        f"correction (Tsamardinos et al., 2018; {DRAWS:,} draws of {units}, metric linearised)"
+        + ", but not the ensemble's, which was not selected for its rank" * has_ensemble
+        + ". The interval of the score to expect covers the corrected and the uncorrected one"
+        + ", with an allowance for the refit on all rows" * is_cross_validated(folds)
+        + "."
     )

@@ -3,8 +3,8 @@
 Each bootstrap draw chooses a winner on the units it holds, and scores it on the others.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -19,49 +19,48 @@ DRAWS = 1000
 MOST_BUNDLES = 256
 
 
-def expected_scores(
+def corrected_score(
     ranked: Sequence[Entry], estimates: Sequence[Estimate], design: Design, metric: str, seed: int
-) -> dict[str, Corrected]:
-    """By name. A leader that is chosen for its score has as much selection bias as the best."""
+) -> Corrected | None:
+    """The best model's."""
     if design.units < 2:
-        return {}
-    direction, best = METRICS[metric].direction, ranked[0].predictions
+        return None
+    best = ranked[0].predictions
+    if (known := known_value(metric, estimates[0].value, best)) is not None:
+        return Corrected(known, known, known)
     limits = METRICS[metric].bounds_for(best.classes)
-    value, wins = corrected_value(estimates, design, direction, seed)
+    value, wins = corrected_value(estimates, design, METRICS[metric].direction, seed)
     value = float(np.clip(value, *limits))
-    expected, certain = {}, {}
-    for entry, item in zip(ranked, estimates, strict=True):
-        own = direction * min(direction * item.value, direction * value)
-        interval = interval_of(metric, replace(item, value=own), design, entry.predictions)
-        expected[entry.name] = Corrected(own, interval.low, interval.high)
-        if (known := known_value(metric, item.value, entry.predictions)) is not None:
-            certain[entry.name] = Corrected(known, known, known)
-    # Every model that can win adds its uncertainty. The best may be a constant, which has none.
+    # Every model that can win adds its uncertainty.
     unsure = replace(best, is_prior=False)
     around = [interval_of(metric, replace(item, value=value), design, unsure) for item in estimates]
     below, above = wins @ [(value - item.low, item.high - value) for item in around]
     low, high = np.clip([value - below, value + above], *limits)
-    return expected | {ranked[0].name: Corrected(value, float(low), float(high))} | certain
+    return Corrected(value, float(low), float(high))
 
 
-def of_a_sole_ensemble(
-    ranked: Sequence[Entry],
-    estimates: Sequence[Estimate],
-    design: Design,
-    metric: str,
-    corrected: Mapping[str, Corrected],
-) -> dict[str, Corrected]:
-    """It is chosen for a tie with the best and not for the highest score, so its own score stands.
+def expected_score(
+    entry: Entry, own: Estimate, best: Corrected, design: Design, metric: str, is_picked: bool
+) -> Corrected:
+    """On new rows, once it is fitted on all rows.
 
-    It must still beat the baseline, which favours a lucky sample, so its interval also covers the
-    corrected one.
+    A model that `is_picked` for its score has as much selection bias as the best. The correction
+    can overshoot, so the interval covers both the corrected and the measured one.
     """
-    ensembles = [pair for pair in zip(ranked, estimates, strict=True) if pair[0].is_ensemble]
-    if len(ensembles) != 1 or len(corrected) < 2:
-        return {}
-    [(entry, item)] = ensembles
-    own, other = interval_of(metric, item, design, entry.predictions), corrected[entry.name]
-    return {entry.name: Corrected(item.value, min(own.low, other.low), max(own.high, other.high))}
+    tested, direction = entry.predictions, METRICS[metric].direction
+    if (known := known_value(metric, own.value, tested)) is not None:
+        return Corrected(known, known, known)
+    capped = direction * min(direction * own.value, direction * best.value)
+    measured, corrected = (
+        interval_of(metric, replace(own, value=value), design, tested)
+        for value in (own.value, capped)
+    )
+    # An empirical allowance for the rows that each fit lacked, and that the final one has.
+    lacking = design.is_cross_validated * (tested.repeat.max() + 1) / design.splits
+    good_end = measured.high if direction > 0 else measured.low
+    ends = [*astuple(measured), *astuple(corrected), good_end + lacking * (good_end - own.value)]
+    low, high = np.clip([min(ends), max(ends)], *METRICS[metric].bounds_for(tested.classes))
+    return Corrected(capped if is_picked else own.value, float(low), float(high))
 
 
 def corrected_value(

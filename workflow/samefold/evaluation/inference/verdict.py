@@ -115,7 +115,8 @@ class Verdict:
     """The model that would be the strongest, if it did not store rows."""
     storing: tuple[str, ...] = ()
     """The models whose file would hold rows of a user's table."""
-    ensembles: tuple[str, ...] = ()
+    uncorrected: str | None = None
+    """The ensemble whose score to expect is its own."""
     expected: dict[str, Corrected] = field(default_factory=dict)
     """Each model's score on new rows. Only an ensemble's may exceed the corrected best."""
     pairs: tuple[Pair, ...] = ()

@@ -22,7 +22,7 @@ def draw(view: DatasetView) -> list[Block]:
     guide = sentences(
         "The highest of many scores is partly chance, so a single model's score to expect is at "
         "most the best model's corrected score.",
-        len(view.result.verdict.ensembles) == 1
+        view.result.verdict.uncorrected
         and "The ensemble keeps its own, as it is not chosen for having the highest score.",
         "Each class is scored against the rest, and under each rate stands its 95% interval.",
         tested_sentence(view.result),
