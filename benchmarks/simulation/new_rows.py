@@ -53,7 +53,7 @@ def measure(models: dict[str, Any], sample: Sample, draw: int, seed: int) -> Rec
     for size in BATCHES:
         starts = range(0, len(rows) - size + 1, size)[:MOST_BATCHES]
         alarms = [_is_warned(model, rows[at : at + size]) for at in starts]
-        record[f"of {size:,}"] = np.mean(alarms) if alarms else np.nan
+        record[f"of {size:,}"] = float(np.mean(alarms)) if alarms else np.nan
     # One standard deviation, in a column that is picked at random.
     numbers = rows[far.columns].loc[:, lambda own: own.nunique() > 8]
     name = numbers.columns[draw % numbers.shape[1]]

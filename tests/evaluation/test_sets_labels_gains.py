@@ -10,7 +10,7 @@ from sklearn.datasets import make_blobs
 
 import samefold
 from samefold.config import Resampling
-from samefold.datasets.splits import make_folds
+from samefold.datasets.splits import Folds, make_folds
 from samefold.evaluation.gains import gains
 from samefold.evaluation.prediction_sets import PredictionSets, cutoffs_at
 from saved_models import compared, loans
@@ -102,6 +102,24 @@ def test_gains_count_the_positives_among_the_highest_scores():
     assert all(at.low < captured[shown - 1] < at.high for shown, at in intervals.items())
     tied = predictions_of(ACTUAL, scores=np.full(400, 0.2), folds=folds)
     assert gains(tied, folds)[0] == pytest.approx(np.arange(1, 101) / 100)
+
+
+@pytest.mark.parametrize("share", [0.3, 0.05])
+def test_the_intervals_of_the_gains_hold_the_populations(share):
+    def drawn(rows, seed):
+        random = np.random.default_rng(seed)
+        actual = (random.random(rows) < share) * 1
+        folds = Folds(np.zeros((1, rows), int), "predefined")
+        scores = 1 / (1 + np.exp(-random.normal(1.3 * actual)))
+        return gains(predictions_of(actual, scores=scores), folds)
+
+    truth = drawn(200_000, 0)[0]
+    found = [drawn(800, seed)[1] for seed in range(1, 201)]
+    for shown in (5, 20, 50):
+        covered = np.mean(
+            [each[shown].low <= truth[shown - 1] <= each[shown].high for each in found]
+        )
+        assert 0.92 <= covered <= 0.99
 
 
 def test_gains_are_of_the_population_that_the_weights_stand_for():

@@ -55,6 +55,13 @@ def test_the_page_says_what_the_tables_hold(results, tmp_path):
     assert (sizes == 1).mean() == pytest.approx(single, abs=0.04)
 
 
+def test_percentages_are_shown_as_the_user_wrote_them(tmp_path):
+    results = compared(loans().assign(interest=lambda rows: rows["interest"].map("{}%".format)))
+    first, *_, last = (100 * float(at) for at in risks(results, "interest").index)
+    page = results.report(tmp_path / "report.html").read_text()
+    assert 5 < first < 7 and re.search(rf"% at {first:g}% to \d+% at {last:g}%", page)
+
+
 def test_a_column_that_a_model_has_only_memorised_does_not_matter():
     tree = {"kind": "decision_tree", "params": {"min_samples_leaf": 1}, "calibrate": False}
     results, rows = compared(loans(900), tree), loans(900)

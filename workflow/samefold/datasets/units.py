@@ -12,6 +12,13 @@ def unit_key(unit: str | None) -> str | None:
     return key.removesuffix("s") if key and len(key) > 2 else key
 
 
+def with_unit(value: float, unit: str | None) -> str:
+    """A number that has been read, as its column writes it."""
+    if unit == "%":
+        return f"{100 * value:z.10g}%"
+    return f"{value:z.10g} {'seconds' if unit == 'duration' else unit or ''}".rstrip()
+
+
 def about_unit(name: str, trained: str | None, new: str | None) -> str | None:
     if unit_key(trained) == unit_key(new):
         return None

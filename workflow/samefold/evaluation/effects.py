@@ -20,18 +20,23 @@ from samefold.models.training import Training
 MOST_COLUMNS, MOST_CANDIDATES = 12, 40
 ROWS, RANKED_ROWS, POINTS = 250, 1000, 10
 Probabilities = Callable[[pd.DataFrame], Floats]
+Grid = tuple[Any, list[str], list[float]]
+"""The values, their texts, and their places on an axis."""
 
 
 @dataclass(frozen=True)
 class Effect:
     column: str
     at: list[str]
-    """The values that all rows were given in turn, as the user would write them."""
+    """The values that all rows were given in turn, as text."""
     places: list[float]
     """Those on an axis: numbers, or days since 1970. Categories have none."""
     probabilities: list[list[float]]
     """By value and class."""
     is_date: bool = False
+    unit: str | None = None
+    is_partial: bool = False
+    """Whether the column has further categories."""
 
 
 def effects_of(predict: Probabilities, data: Dataset) -> list[Effect]:
@@ -46,14 +51,21 @@ def effects_of(predict: Probabilities, data: Dataset) -> list[Effect]:
     rows = _spread_over_the_risks(predict, features, weights)
     if len(names) > MOST_COLUMNS:
         names = _most_moving(predict, rows, names)
+    coded = {column.name for column in data.columns if column.role == "numeric" and column.made_of}
     effects = []
     for name in names:
-        values, at, on_axis = _grid(features[name], groups, weights)
+        column = features[name]
+        has_levels = name in coded or is_category(column)
+        values, at, on_axis = (
+            _levels(column, groups) if has_levels else _grid(column, groups, weights)
+        )
         if len(values) > 1:
             copies = rows.iloc[np.tile(np.arange(len(rows)), len(values))].reset_index(drop=True)
             copies[name] = values.repeat(len(rows))
             means = predict(copies).reshape(len(values), len(rows), -1).mean(axis=1)
-            effects.append(Effect(name, at, on_axis, means.tolist(), is_date(features[name])))
+            unit = data.schema.columns[name].unit if data.schema else None
+            about = is_date(column), unit, has_levels and column.nunique() > len(values)
+            effects.append(Effect(name, at, on_axis, means.tolist(), *about))
     return effects
 
 
@@ -77,14 +89,12 @@ def _most_moving(predict: Probabilities, rows: pd.DataFrame, names: list[str]) -
     return [names[at] for at in np.sort(np.argsort(-moves, kind="stable")[:MOST_COLUMNS])]
 
 
-def _grid(
-    column: "pd.Series[Any]", groups: Ints | None, weights: Floats
-) -> tuple[Any, list[str], list[float]]:
-    """The values, their texts, and their places on an axis."""
-    if is_category(column):
-        counts = column.value_counts().drop(rare_values(column, groups))
-        values = counts.index[:POINTS].array
-        return values, list(map(as_written, values)), []
+def _levels(column: "pd.Series[Any]", groups: Ints | None) -> Grid:
+    values = column.value_counts().drop(rare_values(column, groups)).index[:POINTS].array
+    return values, list(map(as_written, values)), []
+
+
+def _grid(column: "pd.Series[Any]", groups: Ints | None, weights: Floats) -> Grid:
     values = pd.Series(quantiles(column, middles(POINTS), groups, weights)).dropna()
     if is_date(column):
         days = days_of(column)

@@ -11,6 +11,8 @@ from samefold.evaluation.predictions import Predictions
 
 SHARES = np.arange(1, 101) / 100
 PERCENTAGES = (5, 10, 20, 30, 50)
+# The curve's slope is read over so many percentages to each side.
+REACH = 4
 
 
 def gains(tested: Predictions, folds: Folds) -> tuple[list[float], dict[int, Interval]]:
@@ -27,12 +29,17 @@ def gains(tested: Predictions, folds: Folds) -> tuple[list[float], dict[int, Int
         _curve(tested) if repeats[1:] else curves[0],
         Design.of(tested, folds),
     )
-    weights = tested.weighted(tested.actual == tested.positive)
-    weights, intervals = weights / weights.sum(), {}
-    for shown in PERCENTAGES:  # As for the sensitivity at the threshold that takes this share.
+    positive, every = (
+        own / own.sum()
+        for own in map(tested.weighted, (tested.actual == tested.positive, np.ones(len(places))))
+    )
+    intervals = {}
+    for shown in PERCENTAGES:
         part = ((shown / 100 - taken[places]) / np.diff(taken)[places]).clip(0, 1)
-        influence = Influence("tpr", (part - part @ weights) * weights, weights)
-        estimate = design.estimate(captured[shown - 1], influence)
+        # The share is fixed, so each row that is taken pushes out one at the edge.
+        at_edge = (captured[shown - 1 + REACH] - captured[shown - 1 - REACH]) / (2 * REACH / 100)
+        effect = (part - part @ positive) * positive - at_edge * (part - part @ every) * every
+        estimate = design.estimate(captured[shown - 1], Influence("tpr", effect, positive))
         intervals[shown] = score_interval(estimate, design, (0, 1), is_count=True)
     return captured, intervals
 

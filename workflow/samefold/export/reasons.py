@@ -8,6 +8,7 @@ import pandas as pd
 
 from samefold.arrays import Floats, Ints
 from samefold.datasets.schema import Schema
+from samefold.datasets.units import with_unit
 from samefold.evaluation.periods import Calendar
 from samefold.export.background import background_of
 from samefold.export.predictor import Predictor
@@ -96,8 +97,6 @@ def _subjects(name: str, column: "pd.Series[Any]", schema: Schema) -> list[str]:
             return quoted(
                 value if len(value) <= LONGEST_VALUE else f"{value[: LONGEST_VALUE - 1]}…"
             )
-        unit = {"duration": "seconds"}.get(trained.unit or "", trained.unit)
-        number = f"{value * (100 if unit == '%' else 1):z.10g}"
-        return f"{number}{' ' * (unit != '%')}{unit}" if unit else number
+        return with_unit(value, trained.unit)
 
     return [f"a missing {name}" if pd.isna(x) else f"{name} {written(x)}" for x in column]

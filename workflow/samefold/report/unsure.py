@@ -63,7 +63,7 @@ def _labels(view: SectionView, issues: LabelIssues) -> list[Block]:
         for (actual, suggested), count in pairs
     )
     tested = counted(sum(summary.tested_counts), "tested row")
-    text = f"The models confidently contradict the label of none of the {tested}."
+    text = f"Among the {tested}, no label is confidently contradicted by the models."
     if pairs:
         text = (
             f"The models confidently contradict the label of {len(issues.actual):,} of the "

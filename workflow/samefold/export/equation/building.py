@@ -1,5 +1,6 @@
 """Turn a saved model into an `Equation`, and prove that the two agree."""
 
+import shlex
 from collections.abc import Sequence
 from typing import Any
 
@@ -40,9 +41,10 @@ class NotAdditive(NoEquation):
 
 def equation_of(predictor: Predictor) -> Equation:
     model, contents = predictor.classifier, predictor.contents
+    predictor.stored("background", "the typical values that a calculator needs")
     _require_linear(model)
     for name in predictor.schema.names("text"):
-        raise NoEquation(f"reads the words of {quoted(name)}. Leave that column out with `--drop`")
+        raise NoEquation(f"reads the words of {quoted(name)}. {_again_with('--drop', name)}")
     if len(contents["features"]) > MOST_FIELDS or len(model.classes_) > MOST_CLASSES:
         raise NoEquation(
             f"has too many columns or classes: the limits are {MOST_FIELDS} and {MOST_CLASSES}. "
@@ -55,6 +57,12 @@ def equation_of(predictor: Predictor) -> Equation:
     equation.results, equation.divisors = results, _divisors(model)
     _require_agreement(equation, model, as_cases(fields, background))
     return equation
+
+
+def _again_with(flag: str, column: str) -> str:
+    return (
+        f"Compare again, and add `{shlex.quote(f'{flag}={column}')}` to the command with your table"
+    )
 
 
 def _require_linear(model: FittedClassifier) -> None:
@@ -117,7 +125,7 @@ def _scores(equation: Equation, model: FittedClassifier) -> list[Name]:
         if part in ONLY_DIGESTS:
             raise NoEquation(
                 f"takes the values of {quoted(columns[0])} as codes, and keeps no list of them. "
-                f"Name that column with `{ONLY_DIGESTS[part]}`"
+                + _again_with(ONLY_DIGESTS[part], columns[0])
             )
         if part in ("numeric", "date"):
             terms += number_terms(equation, steps, columns, weights[prepare.output_indices_[part]])

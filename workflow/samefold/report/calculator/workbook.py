@@ -109,7 +109,11 @@ class _Sheets:
             else:
                 sheet.write_number(row, VALUE, field.typical + _offset(field), look)
             write_text(
-                sheet, row, HINT, wording.hint(field), self._look(font_color="#535E6E", indent=1)
+                sheet,
+                row,
+                HINT,
+                wording.hint(field),
+                self._look(font_color="#535E6E", align="left", indent=1),
             )
             if field.has_reason:
                 sheet.write_formula(row, REASON, self._reason(at, words.risk), None, "")
@@ -140,7 +144,13 @@ class _Sheets:
             sheet.write_string(row, LABEL, "Classified as")
             label = equation.classes[self._chosen(shares)]
             sheet.write_formula(row, VALUE, formula, self._look(align="right"), label)
-            write_text(sheet, row, HINT, words.rule, self._look(font_color="#535E6E", indent=1))
+            write_text(
+                sheet,
+                row,
+                HINT,
+                words.rule,
+                self._look(font_color="#535E6E", align="left", indent=1),
+            )
         warning = self._look(bold=True, font_color="#9A3B00")
         sheet.write_formula(row + 1, LABEL, f'=IF({bad},"{wording.NO_RESULT}","")', warning, "")
         sheet.hide_gridlines(2)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from samefold.arrays import Floats
+from samefold.datasets.units import with_unit
 from samefold.drawing.axes import legend_below, new_axes
 from samefold.drawing.blocks import (
     Block,
@@ -31,7 +32,7 @@ from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.messages import counted, listing, percent, quoted
 from samefold.report import advice
 
-MOST_ROWS, MOST_FIGURES, MOST_CLASSES, MOST_NAMED = 12, 8, 5, 5
+MOST_ROWS, MOST_FIGURES, MOST_CLASSES, MOST_NAMED = 12, 6, 5, 5
 WIDTH, HEIGHT = 3.2, 2.3
 
 
@@ -180,11 +181,13 @@ def _label(axes: Axes, effect: Effect, top: float) -> None:
         return
     axes.set_ylim(0, top)
     if effect.is_date or len(effect.at) == 2:
-        axes.set_xticks([effect.places[0], effect.places[-1]], [effect.at[0], effect.at[-1]])
+        axes.set_xticks([effect.places[0], effect.places[-1]], [_at(effect, 0), _at(effect, -1)])
         axes.margins(x=0.2)
     else:
+        sign = "%" if effect.unit == "%" else None
         axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:z.10g}"))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: with_unit(value, sign)))
+        axes.set_xlabel("" if sign else with_unit(0, effect.unit)[2:])
 
 
 def in_words(effect: Effect, curve: Floats, classes: dict[int, str]) -> str:
@@ -195,10 +198,14 @@ def in_words(effect: Effect, curve: Floats, classes: dict[int, str]) -> str:
     if percent(curve[low, code]) == percent(curve[high, code]):
         return f"{whose} stays at {percent(curve[low, code])}."
     first, last = sorted((low, high)) if effect.places else (low, high)
-    start, end = (
-        f"{percent(curve[at, code])} "
-        + (f"at {effect.at[at]}" if effect.places else f"for {quoted(effect.at[at])}")
-        for at in (first, last)
-    )
+    word = "at" if effect.places else "for"
+    start, end = (f"{percent(curve[at, code])} {word} {_at(effect, at)}" for at in (first, last))
     verb = "ranges" if not effect.places else "rises" if first == low else "falls"
-    return f"{whose} {verb} from {start} to {end}."
+    among = f", among the {len(effect.at)} commonest values" * effect.is_partial
+    return f"{whose} {verb} from {start} to {end}{among}."
+
+
+def _at(effect: Effect, place: int) -> str:
+    if not effect.places:
+        return quoted(effect.at[place])
+    return effect.at[place] if effect.is_date else with_unit(effect.places[place], effect.unit)
