@@ -25,8 +25,8 @@ PARTS = ((importance, "measure"), (final, "effects_of"), (draw, "draw_effects"))
 def reasons(rounds: int, rows: int = 1000) -> None:
     """In one process, so that no part hides behind another on an idle core."""
     print(
-        "\n| 1,000 rows | Model | Share added to the run | `explain`, seconds | Against `predict` | "
-        "Error, points |"
+        "\n| 1,000 rows | Model | Share added to the run | `explain`, seconds | "
+        "Against `predict` | Error, points |"
     )
     print("|---" * 6 + "|")
     tables = {"10 numbers": numbers(2 * rows, 10), "20 mixed columns": mixed(numbers(2 * rows, 20))}

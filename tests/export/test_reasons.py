@@ -197,6 +197,8 @@ def test_the_command_gives_the_same_values_and_words(ensemble, tmp_path, monkeyp
     sets = ensemble.predict_set(NEW)
     assert np.array_equal(out[["possible_no", "possible_yes"]], sets)
     assert list(out["possible"]) == [" or ".join(sets.columns[own]) for own in sets.to_numpy()]
+    NEW[:0].to_csv("new.csv", index=False)
+    assert main([*command, "--reasons", "2", "--coverage", "0.9"]) == 0
     for flag, value in (("--reasons", "0"), ("--coverage", "90")):
         assert main([*command, flag, value]) == 1 and value in capsys.readouterr().err
 

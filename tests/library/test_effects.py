@@ -1,12 +1,14 @@
 """Which columns matter to the final model, and in which direction, in a default report."""
 
 import re
+import time
 from html import unescape
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.inspection import partial_dependence
+from sklearn.linear_model import LogisticRegression
 
 from saved_models import compared, loans
 
@@ -53,6 +55,23 @@ def test_the_page_says_what_the_tables_hold(results, tmp_path):
     single = float(re.search(r"At a coverage of 90%, (\d+)% of the rows", page)[1]) / 100
     sizes = results.model.predict_set(loans(5000, seed=1)).sum(axis=1)
     assert (sizes == 1).mean() == pytest.approx(single, abs=0.04)
+
+
+class Picky(LogisticRegression):
+    """It refuses many rows at once, or with a `C` of 2 is slow."""
+
+    def predict_proba(self, X):
+        if self.C == 2:
+            time.sleep(len(X) / 20_000)
+        elif len(X) > 400:
+            raise ValueError("too many rows")
+        return super().predict_proba(X)
+
+
+@pytest.mark.parametrize("penalty", [1, 2], ids=["refuses", "slow"])
+def test_a_model_that_gives_no_effects_is_still_kept(penalty):
+    results = compared(loans(), Picky(C=penalty), time_limit=0.5)
+    assert results.tables["effects"].empty and len(results.model.predict(loans(5))) == 5
 
 
 def test_percentages_are_shown_as_the_user_wrote_them(tmp_path):

@@ -119,7 +119,7 @@ def _reasons(model: Predictor, features: pd.DataFrame, count: int) -> Added:
     about = f"The reasons explain the probability of {whose}"
     if positive is not None:
         about = f"In the reasons, the risk is the probability of {whose}"
-        about += f", on average {percent(found.base[0])}" if len(features) else ""
+        about += f", counted from a base of {percent(found.base[0])}" if len(features) else ""
     about += ". Points are percentage points."
     if not hasattr(model.classifier, "predict_proba"):
         about += " This model gives no probabilities, so its answer counts as 100% or 0%."

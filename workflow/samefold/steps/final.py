@@ -4,14 +4,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from time import perf_counter
 
 import numpy as np
+import pandas as pd
 
+from samefold.arrays import Floats
 from samefold.config.models import printable
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.splits import Folds
 from samefold.evaluation.cross_validation import decisions_of, fit_classifier, shared_fits
-from samefold.evaluation.effects import effects_of
+from samefold.evaluation.effects import Probabilities, effects_of
 from samefold.evaluation.inference.independent import Score
 from samefold.evaluation.prediction_sets import PredictionSets
 from samefold.evaluation.results import DatasetResult, FinalModel
@@ -24,6 +27,7 @@ from samefold.models.estimators import reproducibly
 from samefold.models.recipe import Recipe
 from samefold.steps.attempt import Attempt
 
+SHARE_FOR_EFFECTS = 0.25
 UNANNOUNCED_ROWS = (
     "Fitted on all rows, it holds some of them. Name it as the final model to keep it anyway."
 )
@@ -94,15 +98,30 @@ def fit_on_all_rows(
     classifier = final_classifier(fitted, recipe, data, dataset, scores, sets)
     by_members = printable(getattr(fitted, "chosen_by_members_", {}))
     record = replace(record, **decisions_of(fitted), chosen_by_members=by_members)
-    saved = Predictor(classifier.contents_)
-    # A user's estimator may refuse rows that it has not met, and is worth saving all the same.
-    with suppress(Exception), reproducibly(recipe.seed):
-        taken = list(saved.contents["features"])
-        own = replace(data, features=data.features[taken])
-        effects = (
-            effects_of(saved.classifier.chances, own) if recipe.model.kind != "baseline" else []
-        )
-        record = replace(record, effects=effects)
-    with suppress(Exception), reproducibly(recipe.seed):
+    with reproducibly(recipe.seed):
+        return _described(record, Predictor(classifier.contents_), data, attempt), classifier
+
+
+def _described(record: FinalModel, saved: Predictor, data: Dataset, attempt: Attempt) -> FinalModel:
+    """A user's estimator may refuse made-up rows or be slow, and is worth saving all the same."""
+    with suppress(Exception):
+        own = replace(data, features=data.features[saved.contents["features"]])
+        predict = _within(SHARE_FOR_EFFECTS * attempt.time_limit, saved.classifier.chances)
+        record = replace(record, effects=effects_of(predict, own))
+    with suppress(Exception):
         record = replace(record, equation=in_tables(equation_of(saved)))
-    return record, classifier
+    return record
+
+
+def _within(seconds: float, predict: Probabilities) -> Probabilities:
+    """It refuses the rows that would take it past that time, judged by its speed so far."""
+    start, done = perf_counter(), 0
+
+    def timed(rows: pd.DataFrame) -> Floats:
+        nonlocal done
+        if done and (perf_counter() - start) * (1 + len(rows) / done) > seconds:
+            raise TimeoutError
+        done += len(rows)
+        return predict(rows)
+
+    return timed

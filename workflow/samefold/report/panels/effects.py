@@ -34,6 +34,10 @@ from samefold.report import advice
 
 MOST_ROWS, MOST_FIGURES, MOST_CLASSES, MOST_NAMED = 12, 6, 5, 5
 WIDTH, HEIGHT = 3.2, 2.3
+NO_EFFECTS = (
+    "The directions are not shown. They need a column of numbers, dates or common categories, and "
+    "a model that answers made-up rows in good time."
+)
 
 
 def draw(
@@ -62,6 +66,8 @@ def draw(
     ]
     if leading := leading[:MOST_FIGURES]:
         blocks += _gallery(canvas, result, leading, final, in_python)
+    elif not final.effects:
+        blocks.append(Paragraph(NO_EFFECTS, "muted"))
     how = Paragraph("For the reasons behind a single row's probability:")
     return [*blocks, how, Code(advice.reasons(final.dataset, in_python))]
 
