@@ -45,7 +45,8 @@ def test_in_the_folds(drift, status, tmp_path):
 def test_in_a_cohort_and_for_the_saved_model(shift, status, tmp_path):
     cohort = patients(400, 1, shift)
     results = compared(patients(600, 0), external=cohort)
-    reached = sensitivity(results.model.predict(cohort), cohort["y"])
+    with pytest.warns(samefold.DriftWarning):
+        reached = sensitivity(results.model.predict(cohort), cohort["y"])
     found = check(results, "external_operating_point")
     assert found.status == status and f"it is {reached:.3f}" in found.message
     assert (found.message in results.summary) == (status == "warning")

@@ -72,7 +72,7 @@ def repeated_after(tmp_path, monkeypatch):
         ),
         (("def model_result(", "@edited\ndef model_result("), AFTER_FITS),
         (("def render_page(", "@edited\ndef render_page("), {"report"}),
-        (("</html>", "</html><!-- edited -->"), {"report"}),
+        (('<header id="top">', '<header id="top"><!-- edited -->'), {"report"}),
     ],
 )
 def test_an_edit_reaches_just_what_uses_it(repeated_after, edit, steps):

@@ -57,7 +57,7 @@ def test_any_other_time_is_refused(text):
 
 @pytest.mark.usefixtures("_a_second_a_fit")
 def test_more_time_buys_the_ensemble_then_the_comparison_and_then_more_members():
-    least, short, middling, long = map(chosen, (25, 60, 400, 100_000))
+    least, short, middling, long = map(chosen, (25, 70, 400, 100_000))
     assert names(least) == {"logistic_regression", "lightgbm", "baseline"}
     [ensemble] = [model for model in short.models if model.members]
     assert "tabular_net" in ensemble.members and len(short.models) < 8
@@ -65,7 +65,7 @@ def test_more_time_buys_the_ensemble_then_the_comparison_and_then_more_members()
     assert long.models[-2].members == Config(effort="thorough").models[-2].members
     assert any(model.tune for model in long.models)
     assert long.studies == Config().studies and not least.studies
-    assert len(chosen(60, cores=4).models) > len(short.models)
+    assert len(chosen(70, cores=4).models) > len(short.models)
 
 
 @pytest.mark.usefixtures("_a_second_a_fit")

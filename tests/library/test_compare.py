@@ -122,7 +122,10 @@ def test_it_writes_only_the_report_and_replaces_only_its_own(tmp_path, monkeypat
 
     page = results.report("report.html").read_text()
     assert "Decision surfaces" in page and "results.model.predict" in page
-    assert not re.search(r"<(code|pre)>(samefold |reports/)", page)
+    # The calculator's command takes the file that `results.model.save` writes.
+    assert not re.search(
+        r"<(code|pre)>(samefold (?!calculator --model model.skops)|reports/)", page
+    )
     results._page = lambda: "a later page"
     assert results.report().read_text().startswith("a later page")
     (tmp_path / "report.html").write_text(f"My notes. {page}")

@@ -81,13 +81,15 @@ def test_no_external_row_reaches_a_fit_a_threshold_a_choice_or_the_model(results
     assert alone.tables["external"].empty
     assert results.model.threshold_ == alone.model.threshold_
     assert results.model.contents_["development"]["counts"] == [*OWN["outcome"].value_counts()]
-    assert (results.model.predict_proba(OLDER) == alone.model.predict_proba(OLDER)).all()
+    with pytest.warns(samefold.DriftWarning, match="'age'"):
+        assert (results.model.predict_proba(OLDER) == alone.model.predict_proba(OLDER)).all()
 
 
 def test_the_scores_are_scikit_learns_and_the_calibration_is_statsmodels(results):
     found = overall(results.tables["external"], cohort="older")
-    is_ill, called = OLDER["outcome"] == "yes", results.model.predict(OLDER) == "yes"
-    risk = results.model.predict_proba(OLDER)[:, 1]
+    with pytest.warns(samefold.DriftWarning):
+        is_ill, called = OLDER["outcome"] == "yes", results.model.predict(OLDER) == "yes"
+        risk = results.model.predict_proba(OLDER)[:, 1]
     expected = {
         "auc": metrics.roc_auc_score(is_ill, risk),
         "average_precision": metrics.average_precision_score(is_ill, risk),

@@ -91,7 +91,9 @@ def test_splines_are_those_of_the_ranks_in_any_number_of_blocks(monkeypatch):
     numbers = X[["normal1", "whole2", "whole9", "skewed"]].to_numpy()
     ranks = splines.Quantiles().fit(numbers)
     expected = np.quantile(pooled(numbers), np.linspace(0, 1, 101), axis=0).T
-    np.testing.assert_array_equal(ranks.quantiles_, expected)
+    np.testing.assert_allclose(
+        ranks.quantiles_, expected, rtol=1e-14
+    )  # They drop a rounding error.
     given = ranks.transform(numbers)
     np.testing.assert_allclose(given, pd.DataFrame(numbers).rank(pct=True), atol=0.011)
     curves = SplineTransformer(degree=2, knots=np.linspace([0] * 3, 1, 4))

@@ -145,7 +145,7 @@ def test_the_saved_file_gives_the_same_answers(kind, fitted, tmp_path):
     assert np.array_equal(given, response.scores)
     reasons = reasons_for(saved, NEW[:3], label=2).as_frame().sum(axis=1)
     expected = response.scores[:3, 2] if response.are_probabilities else response.predicted[:3] == 2
-    assert reasons.to_numpy() == pytest.approx(expected, abs=1e-6)
+    assert reasons.to_numpy() == pytest.approx(expected.astype(float), abs=1e-6)
 
 
 def test_an_absent_class_shifts_no_scores(kind, recipe):

@@ -70,7 +70,8 @@ def test_no_class_of_a_fold_reaches_its_predictions(tmp_path):
 
 @pytest.mark.parametrize(
     ("rows", "sizes"),
-    [(200, {120: 10, 160: 5, 200: 1}), (8000, {4800: 5, 6400: 5, 8000: 1})],
+    # No fold keeps its model, so the columns' importance fits three folds again, or one large one.
+    [(200, {120: 10, 160: 5 + 3, 200: 1}), (8000, {4800: 5, 6400: 5 + 1, 8000: 1})],
 )
 def test_each_fit_is_made_once_for_a_model_its_ensemble_and_the_final_model(rows, sizes):
     data, Counted.sizes = clouds(rows), []

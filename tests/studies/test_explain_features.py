@@ -22,10 +22,10 @@ from samefold.config.efforts import TEXTBOOK
 from samefold.datasets.splits import make_folds
 from samefold.drawing.blocks import Gallery
 from samefold.engine.loading import load_config
+from samefold.evaluation import importance as importance_module
 from samefold.messages import UserError
 from samefold.studies.catalogue import STUDIES
 from samefold.studies.context import Findings
-from samefold.studies.explain import importance as importance_module
 from samefold.studies.explain.plan import IMPORTANCE, INFORMATION, PAIRS
 from studies.insight_runs import drawn, run, table_of, texts_in, words
 

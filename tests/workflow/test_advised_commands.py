@@ -12,6 +12,7 @@ from samefold.engine.outlines import outline
 
 # Each source file that words a command, and the test that follows it.
 ADVISERS = {
+    "cli/additive.py": "test_the_calculator_names_the_best_additive_model_and_its_command_works",
     "cli/init.py": "test_the_command_that_init_advises_runs_its_config",
     "cli/saved.py": "test_advice_leads_from_a_refused_table_to_a_model_and_its_runs",
     "cli/ui.py": "test_advice_leads_from_a_refused_table_to_a_model_and_its_runs",

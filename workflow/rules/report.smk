@@ -47,7 +47,12 @@ rule published_file:
     output:
         "reports/{file}",
     wildcard_constraints:
-        file="|".join(map(re.escape, [paths.PAGE, paths.MANUSCRIPT, paths.CONFIG_USED, *paths.FINAL_TABLE_FILES])),
+        file="|".join(
+            map(
+                re.escape,
+                [paths.PAGE, paths.MANUSCRIPT, paths.CONFIG_USED, *paths.FINAL_TABLE_FILES],
+            )
+        ),
 
 
 rule published_folder:
