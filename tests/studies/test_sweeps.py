@@ -123,17 +123,17 @@ def test_one_neighbour_memorises_and_the_caption_says_so():
     result = built_in("k", classes=(4,))
     table = result.table("sweeps").set_index("setting")
     words, (figure,) = result.drawn()
-    assert list(table.index) == ["k = 1", "k = 3", "k = 10", "k = 25"]
+    assert list(table.index) == [f"k = {k}" for k in (1, 3, 5, 10, 25, 100)]
     assert table["train"]["k = 1"] == 1
     assert f"lowest with 'k = 1' ({table['test'].min():.3f})" in words
     assert f"most optimistic with 'k = 1', by {1 - table['test']['k = 1']:.3f}" in words
     embedded = re.findall(r'base64,([^"]+)', figure.svg)
-    assert [Image.open(io.BytesIO(base64.b64decode(png))).mode for png in embedded] == ["P"] * 4
+    assert [Image.open(io.BytesIO(base64.b64decode(png))).mode for png in embedded] == ["P"] * 6
 
 
 def test_every_built_in_setting_is_valid_and_differs_from_its_neighbours():
     for sweep in BUILT_INS.values():
-        for steps in (sweep.steps, sweep.steps_on_four):
+        for steps in (sweep.steps, *sweep.on_generated.values()):
             specs = [
                 Recipe(model=sweep.model).with_params(params).model for params in steps.values()
             ]

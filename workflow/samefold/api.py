@@ -41,7 +41,7 @@ def compare(
     ----------
     X
         A data frame or a file's path, whose column `target` holds the classes. With `y`, a data
-        frame or an array of features.
+        frame or an array of features. Or the name of an example, such as "moons" or "iris".
     y
         The class of each row of `X`, by position.
     cores

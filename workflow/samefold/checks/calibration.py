@@ -59,8 +59,10 @@ def _relative_shift(item: Calibration) -> float:
 def _in_the_large(item: Calibration, classes: Sequence[str]) -> str:
     places = 0 if 0.1 <= item.observed <= 0.9 else 1 if 0.01 <= item.observed <= 0.99 else 2
     return (
-        f"it gives {quoted(classes[item.of_class])} {item.expected:.{places}%} on average, where "
-        f"{item.observed:.{places}%} of the tested rows are that" + " (weighted)" * item.is_weighted
+        f"the mean probability of {quoted(classes[item.of_class])} is {item.expected:.{places}%}, "
+        f"and its share of the tested rows is {item.observed:.{places}%}"
+        + " (weighted)"
+        * item.is_weighted
     )
 
 

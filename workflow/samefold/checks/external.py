@@ -22,7 +22,7 @@ WITHOUT = {
     "group": "its rows count as independent: if subjects recur, the intervals are too narrow",
     "id": "identifiers were not compared",
     "sample_weight": "its rows weigh the same, which is right if they are a plain sample",
-    "subgroups": "it has no scores by those levels",
+    "subgroups": "it has no scores for those subgroups",
 }
 NAMES = {"group": "group", "id": "identifier"}
 
@@ -156,7 +156,7 @@ def _score(
         return (
             "warning",
             None,
-            f"{message}: worse beyond chance. Expect the cohort's score there.",
+            f"{message}: worse by more than chance explains. Expect the cohort's score there.",
         )
     return "passed", None, f"{message}: not shown to be worse."
 
@@ -182,11 +182,11 @@ def _shift(about: Description) -> Finding:
         return (
             "passed",
             None,
-            f"{usual} None of {columns} is shown to have moved far{others}.".strip(),
+            f"{usual} None of {columns} is shown to have changed much{others}.".strip(),
         )
     changes = [f"{quoted(shift.column)} ({change_in_words(shift)})" for shift in moved]
     message = (
-        f"{len(moved):,} of {columns} moved: {listing(changes, MOST_NAMED)}. "
+        f"{len(moved):,} of {columns} changed: {listing(changes, MOST_NAMED)}. "
         "Make sure that units and codes are the same in both tables."
     )
     return "warning", moved[0].column, message + usual

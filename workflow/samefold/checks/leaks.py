@@ -55,7 +55,7 @@ def check_leaks(setup: Setup) -> list[Finding]:
     # The ways to order the classes along a column, against those that separate them.
     log_fluke = gammaln(len(sizes) + 1) + gammaln(sizes + 1).sum() - gammaln(sizes.sum() + 1)
     if len(sizes) < 2 or log_fluke > np.log(CHANCE_OF_A_FLUKE / dataset.features.shape[1]):
-        message = "The classes are too small to tell a leak from luck."
+        message = "The classes are too small to tell a leak from chance."
         return [("skipped", None, message)]
     sample = _Sample(target, units, sizes, [dataset.classes[code] for code in classes])
     features = dataset.features.iloc[rows].drop(columns=setup.scores)

@@ -21,7 +21,7 @@ def check_signal(judged: Judged) -> list[Finding]:
         return [("passed", None, f"The baseline is beaten: {evidence}.")]
     message = (
         f"No model is shown to beat the baseline, which ignores the features: {evidence}, and "
-        "luck can explain that. Check `target`, `features` and `drop`, or collect more rows."
+        "chance can explain that. Check `target`, `features` and `drop`, or collect more rows."
     )
     return [("warning", None, message)]
 
@@ -53,7 +53,10 @@ def check_overfit(judged: Judged) -> list[Finding]:
         (f"{title} ({train:.2f} to {test:.2f})" for title, train, test in large), MOST_NAMED
     )
     if is_harmless:
-        message = f"Balanced accuracy drops sharply for {drops}, on which the answer does not rest."
+        message = (
+            f"Balanced accuracy drops sharply for {drops}, but the recommendation does not depend "
+            "on that."
+        )
         return [("passed", None, message)]
     untuned = {titles[name] for name in judged.tunable}
     advice = "stricter `params`"

@@ -48,15 +48,17 @@ def _of_column(column: str, levels: list[Subgroup], title: str, margin: float) -
     left_out = f" Too small to compare: {listing(small, MOST_NAMED)}." * bool(small)
     tested = dict.fromkeys(metric for item in levels for metric in item.gaps)
     if not tested:
-        return "skipped", column, f"{quoted(column)} has no two levels to compare.{left_out}"
+        return "skipped", column, f"{quoted(column)} has no two subgroups to compare.{left_out}"
     if gaps := [gap for metric in tested for gap in _in_words(metric, levels, margin)]:
         message = (
-            f"{title} does differently by {quoted(column)}, beyond chance: "
-            f"{'; '.join(gaps[:MOST_NAMED])}. Report the levels separately."
+            f"{title} performs differently in the subgroups of {quoted(column)}, by more than "
+            f"chance explains: {'; '.join(gaps[:MOST_NAMED])}. Report the subgroups separately."
         )
         return "warning", column, message + left_out
     what = " or ".join(METRICS[metric].title for metric in tested)
-    message = f"{title} shows no clear gap in {what} between the levels of {quoted(column)}."
+    message = (
+        f"{title} shows no clear difference in {what} between the subgroups of {quoted(column)}."
+    )
     return "passed", column, message + left_out
 
 
@@ -65,7 +67,7 @@ def _in_words(metric: str, levels: list[Subgroup], margin: float) -> Iterator[st
     differing = [item for item in compared if metric in clear_gaps(item, margin)]
     places, is_pair = 2 if metric == RATIO else 3, len(compared) == 2
     for item in differing[: 1 if is_pair else None]:
-        others = quoted(compared[1].level) if is_pair else "the other levels"
+        others = quoted(compared[1].level) if is_pair else "the other subgroups"
         yield (
             f"its {METRICS[metric].title} is {item.value(metric):.{places}f} for "
             f"{quoted(item.level)} against {item.gaps[metric].others:.{places}f} for {others}"

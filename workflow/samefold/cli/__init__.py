@@ -211,7 +211,7 @@ def _add_column_options(parser: argparse._ActionsContainer) -> None:
         dest="subgroups",
         action="append",
         metavar="COLUMN",
-        help="also give the scores by its levels; repeatable",
+        help="also give the scores in its subgroups; repeatable",
     )
 
 

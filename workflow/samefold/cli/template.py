@@ -38,7 +38,7 @@ datasets:
   #   sample_weight: weight    # for how many of the population each row stands
   #   follow_up: {{column: days, horizon: 365}}   # the target then says if the event was seen
   #   centre: hospital         # each is left out in turn, in place of `resampling`
-  #   subgroups: [sex]         # also gives the scores by these columns' levels
+  #   subgroups: [sex]         # also gives the scores in these columns' subgroups
   #   external: [other.xlsx]   # cohorts that every model is tested on, and never trained on
   #   drop: [bed]              # or `features`, to list the columns to keep
   #   categorical: [site]      # numbers that are codes; also: numeric, dates, text

@@ -288,9 +288,9 @@ class DatasetSpec(Reading):
     path: str | None = None
     """The table, relative to the working directory."""
     positive: Text | None = None
-    """With two classes, the one that tpr, ppv and f1 describe."""
+    """With two classes, the one that sensitivity, PPV and F1 describe."""
     subgroups: Texts = ()
-    """Columns by whose levels the scores are also given. They need not be features."""
+    """Columns in whose subgroups the scores are also given. They need not be features."""
     external: Annotated[
         tuple[Cohort, ...],
         BeforeValidator(_as_cohorts, json_schema_input_type=list[Cohort | str] | Cohort | str),

@@ -53,7 +53,7 @@ def _values(dataset: Dataset, name: str, categorical: Sequence[str]) -> "pd.Seri
 
 def _free_text(name: str) -> UserError:
     return UserError(
-        f"subgroups: {quoted(name)} is free text, which has no levels to compare. Name another "
+        f"subgroups: {quoted(name)} is free text, which has no subgroups to compare. Name another "
         f"column, or read this one as categories with {setting('categorical', [name])}."
     )
 

@@ -1,6 +1,7 @@
 """The axes, labels and legends that many figures have."""
 
 from collections.abc import Iterable, Sequence
+from io import BytesIO
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -20,9 +21,20 @@ MOST_IN_KEY = len(CLASS_COLOURS)
 LONGEST_CLASS = 22
 
 
+class WholeFigure(Figure):
+    """Its legend hangs below it, and must be in a file or a notebook's cell too."""
+
+    def savefig(self, *arguments: Any, **named: Any) -> None:
+        super().savefig(*arguments, **{"bbox_inches": "tight", **named})
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(file := BytesIO(), format="png")
+        return file.getvalue()
+
+
 def new_figure(width: float, height: float) -> Figure:
     """Without a layout engine. Its canvas lets all measurements of text share one renderer."""
-    return FigureCanvasAgg(Figure((width, height), dpi=72)).figure
+    return FigureCanvasAgg(WholeFigure((width, height), dpi=72)).figure
 
 
 def new_axes(height: float, width: float = HALF) -> Axes:

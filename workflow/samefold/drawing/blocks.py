@@ -1,6 +1,6 @@
 """What a page is made of. All text is plain: the templates escape it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -27,6 +27,16 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Step:
+    """One panel of a sweep, which the page's slider shows alone."""
+
+    label: str
+    metric: str
+    train: float
+    test: float
+
+
+@dataclass(frozen=True)
 class Figure:
     name: str
     """Its file in reports/figures/, without the suffix."""
@@ -38,6 +48,10 @@ class Figure:
     model: str | None = None
     files: dict[str, str] = field(default_factory=dict)
     """The other formats, in base64."""
+    key: Sequence[tuple[str, str, str]] = ()
+    """Each class's name, colour and sign, for where the figure is shown without its legend."""
+    steps: Sequence[Step] = ()
+    """One for each picture in it."""
     kind: Literal["figure"] = "figure"
 
 
@@ -64,6 +78,8 @@ class Cell:
     """The anchor that the text leads to, without its #."""
     bar: tuple[float, float, float] | None = None
     """An interval's low end, its estimate and its high end, as shares of the cell's width."""
+    is_prose: bool = False
+    """The text is samefold's own sentences, in which a `setting` is shown as code."""
 
 
 Rows = Sequence[Sequence[Cell | str]]
@@ -182,14 +198,20 @@ class Panel:
     blocks: Sequence[Block]
 
 
-def figures_in(container: Panel | Details | Overview | Option) -> Iterator[Figure]:
-    for block in container.blocks:
-        if isinstance(block, Figure):
-            yield block
-        elif isinstance(block, Gallery):
-            yield from block.figures
-        elif isinstance(block, Details | Overview):
-            yield from figures_in(block)
+def leaves_in(
+    blocks: Iterable[Block], model: str | None = None
+) -> Iterator[tuple[Leaf, str | None]]:
+    """Each with the model of the switch that it is in. A gallery's figures follow the gallery."""
+    for block in blocks:
+        if isinstance(block, Details | Overview):
+            yield from leaves_in(block.blocks, model)
         elif isinstance(block, Switch):
             for option in block.options:
-                yield from figures_in(option)
+                yield from leaves_in(option.blocks, option.model)
+        else:
+            yield block, model
+            yield from leaves_in(block.figures if isinstance(block, Gallery) else (), model)
+
+
+def figures_in(panel: Panel) -> Iterator[Figure]:
+    return (leaf for leaf, _ in leaves_in(panel.blocks) if isinstance(leaf, Figure))

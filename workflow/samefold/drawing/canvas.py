@@ -4,9 +4,10 @@ import base64
 import io
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Any
 
 import matplotlib.figure
@@ -26,6 +27,7 @@ from samefold.naming import file_stem, printable
 RASTER_DPI = 130
 FILE_DPI = 200
 KEY_POINTS = 7.5
+INCHES_PER_LETTER = 0.095
 UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 THEME = {
     **sns.axes_style("whitegrid"),
@@ -58,6 +60,42 @@ def themed() -> Iterator[None]:
 
 
 @dataclass(frozen=True)
+class Offer:
+    """A figure that Python can have as matplotlib's own object."""
+
+    name: str
+    model: str | None
+    title: str
+    draw: Callable[[], matplotlib.figure.Figure]
+    shortened: dict[str, str] = field(default_factory=dict)
+
+    def figure(self) -> matplotlib.figure.Figure:
+        """With the title that the page would set above it."""
+        with themed():
+            SHORTENED.get().update(self.shortened)
+            figure = self.draw()
+            letters = int(_laid_out(figure).width / INCHES_PER_LETTER)
+            title = textwrap.fill(printable(self.title), letters)
+            figure.text(0.01, 1.01, title, size=10.5, weight="bold", va="bottom")
+            figure.set_dpi(RASTER_DPI)
+            figure.draw_without_rendering()  # Ticks are made when they are first drawn.
+        return figure
+
+
+_OFFERS: ContextVar[list[Offer]] = ContextVar("offers")
+
+
+@contextmanager
+def collecting() -> Iterator[list[Offer]]:
+    """Panels that are drawn meanwhile hand over their figures, and save none."""
+    token = _OFFERS.set(offers := list[Offer]())
+    try:
+        yield offers
+    finally:
+        _OFFERS.reset(token)
+
+
+@dataclass(frozen=True)
 class Canvas:
     """All that a panel may know of the config. Other settings would not redraw it."""
 
@@ -74,6 +112,18 @@ class Canvas:
         style = self.styles[model]
         return {"color": style.colour, "linestyle": style.dashes, "linewidth": 1.4}
 
+    def offer(
+        self,
+        draw: Callable[[], matplotlib.figure.Figure],
+        what: str,
+        title: str,
+        model: str | None = None,
+    ) -> bool:
+        """Hand a figure to whoever is `collecting`, and say whether anyone is."""
+        if (offers := _OFFERS.get(None)) is not None:
+            offers.append(Offer(what, model, title, draw, SHORTENED.get({})))
+        return offers is not None
+
     def finish(
         self,
         drawing: Axes | matplotlib.figure.Figure,
@@ -87,6 +137,8 @@ class Canvas:
         figure = drawing.get_figure(root=True)
         assert figure is not None
         name = ".".join(file_stem(part) for part in (self.dataset, what, model) if part)
+        if self.offer(lambda: figure, what, title, model):
+            return Figure(name, "", alt or title, title, caption, self.dataset, model)
         box = _laid_out(figure)
         svg = with_pictures(figure, lambda: _saved(figure, box, "svg", RASTER_DPI).decode())
         files = {

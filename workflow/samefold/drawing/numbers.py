@@ -16,7 +16,8 @@ def number(value: float) -> str:
         return NONE if isnan(value) else "∞" if value > 0 else "−∞"
     if value == 0 or not 1e-4 <= abs(value) < 1e9:
         return f"{value:z.3g}".replace("-", "−")
-    text = f"{value:,.{max(0, 2 - floor(log10(abs(value))))}f}"
+    grouping = "," if abs(value) >= 10_000 else ""  # A year has no comma.
+    text = f"{value:{grouping}.{max(0, 2 - floor(log10(abs(value))))}f}"
     return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
 
 

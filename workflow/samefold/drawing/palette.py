@@ -19,6 +19,8 @@ CLASS_COLOURS = (
     *(MODEL_COLOURS[index] for index in (0, 4, 12, 2, 1)),
 )
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+SIGNS = "●■▲◆▼✚✖"
+"""The markers, as letters."""
 DASHES = ("-", "--", "-.", ":")
 GREY = "#888888"
 

@@ -10,10 +10,12 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.image import BboxImage
-from matplotlib.transforms import BboxBase
+from matplotlib.transforms import Bbox, BboxBase
 from PIL.Image import Image
 
 PLACE = re.compile(r'<g id="(picture_\d+)"/>')
+
+BOX = re.compile(r'preserveAspectRatio="none" x="(\S+)" y="(\S+)" width="(\S+)" height="(\S+)"/>')
 
 
 class Picture(Artist):
@@ -22,7 +24,9 @@ class Picture(Artist):
     def __init__(self, image: Image, box: BboxBase) -> None:
         super().__init__()
         self.image, self.box, self.element = image, box, ""
-        self.set_in_layout(False)
+
+    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
+        return Bbox(self.box.get_points())
 
     def draw(self, renderer: RendererBase) -> None:
         if self.get_gid() is None:
@@ -50,3 +54,8 @@ def with_pictures(figure: Figure, as_svg: Callable[[], str]) -> str:
     for picture in pictures.values():
         picture.set(gid=None)
     return PLACE.sub(lambda place: pictures[place[1]].element, svg)
+
+
+def boxes_in(svg: str) -> list[list[float]]:
+    """Each picture's left, top, width and height, in points."""
+    return [list(map(float, box)) for box in BOX.findall(svg)]

@@ -75,8 +75,8 @@ PLAIN_METRICS = {
         "accuracy", COUNTS, favours_large_classes=True, is_logged_with_interval=True
     ),
     "balanced_accuracy": Metric("balanced accuracy", COUNTS, is_logged_with_interval=True),
-    "tpr": _rate("true positive rate"),
-    "tnr": _rate("true negative rate"),
+    "tpr": _rate("sensitivity"),
+    "tnr": _rate("specificity"),
     "fpr": _error_rate("false positive rate"),
     "fnr": _error_rate("false negative rate"),
     "ppv": _rate("positive predictive value"),

@@ -85,7 +85,7 @@ class Exit:
 
     def __str__(self) -> str:
         return (
-            f"left the race at {self.rows:,} rows, with {self.value:.3f} against the leader's "
+            f"was stopped at {self.rows:,} rows, with {self.value:.3f} against the leader's "
             f"{self.leaders_value:.3f}"
         )
 

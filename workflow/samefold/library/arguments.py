@@ -9,18 +9,18 @@ import pandas as pd
 
 from samefold.config import Config, DatasetSpec, ModelSpec
 from samefold.config.datasets import FrameSpec
+from samefold.datasets.catalogue import GENERATORS
 from samefold.engine.loading import load_config, validated
 from samefold.library.frames import cohorts_of, with_columns
-from samefold.messages import UserError, quoted, suggestion
+from samefold.messages import UserError, listing, quoted, suggestion
 from samefold.migration.config import without_retired_keys
 
 TOP_LEVEL = Config.model_json_schema()["properties"].keys() - {"datasets"}
-OF_THE_TABLE = DatasetSpec.model_fields.keys() - TOP_LEVEL - {"path", "generator", "params"}
+OF_THE_TABLE = DatasetSpec.model_fields.keys() - TOP_LEVEL - {"path", "generator"}
+Frames = dict[str | None, pd.DataFrame | None]
 
 
-def frames_and_config(
-    X: Any, y: Any, settings: dict[str, Any]
-) -> tuple[dict[str | None, pd.DataFrame | None], Config]:
+def frames_and_config(X: Any, y: Any, settings: dict[str, Any]) -> tuple[Frames, Config]:
     """The table's frame under None, and each cohort's under its name. There is none for a path."""
     settings = without_retired_keys(settings)
     for key in settings.keys() - TOP_LEVEL - OF_THE_TABLE:
@@ -31,18 +31,28 @@ def frames_and_config(
     if y is not None and "target" in settings:
         raise UserError("Give either `y` or `target`.")
     table = {key: value for key, value in settings.items() if key in OF_THE_TABLE}
-    table.setdefault("target", y)
-    if table["target"] is None:
-        raise UserError("Name the column that holds the classes, as in `target='outcome'`.")
-    cohorts = cohorts_of(table.get("external"))
-    frame, table = with_columns(X, table | {"external": [entry for entry, _ in cohorts]})
-    spec = {"path": fspath(X), **table} if frame is None else validated(FrameSpec, table)
+    usual: dict[str, Any] = {"studies": (), "tracking": False}
+    if y is None and "target" not in table and isinstance(X, str) and X in GENERATORS:
+        frames, spec = Frames(), {"generator": X, **table}
+        usual["studies"] = ("surfaces",)
+    else:
+        frames, spec = _own_table(X, {"target": y, **table})
     top = {key: value for key, value in settings.items() if key in TOP_LEVEL}
     if top.get("models") is not None:
         top["models"] = list(_named(top["models"]))
-    usual = {"studies": (), "tracking": False}
-    config = load_config({**usual, **top, "datasets": [spec]})
-    return {None: frame, **{entry.name: own for entry, own in cohorts}}, config
+    return frames, load_config({**usual, **top, "datasets": [spec]})
+
+
+def _own_table(X: Any, table: dict[str, Any]) -> tuple[Frames, Any]:
+    if table["target"] is None:
+        raise UserError(
+            "Name the column that holds the classes, as in `target='outcome'`. Only these "
+            f"examples need none: {listing(map(quoted, GENERATORS), len(GENERATORS))}."
+        )
+    cohorts = cohorts_of(table.get("external"))
+    frame, table = with_columns(X, table | {"external": [entry for entry, _ in cohorts]})
+    spec = {"path": fspath(X), **table} if frame is None else validated(FrameSpec, table)
+    return {None: frame, **{entry.name: own for entry, own in cohorts}}, spec
 
 
 def _named(models: Any) -> Iterator[Any]:

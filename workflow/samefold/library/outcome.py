@@ -1,14 +1,15 @@
 """Gather the values of a finished plan into `Results`. The panels are drawn only on request."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from samefold.datasets.reading.advice import for_python, reworded
-from samefold.engine.plan import Job, Plan
+from samefold.engine.plan import Plan
 from samefold.evaluation.tables import final_tables, published_tables
 from samefold.library.driver import inputs_of
+from samefold.library.plots import Plots
 from samefold.library.results import Results, as_stored
 from samefold.messages import UserError
 from samefold.report.notebook import notebook_summary
@@ -36,13 +37,15 @@ def results_of(plan: Plan, values: Mapping[str, Any]) -> Results:
     shown = {**values, planned.result: result}
     panels = [(plan.jobs[output], inputs_of(plan.jobs[output], shown)) for output in plan.panels]
     contents = Contents(config, "", library_versions(), [result], [record], [], findings, True)
+    plots = Plots(contents, panels, {"data": data, "folds": values[planned.folds]})
     return Results(
         summary=plain_summary([result], config, in_python=True, finals=[record]),
         tables={table: as_stored(parts) for table, parts in tables.items()},
         models={name: model or UserError(f"There is no final model. {record.failure}")},
-        page=partial(_page, contents, panels),
+        page=partial(_page, plots),
         manuscript=partial(_manuscript, contents),
-        html=notebook_summary(result, config, finals=[record]),
+        html=partial(_html, plots),
+        plots=plots,
     )
 
 
@@ -52,5 +55,10 @@ def _manuscript(contents: Contents) -> bytes:
     return render_manuscript(contents)
 
 
-def _page(contents: Contents, panels: Sequence[tuple[Job, dict[str, Any]]]) -> str:
-    return render_page(replace(contents, panels=[job.call(inputs) for job, inputs in panels]))
+def _page(plots: Plots) -> str:
+    return render_page(plots.page_contents())
+
+
+def _html(plots: Plots) -> str:
+    [result], config = plots.contents.results, plots.contents.config
+    return notebook_summary(result, config, plots.contents.finals, plots.main())

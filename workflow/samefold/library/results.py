@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Literal
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from samefold.export.classifier import FinalClassifier
+from samefold.library.plots import Plots
 from samefold.messages import UserError, listing, quoted
 from samefold.steps.files import replacing
 from samefold.steps.table_files import as_arrow
@@ -22,15 +24,16 @@ class Results:
         tables: dict[str, pd.DataFrame],
         models: Mapping[str, FinalClassifier | UserError],
         page: Callable[[], str],
-        html: str | None = None,
+        html: Callable[[], str] | None = None,
         manuscript: Callable[[], bytes] | None = None,
+        plots: Plots | None = None,
     ) -> None:
         self.summary = summary
         """The verdict, the ranking and the warnings, as text."""
         self.tables = tables
         """The frames of reports/tables/, such as `verdict`, `metrics` and `predictions`."""
         self._models, self._page, self._html = models, page, html
-        self._manuscript = manuscript
+        self._manuscript, self._plots = manuscript, plots
 
     @property
     def model(self) -> FinalClassifier:
@@ -48,6 +51,23 @@ class Results:
         if isinstance(model := self._models[dataset], UserError):
             raise model
         return model
+
+    def plot(self, name: str, model: str | None = None) -> Figure:
+        """One of the report's figures, such as "ranking", "roc", "confusion" or "surfaces".
+
+        A figure of one model is the final model's, unless `model` names another.
+        """
+        if self._plots is None:
+            raise UserError(
+                "Only the results of `samefold.compare` can draw. These have their figures in "
+                "their report, and a run's are in reports/figures/."
+            )
+        return self._plots.plot(name, model)
+
+    @property
+    def figures(self) -> list[str]:
+        """The names that `plot` takes."""
+        return self._plots.names() if self._plots else []
 
     def report(self, path: str | PathLike[str] = "report.html", overwrite: bool = False) -> Path:
         """Write the page. It replaces an earlier one that is unchanged, and nothing else."""
@@ -71,7 +91,8 @@ class Results:
         return self.summary
 
     def _repr_html_(self) -> str:
-        return self._html or f"<pre style='white-space: pre-wrap'>{escape(self.summary)}</pre>"
+        plain = f"<pre style='white-space: pre-wrap'>{escape(self.summary)}</pre>"
+        return self._html() if self._html else plain
 
 
 def as_stored(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:

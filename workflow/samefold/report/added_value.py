@@ -69,7 +69,7 @@ def _in_words(model: ModelSpec) -> str:
 
 def _sentence(view: SectionView, pair: Pair) -> str:
     first, second = view.styles[pair.model].title, view.styles[pair.other].title
-    outcome = "is shown to be better than" if pair.p_value < ALPHA else "cannot be told apart from"
+    outcome = "is shown to be better than" if pair.p_value < ALPHA else "is tied with"
     verdict = view.result.verdict
     is_tie = {pair.model, pair.other} <= {standing.name for standing in verdict.tied}
     return sentences(

@@ -3,7 +3,7 @@
 from dataclasses import astuple, dataclass, replace
 
 from samefold.config import Config, DatasetSpec
-from samefold.datasets.summary import COPIES, FOLLOW_UP, ROW_NUMBERS, SUBJECTS, WEIGHTS
+from samefold.datasets.summary import COPIES, FOLLOW_UP, ROW_NUMBERS, SUBJECTS, WEIGHTS, Summary
 from samefold.drawing.blocks import Fact
 from samefold.drawing.numbers import capitalised, score, span
 from samefold.evaluation.catalogue import METRICS
@@ -17,7 +17,7 @@ from samefold.report.centres import centres_sentence
 from samefold.report.external import cohort_sentences
 from samefold.report.weighing import weighing_lines
 
-BEATS, TIES, TRAILS, BEHIND = "Beats", "Ties with", "Trails", "Behind the best"
+BEATS, TIES, TRAILS, BEHIND = "Beats", "Ties with", "Loses to", "Behind the best"
 MOST_RIVALS = 5
 NEW_ROWS = "on new rows"
 PRECAUTIONS = {
@@ -88,6 +88,7 @@ def answer_to(result: DatasetResult, config: Config, spec: DatasetSpec) -> Answe
             expected, label=expected.label.replace(NEW_ROWS, "on average in new centres")
         )
     centres = centres_sentence(result, config.final_model_of(spec), titles_of(config.models))
+    outcome = _outcome(result.summary, spec)
     return Answer(
         dataset=result.summary.name,
         choice=choice,
@@ -100,11 +101,27 @@ def answer_to(result: DatasetResult, config: Config, spec: DatasetSpec) -> Answe
         retrials=retrials,
         without_leaks=_without_leaks(result, titles_of(config.models)),
         precautions=[
+            *[("Outcome", outcome)] * bool(outcome),
             *weighing_lines(result.summary),
             *[("Centres", centres)] * bool(centres),
             *((PRECAUTIONS[x.check], x.message) for x in result.checks if x.status == "handled"),
         ],
     )
+
+
+def _outcome(summary: Summary, spec: DatasetSpec) -> str:
+    """Generated data has no column to name, and `weighing_lines` words an event over time."""
+    if spec.generator or (summary.weighing and summary.weighing.outcome):
+        return ""
+    text, classes = (
+        f"The models predict {listing(map(quoted, summary.names('target')))}",
+        summary.classes,
+    )
+    if summary.positive is None:
+        return f"{text}, which has {len(classes):,} classes: {listing(map(quoted, classes), 3)}."
+    positive, other = (quoted(classes[at]) for at in (summary.positive, 1 - summary.positive))
+    share = f"{summary.counts[summary.positive]:,} of {counted(summary.rows, 'row')}"
+    return f"{text}: whether it is {positive} ({share}) or {other}."
 
 
 def with_retrials(expected: Fact, trials: list[Retrial], verdict: Verdict) -> list[Fact]:

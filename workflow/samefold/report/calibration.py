@@ -33,8 +33,9 @@ HOW_TO_READ = (
     "Intervals are 95%."
 )
 ABOUT_THE_CURVE = (
-    "The curve is a spline of the outcome on the probability, with a pointwise 95% band. Where it "
-    "follows the dotted diagonal, the probabilities can be taken at face value."
+    "The curve shows how often the outcome happened at each predicted probability, and the band "
+    "is its 95% interval. Where it follows the dotted diagonal, the probabilities can be taken "
+    "at face value."
 )
 
 

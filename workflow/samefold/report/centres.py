@@ -117,7 +117,7 @@ def _of_model(view: SectionView, model: ModelResult) -> list[Leaf]:
     caption = sentences(
         "Scores in each centre, with 95% intervals.",
         any(isnan(centre.value(name)) for centre in largest for name in metrics)
-        and "A dash stands where a centre has too few rows of a class for that score"
+        and "A dash means that a centre has too few rows of a class for that score"
         + (", or none that is followed to the horizon." if view.result.summary.censored else "."),
         len(largest) < len(centres.each) and f"These are the {len(largest)} largest centres.",
         f"{advice.table('centres', view.in_python)} has every model.",

@@ -1,11 +1,12 @@
-"""A `Chart` in pixels, for templates/blocks.html."""
+"""What templates/blocks.html draws itself: a `Chart` in pixels, and a sweep's steps."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from math import ceil, floor, isfinite, log10
 
-from samefold.drawing.blocks import Chart, Line
-from samefold.drawing.numbers import number
+from samefold.drawing.blocks import Chart, Figure, Line
+from samefold.drawing.numbers import number, score
+from samefold.drawing.rasters import boxes_in
 
 WIDTH, HEIGHT = 340, 260
 DASH_ARRAYS = {"-": "none", "--": "7 4", "-.": "9 3 2 3", ":": "2 3"}
@@ -31,6 +32,16 @@ def band(chart: Chart, line: Line) -> str:
 
 def diagonal(chart: Chart) -> str:
     return _path(chart, chart.x_range, chart.x_range)
+
+
+def steps(figure: Figure) -> list[dict[str, object]]:
+    """For templates/stepper.js."""
+    return [
+        {"label": step.label, "box": box, "shown": {side: score(at) for side, at in own.items()}}
+        | {side: round(at, 4) if isfinite(at) else None for side, at in own.items()}
+        for step, box in zip(figure.steps, boxes_in(figure.svg), strict=True)
+        for own in [{"train": step.train, "test": step.test}]
+    ]
 
 
 def _pixels(value: float, limits: tuple[float, float], length: int) -> int:

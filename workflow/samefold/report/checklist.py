@@ -44,7 +44,7 @@ ITEMS = (
     Item("6a", "The setting and its centres"),
     Item("6b", "Who could take part"),
     Item("6c", "Treatments, and how the analysis dealt with them"),
-    Item("7", "How the data were prepared", "methods", "All that was done before samefold"),
+    Item("7", "How the data were prepared", "supplement", "All that was done before samefold"),
     Item("7", "How their quality was checked", "checks", "Whether it differs by social group"),
     Item("8a", "The outcome: its definition, time horizon and assessment"),
     Item("8b", "Who judged the outcome, if that takes judgement"),
@@ -59,19 +59,23 @@ ITEMS = (
         "sample-size",
         "How it came about",
     ),
-    Item("11", "What was done about missing values", "methods", "Why they are missing"),
+    Item("11", "What was done about missing values", "supplement", "Why they are missing"),
     Item("12a", "Which rows served to fit and which to test", "methods"),
-    Item("12b", "How predictors were coded, scaled or transformed", "methods"),
-    Item("12b", "What was made of the dates", "methods", roles=("date",)),
-    Item("12b", "What was made of free text", "methods", "Its language and authors", ("text",)),
-    Item("12c", "The models, their tuning and internal validation", "methods", "Why these models"),
+    Item("12b", "How predictors were coded, scaled or transformed", "supplement"),
+    Item("12b", "What was made of the dates", "supplement", roles=("date",)),
+    Item("12b", "What was made of free text", "supplement", "Its language and authors", ("text",)),
+    Item(
+        "12c", "The models, their tuning and internal validation", "supplement", "Why these models"
+    ),
     Item("12d", "How differences between centres or other clusters were examined", "centres"),
     Item("12e", "How performance was measured and models compared", "methods", "Why in that way"),
     Item("12f", "How a model was updated after its evaluation, if it was"),
     Item("12g", "How the evaluated predictions were computed", "methods"),
-    Item("13", "Any remedy for unequal classes, and recalibration", "methods", "Why, or why none"),
+    Item(
+        "13", "Any remedy for unequal classes, and recalibration", "supplement", "Why, or why none"
+    ),
     Item("14", "What was done for fairness, and why"),
-    Item("15", "What the model returns, and its thresholds", "methods", "Why such thresholds"),
+    Item("15", "What the model returns, and its thresholds", "supplement", "Why such thresholds"),
     Item("16", "How development and evaluation data differ", "external", "Setting and definitions"),
     Item("17", "Ethical approval and consent"),
     Item("18a", "Who paid, and what say they had"),
@@ -79,7 +83,7 @@ ITEMS = (
     Item("18c", "Where to find the protocol, if there is one"),
     Item("18d", "The study's entry in a register, if it has one"),
     Item("18e", "Whether and how others can get the data"),
-    Item("18f", "The software and its settings", "methods", "Where others can get your code"),
+    Item("18f", "The software and its settings", "supplement", "Where others can get your code"),
     Item("19", "What part patients and the public took"),
     Item("20a", "Who was left out and who was analysed", "flow", "Earlier exclusions; follow-up"),
     Item("20b", "Who the participants were", "characteristics", "Dates; each source on its own"),
@@ -138,7 +142,7 @@ def checklist_table(view: SectionView, places: Mapping[str, Cell]) -> Table:
             where, rest = Cell("Not in this run", tone="muted"), _remedy(view, item.part)
         else:
             where, rest = Cell(AUTHOR, tone="muted"), ""
-        rows.append([item.number, item.asks, where, rest])
+        rows.append([item.number, item.asks, where, Cell(rest, is_prose=True)])
     return Table(["Item", "What to report", "Where", "Still to add"], rows, text_columns=4)
 
 
@@ -148,12 +152,12 @@ def _remedy(view: SectionView, part: str) -> str:
         return FINISHED
     if part in ("net-benefit", "sample-size") and view.result.summary.positive is None:
         return "Needs an outcome with two classes"
-    probabilities = "Needs probabilities, which calibrate: true gives a model"
+    probabilities = "Needs probabilities, which `calibrate: true` gives a model"
     return {
-        "external": "Needs external: [a table from another place or time]",
-        "subgroups": "Needs subgroups: [columns such as sex or age]",
-        "centres": "Needs centre: the column that names the centres, if there are several",
+        "external": "Needs a table from another place or time, under `external`",
+        "subgroups": "Needs columns such as sex or age, under `subgroups`",
+        "centres": "Needs the column that names the centres, if there are several, under `centre`",
         "calibration": probabilities,
         "net-benefit": probabilities,
-        ODDS: "Needs studies: [explain], and logistic_regression among the models",
+        ODDS: "Needs `studies: [explain]`, and `logistic_regression` among the models",
     }.get(part, FINISHED)

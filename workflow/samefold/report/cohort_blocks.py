@@ -114,17 +114,17 @@ def shift_blocks(about: Description) -> list[Leaf]:
         return []
     rows: Rows = [_shift_row(shift) for shift in about.shifts[:MOST_COLUMNS]]
     caption = sentences(
-        "For each column, the table shows the largest change: in missing values, in one category, "
-        "or in high values. A column has moved if that share of the rows changed by at least "
-        f"{100 * LEAST_GAP:.0f} points and beyond chance. Under a share stand the column's mean "
-        "and standard deviation.",
+        "How the two tables differ. For each column, this shows the largest change: in missing "
+        "values, in one category, or in high values. A column counts as changed if that share of "
+        f"the rows differs by at least {100 * LEAST_GAP:.0f} percentage points, and by more than "
+        "chance explains. Below a share are the column's mean and standard deviation.",
         any(shift.kind == "text" for shift in about.shifts) and "A text is compared by its length.",
         any(shift.differs and shift.is_expected for shift in about.shifts)
         and "Another period and other codes are usual in a cohort, and are no warning.",
         len(about.shifts) > MOST_COLUMNS
         and f"These are the first {MOST_COLUMNS} of {len(about.shifts):,} columns.",
     )
-    header = ["Column", "Moved", "Share of rows", "Development", "Cohort"]
+    header = ["Column", "Changed", "Share of rows", "Development", "Cohort"]
     return [Table(header, rows, caption, text_columns=3)]
 
 

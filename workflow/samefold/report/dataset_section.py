@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pkgutil import resolve_name
 
 from samefold.config import ModelSpec
-from samefold.drawing.blocks import Block, Cell, Code, Paragraph, Rows, Table, Tone
+from samefold.drawing.blocks import Block, Cell, Code, Heading, Paragraph, Rows, Table, Tone
 from samefold.drawing.numbers import capitalised, sentences
 from samefold.drawing.palette import titles_in
 from samefold.evaluation.inference.wording import sentence
@@ -16,7 +16,10 @@ from samefold.models.preprocessing import inputs_of
 from samefold.models.recipe import Recipe
 from samefold.report import advice, decisions, model_tables
 from samefold.report.answer import tested_sentence
-from samefold.report.methods import data_sentence, methods_paragraph
+from samefold.report.methods.data import data_sentence
+from samefold.report.methods.paragraph import methods_paragraph
+from samefold.report.methods.supplement import supplement
+from samefold.report.notices import title_of
 from samefold.report.section_view import SectionView
 from samefold.studies.catalogue import ALL_STUDIES
 
@@ -94,8 +97,9 @@ def final_model(view: SectionView) -> list[Block]:
     if final.equation:
         first = 'After `results.model.save("model.skops")`, this' if view.in_python else "This"
         about = (
-            f"It is additive, so the manuscript has its exact equation. {first} command writes a "
-            "page in which a colleague can type a case, or with the ending .xlsx a workbook:"
+            "The model adds up one term for each feature, so the manuscript has its exact "
+            f"equation. {first} command writes a page in which a colleague can type a case and "
+            "read its risk. A name that ends in .xlsx gives a workbook instead."
         )
         blocks += [Paragraph(about), Code(advice.calculator(final.dataset, view.in_python))]
     return blocks
@@ -114,7 +118,12 @@ def columns(view: SectionView) -> list[Block]:
         [
             Cell(item.name, item.label or ""),
             "existing score" if item.is_score else item.role,
-            capitalised("; ".join(filter(None, [item.made_of if is_encoded else None, item.note]))),
+            Cell(
+                capitalised(
+                    "; ".join(filter(None, [item.made_of if is_encoded else "", item.note]))
+                ),
+                is_prose=True,
+            ),
             f"{item.missing:,}",
         ]
         for item in listed[:MOST_LISTED_COLUMNS]
@@ -130,12 +139,25 @@ def _all_models(view: SectionView) -> Iterator[ModelSpec]:
 
 def checks(view: SectionView) -> list[Block]:
     rows: Rows = [
-        [item.check, Cell(item.status, tone=TONES[item.status]), item.column or "", item.message]
+        [
+            Cell(title_of(item.check), item.check),
+            Cell(item.status, tone=TONES[item.status]),
+            item.column or "",
+            Cell(item.message, is_prose=True),
+        ]
         for item in view.result.checks
     ]
-    return [Table(["Check", "Status", "Column", "Evidence"], rows, text_columns=4)]
+    return [Table(["Checked for", "Status", "Column", "Evidence"], rows, text_columns=4)]
 
 
 def methods(view: SectionView) -> list[Block]:
     given = view.result, view.config, view.spec, view.versions, view.final
     return [Paragraph(methods_paragraph(*given))]
+
+
+def full_methods(view: SectionView) -> list[Block]:
+    parts = supplement(view.result, view.config, view.spec, view.versions, view.final)
+    blocks: list[Block] = []
+    for title, texts in parts.items():
+        blocks += [Heading(title), *map(Paragraph, texts)]
+    return blocks

@@ -64,10 +64,11 @@ def _rule(result: DatasetResult, source: str | None, fits: Sequence[Fit | FinalM
             return "a row gets the class that the estimator itself predicts"
         if source is not None:
             return "a row gets the class with the highest probability times its class weight"
-        of_two = ", which for a probability is a threshold of 0.5" * (len(summary.classes) == 2)
+        of_two = ". For probabilities, that is a threshold of 0.5" * (len(summary.classes) == 2)
         return f"a row gets the class with the highest score{of_two}"
     called = (
-        f"a row is called {quoted(summary.classes[summary.positive])} if it reaches a threshold"
+        f"a row is called {quoted(summary.classes[summary.positive])} if its score reaches a "
+        "threshold"
     )
     if source == "rate" and point:
         rate, least = point.demand
@@ -81,10 +82,10 @@ def _rule(result: DatasetResult, source: str | None, fits: Sequence[Fit | FinalM
         "evidence": "which favours the rare class as far as the training rows show that the model "
         "recognises it",
         "weights": "which follows from the estimator's own class weights",
-    }.get(source, "which `operating_point` sets")
+    }.get(source, "as the settings ask")
     if source == "fixed" and costs:
         origin = (
-            f"which follows from the `costs` of {costs.false_negative:g} for a false negative and "
+            f"which follows from the costs of {costs.false_negative:g} for a false negative and "
             f"{costs.false_positive:g} for a false positive"
         )
     return f"{called} of {thresholds_of(fits)}, {origin}"
@@ -147,7 +148,7 @@ def final_sentence(
         return ""
     text = f"The final model is {titles[model]}"
     if named is None and verdict.recommended is None:
-        return f"{text}, only so that there is one: no model is recommended."
+        return f"{text}, although no model is recommended."
     if named is None:
         is_offered = model != verdict.strongest and BEST not in titles
         other = (
@@ -155,16 +156,16 @@ def final_sentence(
         )
         return sentences(f"{text}, as recommended.", is_offered and other)
     if model == named:
-        text += ", as `final_model` names it."
+        text += ", as the settings name it."
     elif model == verdict.best:
-        text += ", which ranks first (`final_model: best`)."
+        text += ", which ranks first, as the settings ask for the best."
     elif verdict.standings[0].is_baseline:
-        text += " (`final_model: best`), although the baseline ranks first."
+        text += ", although the baseline ranks first."
     elif verdict.withheld:
-        text += ", the strongest that keeps no rows of the table (`final_model: best`)."
+        text += ", the strongest that keeps no rows of the table."
     else:
         text += (
-            f" (`final_model: best`): the lead of {titles[str(verdict.best)]} may be chance, and "
+            f": the lead of {titles[str(verdict.best)]} may be chance, and "
             "an ensemble that ties with the leader is the safer bet for new rows."
         )
     objection = None if model in verdict.storing else verdict.objections.get(model)

@@ -69,13 +69,14 @@ def methods_sentences(result: DatasetResult) -> str:
         "The external intervals treat the fitted model as fixed, and allow for the sampling of "
         + ("groups" if len(grouped) == len(abouts) else "rows")
         + (f" (of groups in {listing(grouped)})." if 0 < len(grouped) < len(abouts) else "."),
-        "A feature was taken to have moved where the share of its missing values, of a level, or "
-        "of the values above a rounded development percentile (10th, 25th, 50th, 75th or 90th) "
-        f"differed by at least {100 * LEAST_GAP:.0f} percentage points and significantly (test of "
-        "two proportions with continuity and Bonferroni corrections, at 5%).",
+        "A feature was taken to have changed where the share of its missing values, of a "
+        "category, or of the values above a rounded development percentile (10th, 25th, 50th, "
+        f"75th or 90th) differed by at least {100 * LEAST_GAP:.0f} percentage points and "
+        "significantly (test of two proportions with continuity and Bonferroni corrections, at "
+        "5%).",
         bool(result.summary.names("text")) and "A text was compared by its length.",
         any(shift.is_expected for about in abouts for shift in about.shifts or ())
-        and "Another period, or other values of an identifying code, did not count as a move.",
+        and "Another period, or other values of an identifying code, did not count as a change.",
     )
 
 
@@ -155,7 +156,7 @@ def _scores_table(view: SectionView, by_name: Mapping[str, ModelResult]) -> Tabl
     caption = sentences(
         "Each model as fitted to the whole development table, in the order of its rank there, with "
         "95% intervals. Choosing a model by this table would make the cohort part of development.",
-        result.summary.positive is None and "Rates and AUC are macro averages over the classes.",
+        result.summary.positive is None and "Rates and AUC are means over the classes.",
         f"{advice.table('external', view.in_python)} has every metric.",
     )
     header = ["Model", f"{title_of(ranking)} in development", *map(title_of, metrics)]

@@ -70,7 +70,7 @@ def risk_blocks(model: ModelResult, title: str, weighing: Weighing | None) -> li
         f"{quoted(outcome.column)}, with its 95% interval. At risk are the rows that are still "
         "followed and have had no event.",
         any(isnan(group.observed) for group in found.groups)
-        and "A dash stands where no row of the group was followed that long.",
+        and "A dash means that no row of the group was followed that long.",
     )
     return [chart, Table(header, rows, about)]
 

@@ -1,14 +1,20 @@
 """Fill a template. Whatever it is given is escaped."""
 
-import base64
 import re
+from functools import partial
 from pathlib import Path
+from string import punctuation
+from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from samefold.naming import numbered
 from samefold.report import charts
+from samefold.report.glossary import Glossary
+
+LABEL_OR_CODE = re.compile(r"((?<!\w)&#39;.*?&#39;(?!\w)|`[^`]+`)")
+KEPT_IN_A_URI = " " + "".join(sign for sign in punctuation if sign not in "'&%#")
 
 
 def render(template: str, **values: object) -> str:
@@ -18,23 +24,30 @@ def render(template: str, **values: object) -> str:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # A filter that links terms must run in the page's order.
     )
     taken: set[str] = set()
+    glossary = Glossary()
 
     def new_id(*words: str) -> str:
         plain = "-".join(re.findall(r"[a-z0-9]+", " ".join(words).lower()))
         taken.add(name := next(name for name in numbered(plain, "-") if name not in taken))
         return name
 
-    environment.globals |= {"new_id": new_id, "charts": charts}
-    environment.filters |= {"data_uri": _data_uri, "prose": _prose, "inches": _inches}
-    environment.filters["breakable"] = _breakable
+    environment.globals |= {"new_id": new_id, "charts": charts, "glossary": glossary}
+    environment.filters |= {"data_uri": _data_uri, "inches": _inches, "breakable": _breakable}
+    environment.filters["prose"] = partial(_prose, glossary)
+    environment.filters["terms"] = partial(_prose, glossary, has_code=False)
     return environment.get_template(template).render(values)
 
 
-def _data_uri(svg: str) -> str:
-    """As an image, a figure can run no script and its ids cannot clash with another's."""
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+def _data_uri(svg: str) -> Markup:
+    """For an attribute in single quotes, where it is a quarter shorter than base64.
+
+    As an image, a figure can run no script and its ids cannot clash with another's.
+    """
+    lean = re.sub(r"\s*\n\s*", " ", svg[svg.index("<svg") :])
+    return Markup(f"data:image/svg+xml,{quote(lean, KEPT_IN_A_URI)}")
 
 
 def _inches(svg: str) -> tuple[float, float]:
@@ -47,8 +60,12 @@ def _breakable(text: str) -> Markup:
     return Markup(re.sub(r"\w{25,}", lambda name: name[0].replace("_", "_<wbr>"), escape(text)))
 
 
-def _prose(text: str) -> Markup:
-    """Show `settings` as code. A user's label stands in quotes, and keeps its backticks."""
-    pattern = r"(?<!\w)&#39;.*?&#39;(?!\w)|`([^`]+)`"
-    marked = re.sub(pattern, lambda at: f"<code>{at[1]}</code>" if at[1] else at[0], escape(text))
-    return Markup(marked)
+def _prose(glossary: Glossary, text: str, has_code: bool = True) -> Markup:
+    """Link terms, and show `settings` as code. A user's label stands in quotes, and stays as is."""
+    pieces = LABEL_OR_CODE.split(str(escape(text)))
+    for place, piece in enumerate(pieces):
+        if place % 2 == 0:
+            pieces[place] = glossary.link(piece)
+        elif has_code and piece.startswith("`"):
+            pieces[place] = f"<code>{piece[1:-1]}</code>"
+    return Markup("".join(pieces))

@@ -8,6 +8,7 @@ from samefold.drawing.blocks import Cell, Rows, Table
 from samefold.drawing.numbers import NONE, capitalised, score, sentences
 from samefold.drawing.palette import model_cell
 from samefold.evaluation.catalogue import METRICS
+from samefold.evaluation.inference.verdict import Verdict
 from samefold.evaluation.results import DatasetResult, ModelResult
 from samefold.report.cohort_blocks import estimate_cell
 from samefold.report.section_view import SectionView
@@ -23,9 +24,12 @@ def leaderboard(views: Sequence[SectionView]) -> Table:
     direction = "higher" if metric.higher_is_better else "lower"
     has_bars = len(views) <= MOST_WITH_BARS
     caption = sentences(
-        f"{capitalised(metric.title)} on the test rows ({direction} is better), before allowing "
-        "for the optimism of choosing the best.",
-        "Shaded models cannot be told apart from the best.",
+        f"{capitalised(metric.title)} on the test rows ({direction} is better). The best of many "
+        "scores is slightly optimistic, which the score to expect corrects.",
+        "Shaded models are tied with the best.",
+        any(map(_ties_skip, verdicts))
+        and "A model can be tied while one above it is not, if its difference from the best is "
+        "less certain.",
         any(model.exit for view in views for model in view.result.models)
         and "Models that fell clearly behind the leader on a sample were stopped, to save time. "
         "They have no rank, and may be better than some that have one.",
@@ -36,6 +40,11 @@ def leaderboard(views: Sequence[SectionView]) -> Table:
         header = ["Model", *(view.spec.name for view in views)]
         return Table(header, _side_by_side(views, has_bars), caption)
     return Table(["Model", capitalised(metric.title), "95% interval"], _ranked(views[0]), caption)
+
+
+def _ties_skip(verdict: Verdict) -> bool:
+    ties = [standing.tied_with_best for standing in verdict.standings]
+    return ties != sorted(ties, reverse=True)
 
 
 def _ranked(view: SectionView) -> Rows:

@@ -16,9 +16,10 @@ from samefold.report.answer import expected_score, tested_sentence, with_retrial
 from samefold.report.centres import centres_sentence
 from samefold.report.cohort_blocks import defined, estimate_cell, title_of
 from samefold.report.decisions import threshold_sentence
-from samefold.report.methods import data_sentence
+from samefold.report.methods.data import data_sentence
 from samefold.report.notices import notices
 from samefold.report.page import Contents, dataset_chapter, page_title
+from samefold.report.parts import PARTS
 from samefold.report.section_view import SectionView
 from samefold.report.weighing import weighing_lines
 from samefold.report.word import Numbered, Text, word_file
@@ -30,7 +31,7 @@ MOST_ODDS_RATIOS = 300
 # By part, the first words of a table's header and its title. The page's other tables are left out.
 TITLES: dict[str, dict[tuple[str, ...], str]] = {
     "characteristics": {
-        ("Characteristic", "Level", "All"): "Characteristics by class",
+        ("Characteristic", "Category", "All"): "Characteristics by class",
         side_by_side.HEADER: "Characteristics of the development table and the cohorts",
     },
     "flow": {(): "Flow of rows"},
@@ -99,6 +100,10 @@ def _of_dataset(
         yield Text("Reporting checklist", "Heading2")
         yield Text(checklist.ABOUT)
         yield Numbered(next(numbers), "TRIPOD+AI checklist", _checklist(view, tables))
+    yield Text(PARTS["supplement"].title, "Heading2")
+    for block in parts["supplement"]:
+        if isinstance(block, Heading | Paragraph):
+            yield Text(block.text, "Heading3" if isinstance(block, Heading) else "Normal")
 
 
 def _results(view: SectionView, parts: Parts) -> str:
@@ -134,7 +139,7 @@ def _performance(view: SectionView) -> list[Table]:
     ]
     caption = sentences(
         f"Estimates and 95% intervals from {summary.resampling_in_words()}.",
-        "Rates and AUC are macro averages over the classes."
+        "Rates and AUC are means over the classes."
         if summary.positive is None
         else f"The positive class is {quoted(summary.classes[summary.positive])}.",
         threshold_sentence(result, titles_in(view.styles)),
@@ -190,4 +195,6 @@ def _checklist(view: SectionView, tables: Mapping[str, Sequence[Numbered]]) -> T
     for name, found in tables.items():
         first, last = found[0].number, found[-1].number
         places[name] = Cell(f"Table {first}" if first == last else f"Tables {first} to {last}")
-    return checklist.checklist_table(view, places | {"methods": Cell("Methods")})
+    return checklist.checklist_table(
+        view, places | {"methods": Cell("Methods"), "supplement": Cell("Supplement")}
+    )

@@ -31,6 +31,7 @@ from samefold.report.section_view import SectionView
 
 BESIDE_THE_RANKING = ("accuracy", "balanced_accuracy", "auc", "f1", "mcc")
 RATES = ("tpr", "tnr", "fpr", "fnr", "ppv", "npv", "fdr", "for")
+ABBREVIATED = RATES[2:]
 MOST_LISTED_FOLDS = 30
 MOST_LISTED_CLASSES = 50
 TITLES = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": "PPV", "npv": "NPV"}
@@ -62,8 +63,8 @@ def ranked_table(result: DatasetResult, styles: Styles) -> Table:
         )
     header = ["Model", _title(metric), "95% interval", *map(_title, others)]
     caption = sentences(
-        "Shaded rows cannot be told apart from the best.",
-        has_spread and "After ± stands the standard deviation over the folds.",
+        "Shaded rows are tied with the best.",
+        has_spread and "The number after ± is the standard deviation over the folds.",
         method == "leave_one_out"
         and "The AUC pools all folds, which puts a weak model's too low: whatever is left out "
         "makes its own class rarer in training.",
@@ -82,13 +83,13 @@ def _standing(result: DatasetResult, model: ModelResult, standing: Standing | No
 def _subject(result: DatasetResult) -> str:
     summary = result.summary
     if summary.positive is None:
-        return "Rates, F1 and AUC are macro averages over the classes."
+        return "Rates, F1 and AUC are means over the classes."
     positive = quoted(summary.classes[summary.positive])
     return f"Rates and F1 are those of the positive class, {positive}."
 
 
 def _title(metric: str) -> str:
-    return metric.upper() if metric in RATES else capitalised(METRICS[metric].title)
+    return metric.upper() if metric in ABBREVIATED else capitalised(METRICS[metric].title)
 
 
 def differences(view: SectionView) -> list[Block]:
@@ -110,17 +111,18 @@ def differences(view: SectionView) -> list[Block]:
         for item in verdict.standings[1:]
     ]
     caption = (
-        f"Each model's {METRICS[verdict.metric].title} minus that of {verdict.standings[0].title}, "
-        "paired on the same test rows. Intervals and p-values allow for the number of comparisons. "
-        "Next are the probabilities that the model is truly better, within "
-        f"{number(verdict.margin)} (`margin`), or worse."
+        f"Each model's {METRICS[verdict.metric].title} minus that of "
+        f"{verdict.standings[0].title}, paired on the same test rows. Intervals and p-values "
+        "allow for the number of comparisons. Better, Equivalent and Worse are the probabilities "
+        f"that the true difference favours the model, is at most {number(verdict.margin)}, or "
+        "favours the best."
     )
     header = ["Model", "Difference", "95% interval", "p-value", "Better", "Equivalent", "Worse"]
     if any(item.rows_needed for item in verdict.standings):
         header.append("Sample size needed")
         caption += (
-            " The last column has about how many rows it would take to detect a tied model's "
-            "difference, or the margin if that is larger, with a power of 80%."
+            f" The last column has about how many rows it would take to detect a tied model's "
+            f"difference, or {number(verdict.margin)} if that is larger, with a power of 80%."
         )
     table = Table(header, [row[: len(header)] for row in rows], caption)
     return [Paragraph(tie), table] if (tie := tie_sentence(verdict)) else [table]
@@ -132,7 +134,7 @@ def metrics(view: SectionView) -> list[Table]:
     averaged = [
         f"{name}_{how}" for name in ("tpr", "ppv", "f1", "auc") for how in ("macro", "micro")
     ]
-    spelled = "; ".join(f"{name.upper()}: {METRICS[name].title}" for name in RATES)
+    spelled = "; ".join(f"{name.upper()}: {METRICS[name].title}" for name in ABBREVIATED)
     threshold = threshold_sentence(result, titles_in(styles))
     captions = {
         RATES: f"{spelled}. {_subject(result)} {threshold}",
@@ -156,7 +158,7 @@ def _metrics_table(
     ]
     reasons = dict.fromkeys(f"{item.note}".removeprefix("undefined: ") for item in absent)
     if reasons:
-        caption += f" A dash stands where {', or '.join(reasons)}."
+        caption += f" A dash means that {', or '.join(reasons)}."
     return Table(["Model", *map(_title, metrics)], rows, caption.strip())
 
 
@@ -242,4 +244,4 @@ def operating_point(view: SectionView) -> list[Block]:
         for model in models
     ]
     header = ["Model", *TITLES.values(), "Threshold"]
-    return [Paragraph(text), Table(header, rows, "Under each rate stands its 95% interval.")]
+    return [Paragraph(text), Table(header, rows, "Each rate has its 95% interval below it.")]

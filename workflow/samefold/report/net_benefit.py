@@ -26,9 +26,9 @@ def blocks(view: SectionView) -> list[Block]:
     about = (
         f"A row is treated when its probability of {quoted(summary.classes[summary.positive])} "
         "reaches the threshold. Net benefit is the true positives per row, less the false "
-        "positives weighted by the threshold's odds: at 20%, one true positive is worth four false "
-        "ones. Choose the threshold by that trade, and see which line is highest there. The band "
-        "is a pointwise 95% interval."
+        "positives weighted by the threshold's odds: at 20%, one true positive is worth four "
+        "false ones. Choose the threshold by that trade, and see which line is highest there. "
+        "The band is the 95% interval at each threshold."
     )
     table = net_benefit_table(models, view.styles, set_threshold(view.result))
     return [*view.switch(decision_blocks), Paragraph(about, "muted"), table]

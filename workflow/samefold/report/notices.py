@@ -18,12 +18,17 @@ GRAVEST = (
     *("operating_point", "external_operating_point"),
 )
 TITLES = {
+    "identifier": "Row identifiers",
     "ungrouped": "Rows that belong together",
+    "target_leak": "Leak of the outcome",
     "follow_up": "Follow-up time",
     "later_rows": "Worse on later rows",
-    "new_accounts": "Worse for newcomers",
+    "new_accounts": "Worse for new users",
     "missing_class": "Rows without a class",
+    "imbalance": "Unequal classes",
+    "no_signal": "No better than guessing",
     "overfit": "Overfitting",
+    "convergence": "Unfinished training",
     "sample_weight": "Uneven weights",
     "censoring": "Censoring depends on the risk",
     "external_censoring": "Censoring depends on the risk",
@@ -32,8 +37,13 @@ TITLES = {
     "external_overlap": "Rows in both tables",
     "external_reading": "Values unlike those of training",
     "external_missing_class": "Rows without a class",
-    "external_shift": "Columns that moved",
+    "external_shift": "Columns that changed",
 }
+
+
+def title_of(check: str) -> str:
+    """What the check looks for."""
+    return TITLES.get(check, capitalised(check.replace("_", " ")))
 
 
 @dataclass(frozen=True)
@@ -50,7 +60,7 @@ class Notice:
 
     @property
     def title(self) -> str:
-        return TITLES.get(self.check, capitalised(self.check.replace("_", " ")))
+        return title_of(self.check)
 
 
 def notices(results: Sequence[DatasetResult], config: Config, in_python: bool) -> list[Notice]:

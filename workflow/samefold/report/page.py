@@ -15,10 +15,11 @@ from samefold.report.html import render
 from samefold.report.leaderboard import leaderboard
 from samefold.report.notices import notices
 from samefold.report.parts import PARTS
-from samefold.report.section_view import SectionView
+from samefold.report.section_view import Section, SectionView
+from samefold.report.tour import tour
 from samefold.studies.catalogue import ALL_STUDIES
 from samefold.studies.context import Findings
-from samefold.studies.task import Task
+from samefold.studies.task import Task, is_demonstration
 
 MOST_IN_TITLE = 3
 
@@ -38,14 +39,6 @@ class Contents:
     def blocks(self, part: str, dataset: str | None = None) -> list[Block]:
         chosen = [item for item in self.panels if (item.part, item.dataset) == (part, dataset)]
         return [block for panel in chosen for block in panel.blocks]
-
-
-@dataclass(frozen=True)
-class Section:
-    anchor: str
-    title: str
-    blocks: Sequence[Block]
-    about: str = ""
 
 
 @dataclass(frozen=True)
@@ -77,6 +70,7 @@ def render_page(contents: Contents) -> str:
             for view in views
         ],
         notices=notices(results, contents.config, contents.in_python),
+        tour=tour(views[0], contents.panels) if is_demonstration(contents.config) else [],
         overview=[section for section in _overview(views, of_datasets, studies) if section.blocks],
         chapters=[chapter for chapter in chapters if chapter.sections],
         folded={section.anchor for chapter in chapters for section in chapter.sections},
@@ -135,8 +129,9 @@ def _overview(
     views: Sequence[SectionView], chapters: Sequence[Chapter], studies: Sequence[Section]
 ) -> Iterator[Section]:
     is_one = len(views) == 1
-    ranking = views[0].anchors["ranking"] if is_one else "across"
-    yield Section(ranking, "Ranking", [leaderboard(views)])
+    rankings = {view.anchors["ranking"]: view.spec.name for view in views}
+    anchor = views[0].anchors["ranking"] if is_one else "ranking"
+    yield Section(anchor, "Ranking", [leaderboard(views)], parts=rankings)
     for chapter in chapters:
         yield from _lifted(chapter.sections, "" if is_one else f": {chapter.title}")
     if times.TIMING_STUDY not in views[0].anchors:

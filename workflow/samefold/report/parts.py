@@ -26,20 +26,20 @@ class Part:
 PARTS = {
     "ranking": Part(
         "Ranking",
-        "All scores side by side, and who overfits",
+        "All scores side by side, and which models overfit",
         write="samefold.report.dataset_section:ranking",
         draw="samefold.report.panels.ranking:draw",
     ),
     # Its job needs the final model, so the plan adds it.
-    "effects": Part("Which columns matter", "What the final model goes by, and in which direction"),
+    "effects": Part("Which columns matter", "What the final model relies on, and how"),
     "unsure": Part(
         "Unsure rows and doubtful labels",
         "How many rows get a single answer, and which labels to check",
         write="samefold.report.unsure:blocks",
     ),
     "race": Part(
-        "Race",
-        "Which models were stopped early, and why",
+        "Models stopped early",
+        "Which models fell behind on samples of the table",
         write="samefold.report.race:blocks",
     ),
     "centres": Part(
@@ -61,7 +61,7 @@ PARTS = {
     ),
     "models": Part(
         "Each model in turn",
-        "Rates by class, ROC, confusion matrix and threshold",
+        "Its mistakes, its ROC curve and its threshold",
         draw="samefold.report.panels.models:draw",
     ),
     "curves": Part(
@@ -81,7 +81,7 @@ PARTS = {
     ),
     "added-value": Part(
         "Added value",
-        "Models that see different columns, pair by pair",
+        "What more columns add to a model",
         write="samefold.report.added_value:blocks",
     ),
     "metrics": Part(
@@ -91,7 +91,7 @@ PARTS = {
     ),
     "external": Part(
         "External validation",
-        "Scores on cohorts that no fit has seen",
+        "Scores on tables from another place or time",
         write="samefold.report.external:blocks",
     ),
     "calibration": Part(
@@ -111,7 +111,7 @@ PARTS = {
     ),
     "subgroups": Part(
         "Subgroups",
-        "Scores within each level of the chosen columns",
+        "Scores in each subgroup of the chosen columns",
         write="samefold.report.subgroups:blocks",
     ),
     "selection": Part(
@@ -163,6 +163,11 @@ PARTS = {
         "Methods",
         "A paragraph that is ready for a paper",
         write="samefold.report.dataset_section:methods",
+    ),
+    "supplement": Part(
+        "Supplement to the methods",
+        "Every setting, to repeat the analysis",
+        write="samefold.report.dataset_section:full_methods",
     ),
     # It links to the others, so it comes last.
     "checklist": Part(

@@ -20,7 +20,7 @@ def blocks(view: SectionView) -> list[Block]:
         if (found := at.scores.get(name)) is None:
             return Cell(NONE, tone="muted")
         hint = f"95% interval {score(found.low)} to {score(found.high)}"
-        text = score(found.value) + ", left" * (name in at.left)
+        text = score(found.value) + ", stopped" * (name in at.left)
         return Cell(text, tone="marked" if name == at.leader else "", hint=hint)
 
     names = [model.name for model, _ in view.result.ranked()]
@@ -40,7 +40,7 @@ def blocks(view: SectionView) -> list[Block]:
         for note in notes:
             noted.setdefault(note, []).append(titles[name])
     return [
-        Paragraph(f"{_rule(race)} {race_sentence(view.result) or 'All models stayed.'}"),
+        Paragraph(f"{_rule(race)} {race_sentence(view.result) or 'No model was stopped.'}"),
         Table(header, rows, caption),
         *(Paragraph(f"{listing(models)}: {note}") for note, models in noted.items()),
     ]
@@ -51,21 +51,22 @@ def race_sentence(result: DatasetResult) -> str:
     if not (left := sum(model.exit is not None for model in result.models)):
         return ""
     return (
-        f"{counted(left, 'model')} fell clearly behind the leader in a race on samples of the "
-        f"table, and {'was' if left == 1 else 'were'} not ranked. With the setting `race: false`, "
-        "all models are tested on every fold."
+        f"{counted(left, 'model')} fell clearly behind the leader on samples of the table, and "
+        f"{'was' if left == 1 else 'were'} stopped and not ranked. With the setting `race: "
+        "false`, all models are tested on every fold."
     )
 
 
 def race_in_words(result: DatasetResult, titles: Mapping[str, str]) -> list[str]:
-    """For the methods paragraph."""
+    """For the supplement."""
     if not ((race := result.race) and race.rounds):
         return []
     return [
         _rule(race),
         *(
-            f"{listing(map(titles.__getitem__, at.left), len(at.left))} left at "
-            f"{counted(at.rows, 'row')}, and {'was' if len(at.left) == 1 else 'were'} not ranked."
+            f"{listing(map(titles.__getitem__, at.left), len(at.left))} "
+            f"{'was' if len(at.left) == 1 else 'were'} stopped at {counted(at.rows, 'row')}, and "
+            "not ranked."
             for at in race.rounds
             if at.left
         ),
@@ -75,7 +76,7 @@ def race_in_words(result: DatasetResult, titles: Mapping[str, str]) -> list[str]
 def _rule(race: Race) -> str:
     sizes = listing((f"{at.rows:,}" for at in race.rounds), len(race.rounds))
     return (
-        f"To save time, the models first raced on samples of {sizes} training rows. A model left "
-        f"if its {METRICS[race.metric].title} was behind the leader's by more than chance "
+        f"To save time, the models were first trained on samples of {sizes} rows. A model was "
+        f"stopped if its {METRICS[race.metric].title} was behind the leader's by more than chance "
         "explains, even if it were to go on catching up at the same pace."
     )

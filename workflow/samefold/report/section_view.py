@@ -1,14 +1,24 @@
-"""What the functions that write a part of a data set's section are given."""
+"""A section of the page, and what the functions that write one are given."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from samefold.config import Config, DatasetSpec
-from samefold.drawing.blocks import Leaf, Switch
+from samefold.drawing.blocks import Block, Leaf, Switch
 from samefold.drawing.palette import ModelStyle, Styles, model_switch
 from samefold.evaluation.results import DatasetResult, FinalModel, ModelResult
 from samefold.studies.context import Findings
 from samefold.studies.task import Task
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    title: str
+    blocks: Sequence[Block]
+    about: str = ""
+    parts: Mapping[str, str] = field(default_factory=dict)
+    """If it sums up several sections, their names by their anchors."""
 
 
 @dataclass(frozen=True)

@@ -37,5 +37,5 @@ def _of_model(view: SectionView, model: ModelResult) -> Iterator[Block]:
         for name in names[:MOST_SHOWN]
     ]
     header = ["Feature", "Folds that chose it", "In the final model"][: 3 if saved else 2]
-    caption = f"The first {MOST_SHOWN} of {len(names):,}. The table `selection` has every count."
+    caption = f"The first {MOST_SHOWN} of {len(names):,}. The table 'selection' has every count."
     yield Table(header, [row[: len(header)] for row in cells], caption * (len(names) > MOST_SHOWN))

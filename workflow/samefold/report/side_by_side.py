@@ -11,7 +11,7 @@ from samefold.messages import quoted
 from samefold.report.table_one import MOST_CLASSES, MOST_COLUMNS, cells_of, lines_of, part_of
 from samefold.report.weighing import share_in_words
 
-HEADER = ("Characteristic", "Level", "Development")
+HEADER = ("Characteristic", "Category", "Development")
 
 
 def side_by_side(
@@ -42,14 +42,14 @@ def side_by_side(
             lead = ""
     caption = sentences(
         "The development table beside its cohorts. Numbers have their median (quartiles), and "
-        "levels their count (share). SMD is the standardised mean difference, positive where the "
-        "cohort is higher.",
+        "categories their count (share). SMD is the standardised mean difference, positive where "
+        "the cohort is higher.",
         any(size.weighing for size in sizes)
         and "Counts are of rows. The outcome's shares are weighted.",
         any(size.weighing and size.weighing.column for size in sizes)
         and "Where a table has sampling weights, so are all its other figures.",
         any(cell == Cell(NONE) for row in rows for cell in row)
-        and "A dash stands where a table has no such rows, or too few to name.",
+        and "A dash means that a table has no such rows, or too few to name.",
         len(shared) > MOST_COLUMNS and f"These are the first {MOST_COLUMNS} columns.",
     )
     header = [

@@ -1,4 +1,4 @@
-"""The part on subgroups: a model's scores within each level."""
+"""The part on subgroups: a model's scores within each subgroup."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,8 +22,8 @@ OF_MORE_CLASSES = ("auc", "balanced_accuracy")
 def blocks(view: SectionView) -> list[Block]:
     given = view.result.verdict.margin, view.result.summary.classes, view.result.summary.positive
     about = (
-        "No model was fitted to a level. The tests allow for the number of comparisons, and where "
-        "the intervals are wide, a real difference can go unseen."
+        "No model was fitted to a subgroup alone. The tests allow for the number of comparisons, "
+        "and where the intervals are wide, a real difference can go unseen."
     )
     switch = view.switch(lambda model, style: subgroup_blocks(model, style.title, *given))
     return [*switch, Paragraph(about, "muted")] if switch else []
@@ -38,8 +38,8 @@ def subgroup_blocks(
     warnings = [Paragraph(text, "warning") for status, _, text in findings if status == "warning"]
     tested = dict.fromkeys(METRICS[name].title for item in model.subgroups for name in item.gaps)
     scores = " or ".join(tested)
-    none = f"{title} shows no clear difference in {scores} between the levels of a column."
-    lead = warnings or [Paragraph(none if tested else "No two levels can be compared.")]
+    none = f"{title} shows no clear difference in {scores} between subgroups."
+    lead = warnings or [Paragraph(none if tested else "No two subgroups can be compared.")]
     return [*lead, subgroups_table(model, margin, classes, positive)]
 
 
@@ -62,12 +62,12 @@ def subgroups_table(
         rows.append([*_sizes(subgroup, positive), *scores])
     unit = "groups" if any(subgroup.groups for subgroup in model.subgroups) else "rows"
     caption = sentences(
-        "Scores of the tested rows in each level, with 95% intervals.",
+        "Scores of the tested rows in each subgroup, with 95% intervals.",
         model.weighted_confusion and "Counts are of rows, and shares and scores are weighted.",
         any(clear_gaps(subgroup, margin) for subgroup in model.subgroups)
-        and "A star marks a difference from the other levels that is beyond chance.",
+        and "A star marks a difference from the other subgroups that chance does not explain.",
         any(subgroup.too_small for subgroup in model.subgroups)
-        and f"A level needs {LEAST_PER_CLASS} {unit} of each class to be compared.",
+        and f"A subgroup needs {LEAST_PER_CLASS} {unit} of each class to be compared.",
     )
     return Table(header, rows, caption)
 

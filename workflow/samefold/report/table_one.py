@@ -51,13 +51,13 @@ def by_class(
             smd = "" if isnan(item.smd) else decimals(item.smd, 2)
             rows.append([lead, part_of(item), *cells_of(item, places), missing, smd])
             lead = missing = ""
-    header = ["Characteristic", "Level", "All", *(strata[at] for at in places[1:])]
+    header = ["Characteristic", "Category", "All", *(strata[at] for at in places[1:])]
     header += ["Missing", *["SMD"] * (positive is not None)]
     is_cut = len(columns) > MOST_COLUMNS or len(classes) > MOST_CLASSES
     has_codes = any("values" in item.statistics for item in described)
     caption = sentences(
         "Characteristics of the rows that were used, by class. Numbers have their median "
-        "(quartiles), and levels their count (share of the rows that have a value).",
+        "(quartiles), and categories their count (share of the rows that have a value).",
         "percent" in sizes.statistics
         and "Counts are of rows, and all other figures have the sampling weights.",
         size.censored and "Censored rows were followed for less than the horizon, with no event.",
@@ -74,7 +74,7 @@ def by_class(
         size.groups and "A group counts once for each of its rows, except where groups are named.",
         is_cut
         and f"Shown are {min(len(columns), MOST_COLUMNS)} of {counted(len(columns), 'column')} and "
-        f"{len(places) - 1} of {len(classes)} classes. All are in `characteristics`.",
+        f"{len(places) - 1} of {len(classes)} classes. All are in the table 'characteristics'.",
     )
     return Table(header, [row[: len(header)] for row in rows], caption, text_columns=2)
 

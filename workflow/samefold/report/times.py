@@ -12,7 +12,10 @@ from samefold.report.section_view import SectionView
 
 TIMING_STUDY = "timing"
 MEASURES = {"fit_seconds": "to fit", "predict_seconds": "to classify the test rows"}
-HOW = "For one fold, on one core, with preprocessing and tuning, while other jobs ran."
+HOW = (
+    "Each time is that of one fold on one core, with preprocessing and tuning, while other jobs "
+    "ran."
+)
 MOST_DESCRIBED = 3
 Times = dict[str, float]
 

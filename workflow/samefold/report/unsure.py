@@ -37,7 +37,10 @@ def _sets(view: SectionView, sets: PredictionSets, title: str) -> list[Block]:
         return [*map(percent, shares), percent(each.right) if each.single else NONE]
 
     rows: Rows = list(map(cells, sets.answers))
-    caption = "By conformal prediction, from the test rows. It holds for new rows like those."
+    caption = (
+        "The method is conformal prediction. It uses the test rows, and holds for new rows like "
+        "them."
+    )
     if scarce := next((each for each in sets.answers if each.never_ruled_out), None):
         kept = listing((quoted(classes[code]) for code in scarce.never_ruled_out), MOST_PAIRS)
         caption += (

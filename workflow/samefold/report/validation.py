@@ -31,7 +31,7 @@ from samefold.report.cohort_blocks import (
 from samefold.report.follow_up import risk_blocks
 from samefold.report.html import render
 from samefold.report.net_benefit import decision_blocks, net_benefit_table
-from samefold.report.page import Section
+from samefold.report.section_view import Section
 from samefold.report.side_by_side import side_by_side
 from samefold.report.subgroups import subgroup_blocks
 from samefold.report.table_one import by_class
@@ -160,7 +160,7 @@ def _discrimination(validation: Validation) -> list[Leaf]:
     about, model = validation.cohort.about, validation.model
     cells = validation.cells(*OF_RANKING, *OF_LABELS)
     caption = sentences(
-        "Rates and AUC are macro averages over the classes."
+        "Rates and AUC are means over the classes."
         if about.positive is None
         else f"Rates are those of the class {quoted(about.classes[about.positive])}.",
         validation.labelling,

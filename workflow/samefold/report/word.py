@@ -37,7 +37,7 @@ TABLE_NUMBER = (
 class Text:
     text: str
     style: str = "Normal"
-    """As Word's files name it: Title, Heading1, Heading2, ListBullet."""
+    """As Word's files name it: Title, Heading1 to Heading3, ListBullet."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def _set_styles(document: Document) -> None:
     page.left_margin = page.right_margin = Inches(1)
     styles = document.styles
     styles["Normal"].font.name = "Times New Roman"
-    for name in ("Title", "Heading 1", "Heading 2", "Caption"):
+    for name in ("Title", "Heading 1", "Heading 2", "Heading 3", "Caption"):
         styles[name].font.color.rgb = RGBColor(0, 0, 0)
     styles["Caption"].font.size = Pt(10)
     for name in ("Table Text", "Table Note"):
@@ -104,8 +104,12 @@ def _paragraph(runs: str, style: str, layout: str = "") -> str:
 
 
 def _prose(text: str, style: str) -> str:
+    return _paragraph(_run(_plain(text)), style)
+
+
+def _plain(text: str) -> str:
     """A `setting` loses its backticks. A user's label stands in quotes, and keeps them."""
-    return _paragraph(_run(SETTING.sub(lambda at: at[1] or at[0], text)), style)
+    return SETTING.sub(lambda at: at[1] or at[0], text)
 
 
 def _table(item: Numbered) -> str:
@@ -126,7 +130,7 @@ def _table(item: Numbered) -> str:
         cells = "".join(
             f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{frame}</w:tcPr>'
             + _paragraph(
-                _run(cell.text, "<w:b/>" * is_header + size)
+                _run(_plain(cell.text) if cell.is_prose else cell.text, "<w:b/>" * is_header + size)
                 + (cell.below and "<w:r><w:br/></w:r>" + _run(cell.below, size)),
                 "TableText",
                 keep + '<w:jc w:val="right"/>' * (column >= table.text_columns),

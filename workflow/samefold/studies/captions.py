@@ -18,15 +18,15 @@ TEST: dict[str, Any] = {"color": "#1c2430", "linewidth": 1.5, "marker": "o", "ma
 FEW_ROWS = 10
 
 
-def how_measured(facts: Mapping[str, Any], key: str) -> str:
-    """`facts` are a `Sample`'s, and `key` is the config's section that sets its size."""
+def how_measured(facts: Mapping[str, Any]) -> str:
+    """`facts` are a `Sample`'s."""
     is_sampled = facts["rows"] < facts["all_rows"]
     splits = counted(facts["splits"], "fold" if facts["method"] != "holdout" else "holdout split")
     if facts["splits"] < facts["all_splits"]:
         splits += f" in place of the comparison's {facts['all_splits']:,}"
     untested = facts["untested_classes"]
     return sentences(
-        f"Measured on {on_rows(facts)}{f' (`rows` in `{key}`)' * is_sampled}, in {splits}.",
+        f"Measured on {on_rows(facts)}, in {splits}.",
         facts["tested_rows"] < facts["rows"]
         and f"{facts['tested_rows']:,} of those rows are tested.",
         facts["method"] == "time" and "Each fold trains on its past.",
@@ -57,6 +57,6 @@ def on_whole_fit(facts: Mapping[str, Any]) -> str:
     return sentences(
         f"Fitted on {on_rows(facts)}{', with class weights' if facts['is_weighted'] else ''}.",
         facts["has_row_weights"] and "The fit uses the rows' weights. Counts of rows do not.",
-        facts["selected"] and f"`select` chose {counted(facts['selected'], 'feature')} on them.",
+        facts["selected"] and f"Feature selection kept {counted(facts['selected'], 'feature')}.",
         with_gaps and f"Missing values in {with_gaps} count as the column's median.",
     )

@@ -60,7 +60,8 @@ class StudyView(Canvas):
         """For a study that plans its tasks by `on_any_columns`."""
         titles = listing(self.left_out())
         return titles and (
-            f"Left out, as an existing score or as another model on other columns: {titles}."
+            "These are left out, as each is an existing score or repeats another model on other "
+            f"columns: {titles}."
         )
 
     def failure_notes(self) -> list[Paragraph]:

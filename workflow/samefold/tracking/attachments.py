@@ -1,11 +1,13 @@
 """Attach the report, the figures and the saved model to runs that are already logged."""
 
 import re
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from samefold.models.stored_rows import NOTE
+from samefold.naming import file_stem
 from samefold.tracking import views
 from samefold.tracking.experiment import KEY, Experiment, StoredRun
 
@@ -54,7 +56,10 @@ def attach_model(
         client.log_outputs(run.id, [LoggedModelOutput(model.model_id, 0)])
     if model.status != "READY":
         with TemporaryDirectory() as scratch:
-            write_mlflow_model(model_file, folder := Path(scratch, "model"))
+            # A downloaded file keeps this name.
+            stem = ".".join(file_stem(run.params[name]) for name in ("dataset", "model"))
+            named = Path(shutil.copyfile(model_file, Path(scratch, f"{stem}.skops")))
+            write_mlflow_model(named, folder := Path(scratch, "model"))
             # `runs:/<run id>/model` finds a logged model only if that is called "model".
             client.log_artifacts(run.id, str(folder), "model")
             client.log_model_artifacts(model.model_id, str(folder))

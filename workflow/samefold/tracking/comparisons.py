@@ -12,7 +12,13 @@ from samefold.config import Tracking
 from samefold.evaluation.results import DatasetResult, FinalModel
 from samefold.tracking import views
 from samefold.tracking.experiment import IS_PARENT, Experiment, StoredRun, find_experiment
-from samefold.tracking.runs import external_key, interval_of, run_name, standing_in_words
+from samefold.tracking.runs import (
+    expected_of,
+    external_key,
+    interval_of,
+    run_name,
+    standing_in_words,
+)
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -49,6 +55,7 @@ def mark_latest(experiment: Experiment, key: str, datasets: Sequence[LoggedDatas
             experiment.tag_run(run, tags)
             # The run may be from a comparison by another metric.
             experiment.add_metrics(run, interval_of(model, dataset.result.verdict.metric))
+            experiment.update_metrics(run, expected_of(dataset.result, model.name), number)
     _save_views(experiment, number, datasets)
     return number
 

@@ -11,7 +11,8 @@ from samefold.tracking.experiment import LONGEST_TAG, PARENT, Experiment, Stored
 DESCRIPTION = "mlflow.note.content"
 OURS = re.compile(
     r"\[Open the report\]\(\S*\)( · \[[\w ]+\]\(\S*\))*"
-    r"(\n\nEach fold's [\w -]+:( ·| failed| none| -?[\d.]+)+|\n\nIt left the race .*\d\.)?"
+    r"(\n\nEach fold's [\w -]+:( ·| failed| none| -?[\d.]+)+"
+    r"|\n\nIt (left the race|was stopped) .*\d\.)?"
 )
 
 

@@ -9,6 +9,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from time import time
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from samefold.config import Tracking
@@ -29,6 +30,7 @@ PARENT = "mlflow.parentRunId"
 FAILURE = "samefold.failure"
 STUDIES = " studies"
 """Ends the name of the experiment that holds the studies."""
+DIGITS = 4
 # MLflow's limits.
 LONGEST_KEY, LONGEST_PARAM, LONGEST_TAG, LONGEST_DIGEST = 250, 6000, 8000, 32
 
@@ -150,6 +152,12 @@ class Experiment:
         new = (name for name in metrics if name not in stored.metrics)
         self._write(stored, {}, (Point(name, metrics[name], stored.start, 0) for name in new))
 
+    def update_metrics(self, stored: StoredRun, metrics: Mapping[str, float], step: int) -> None:
+        """Those that another comparison can change. MLflow shows the value of the last step."""
+        now, last = int(time() * 1000), {name: at.value for name, at in stored.metrics.items()}
+        changed = (name for name in metrics if _short(metrics[name]) != last.get(name))
+        self._write(stored, {}, (Point(name, metrics[name], now, step) for name in changed))
+
     def _find(self, tag: str, value: str) -> list[StoredRun]:
         """Deleted runs too."""
         from mlflow.entities import ViewType
@@ -191,7 +199,7 @@ class Experiment:
     def _write(self, stored: StoredRun, params: dict[str, str], points: Iterable[Point]) -> None:
         from mlflow.entities import Metric, Param
 
-        finite = [point for point in points if math.isfinite(point.value)]
+        finite = [at._replace(value=_short(at.value)) for at in points if math.isfinite(at.value)]
         metrics = [Metric(*point) for point in finite]
         self.client.log_batch(stored.id, metrics, [Param(*item) for item in params.items()])
         stored.params |= params
@@ -210,6 +218,11 @@ class Experiment:
             if error.error_code != "RESOURCE_ALREADY_EXISTS":  # Another process was quicker.
                 raise
         return self.client.get_experiment_by_name(name)
+
+
+def _short(value: float) -> float:
+    """MLflow's pages print every digit. Whole numbers, such as counts of rows, stay exact."""
+    return float(f"{value:.{DIGITS}g}" if abs(value) < 10**DIGITS else f"{value:.0f}")
 
 
 def _digest(name: str) -> str:

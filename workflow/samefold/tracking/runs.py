@@ -105,6 +105,14 @@ def interval_of(result: ModelResult, metric: str) -> dict[str, float]:
     return {f"{metric}_ci_low": found.low, f"{metric}_ci_high": found.high} if found else {}
 
 
+def expected_of(result: DatasetResult, name: str) -> dict[str, float]:
+    """The score to expect, which depends on the other models of a comparison too."""
+    if (found := result.verdict.expected.get(name)) is None:
+        return {}
+    key = f"{result.verdict.metric}_expected"
+    return {key: found.value, f"{key}_low": found.low, f"{key}_high": found.high}
+
+
 def external_key(cohort: CohortResult, metric: str) -> str:
     return f"external.{file_stem(cohort.about.name)}.{metric}"
 

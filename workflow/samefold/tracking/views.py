@@ -34,7 +34,8 @@ def ranked_by(metric: str, condition: str) -> dict[str, str | bool]:
 def leaderboard(
     metric: str, condition: str, tags: Sequence[str] = (), more_metrics: Sequence[str] = ()
 ) -> View:
-    metrics = [metric, f"{metric}_ci_low", f"{metric}_ci_high", *more_metrics, *MAIN_METRICS]
+    own = (f"{metric}{ending}" for ending in ("", "_ci_low", "_ci_high", "_expected"))
+    metrics = [*own, *more_metrics, *MAIN_METRICS]
     # In pixels. MLflow's own width cuts a metric and its interval to the same stub.
     widths = {"attributes.`Run Name`": 280}
     for kind, names in (("tags", tags), ("metrics", metrics)):

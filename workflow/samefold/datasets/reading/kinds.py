@@ -58,7 +58,7 @@ def classify(cells: Cells, forced: Role | None, date_format: str | None = None) 
     stored = cells.stored.filter(cells.present) if cells.missing else cells.stored
     if pc.all(pc.equal(stored, stored[0])).as_py():
         if cells.missing:  # This is how people tick a box.
-            return replace(column, note="one value, told apart from the gaps")
+            return replace(column, note="one value and missing values, read as two categories")
         return replace(dropped, note="the same value in every row")
     may_be_dates = cells.hint != "duration" and (cells.hint != "category" or _distinct(cells) > FEW)
     is_numbering = not cells.is_word.any() and is_named_like_an_identifier(cells.heading)

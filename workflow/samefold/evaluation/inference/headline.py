@@ -22,11 +22,14 @@ def tie_sentence(verdict: Verdict) -> str:
     rival = next((one for one in verdict.tied[1:] if one.name == verdict.recommended), runner_up)
     worse, better = _reach(verdict, rival)
     text = (
-        f"In {METRICS[verdict.metric].title}, {rival.title} could truly be anything from "
-        f"{amount(worse)} worse than {best.title} to {amount(better)} better."
+        f"The true {METRICS[verdict.metric].title} of {rival.title} could be anywhere from "
+        f"{amount(worse)} worse to {amount(better)} better than that of {best.title}."
     )
     if max(worse, better) <= verdict.margin:
-        return f"{text} That is within the margin of {verdict.margin:g}, so either will do."
+        return (
+            f"{text} A difference of up to {verdict.margin:g} is taken not to matter, so either "
+            "will do."
+        )
     if rival.rows_needed is None:
         return text
     gap = max(abs(rival.difference), verdict.margin)

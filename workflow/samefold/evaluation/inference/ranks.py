@@ -53,13 +53,13 @@ class Ranks:
         tied = next((clique for clique in self.cliques if best in clique), (best,))
         behind = [name for name in self.mean_ranks if name not in tied]
         if not self.shows_a_difference:
-            text += f", but the models cannot be told apart (Friedman test, {p_value})."
+            text += f", but the models are not shown to differ (Friedman test, {p_value})."
         elif behind:
             text += f". The models differ (Friedman test, {p_value}), and {best} is shown to "
             text += f"rank above {listing(behind, MOST_NAMED)}."
         else:
-            text += f". The models differ (Friedman test, {p_value}), but no two of them can be "
-            text += "told apart."
+            text += f". The models differ (Friedman test, {p_value}), but no single pair is "
+            text += "shown to differ."
         if self.datasets < FEWEST_DATASETS:
             text += f" {self.datasets} data sets are too few to say much about models in general."
         if self.left_out:

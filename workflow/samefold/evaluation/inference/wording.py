@@ -36,8 +36,8 @@ def sentence(verdict: Verdict) -> str:
         is_shared = _is_level(tied[0])
         lead = (
             f"{best.title} {'shares' if is_shared else 'has'} {extreme}, "
-            f"{'and' if is_shared else 'but'} {_named(tied)} cannot be told apart from it on "
-            "this data"
+            f"{'and' if is_shared else 'but'} {_named(tied)} {'is' if len(tied) == 1 else 'are'} "
+            "tied with it: the data cannot show which is better"
         )
     if verdict.recommended is None:
         return f"{lead}. {_why_none(verdict)}"
@@ -70,7 +70,7 @@ def reason(verdict: Verdict) -> str:
         )
     if verdict.grounds == "ensemble":
         return (
-            f"it cannot be told apart from {rival.title}, which has {extreme}, and an average of "
+            f"it is tied with {rival.title}, which has {extreme}, and an average of "
             "models is the safer bet for new rows"
         )
     standing = f"has {extreme}" if rival.rank == 1 else "would be the first choice"
@@ -103,12 +103,12 @@ def _price(verdict: Verdict, chosen: Standing) -> str:
         return ""
     is_higher_better = METRICS[verdict.metric].higher_is_better
     loss = -chosen.difference_low if is_higher_better else chosen.difference_high
-    gap = f"trails {best.title} by {amount(abs(chosen.difference))}"
+    gap = f"is behind {best.title} by {amount(abs(chosen.difference))}"
     if _is_level(chosen):
-        gap = f"is level with {best.title}"
+        gap = f"has the same score as {best.title}"
     if verdict.grounds == "readable" and verdict.rival == best.name and loss > verdict.margin:
         return f" {chosen.title} {gap} here."  # The reason's one-sided bound is the tighter one.
-    return f" {chosen.title} {gap} here, and could truly be worse by up to {amount(loss)}."
+    return f" {chosen.title} {gap} here, and could in truth be worse by up to {amount(loss)}."
 
 
 def amount(size: float) -> str:

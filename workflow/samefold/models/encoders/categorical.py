@@ -17,7 +17,8 @@ from samefold.models.training import Training
 LONG_TAIL = 0.25
 # 200 MB, of which an estimator may make several copies.
 MOST_ONE_HOT_CELLS = 25_000_000
-KEPT = f"up to {MOST_LEVELS} levels{{missing}}"
+KEPT = f"up to {MOST_LEVELS} categories{{missing}}"
+ENCODED = "each value is replaced by how often it occurs, and by its rows' classes"
 
 
 def _parts(names: list[Any], request: Request) -> list[Part]:
@@ -57,7 +58,7 @@ def _made_of(names: list[Any], rows: Training) -> dict[Any, str]:
     return {
         name: f"the {MOST_LEVELS - 1} commonest values are told apart, and the others count as one"
         if name in few
-        else "each value is replaced by how often it occurs, and by its rows' classes"
+        else ENCODED
         for name in names
         if len(counts[name]) > MOST_LEVELS
     }
@@ -85,13 +86,14 @@ ENCODER = Encoder(
         ),
         Step(
             "target encoding of long tails",
-            f"any with over {LONG_TAIL:.0%} of the rows in further levels were instead target "
-            "encoded and counted, each training row from {others}, for {models}",
+            f"features with over {LONG_TAIL:.0%} of the rows in further categories were instead "
+            "target encoded and counted, each training row from {others}, for {models}",
+            occurs=lambda inputs, columns, rows: any(at.made_of == ENCODED for at in columns),
         ),
         Step(
             "target encoding to save memory",
-            "so were those with the most levels, as far as one-hot columns would not fit in "
-            "memory, for {models}",
+            "where one-hot columns would not fit in memory, the features with the most categories "
+            "were target encoded for {models}",
             lambda inputs: _one_hot_room(inputs, 1) < inf,
             lambda inputs, columns, rows: MOST_LEVELS * len(columns) > _one_hot_room(inputs, rows),
         ),

@@ -38,7 +38,7 @@ class Step:
     name: str
     """For MLflow's parameters."""
     words: str
-    """For the methods paragraph, which fills in `{models}`, `{missing}` and `{others}`."""
+    """For the supplement to the methods, which fills in `{models}`, `{missing}` and `{others}`."""
     applies: Callable[[Inputs], bool] = lambda inputs: True
     occurs: Callable[[Inputs, Sequence[Column], int], bool] = lambda inputs, columns, rows: True
     """Whether it may change anything in these columns, in a table of so many rows."""

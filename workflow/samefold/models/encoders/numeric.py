@@ -23,8 +23,8 @@ SCALINGS = {
     "standard": "standardised",
     "bins": f"cut into up to {BINS} bins",
     "quantiles": "replaced by their quantiles",
-    "splines": "standardised with outliers drawn in, beside quadratic splines of their quantiles,",
-    "arcsinh": "standardised with outliers drawn in",
+    "splines": "standardised with outliers shrunk, beside quadratic splines of their quantiles,",
+    "arcsinh": "standardised with outliers shrunk",
 }
 
 
@@ -96,7 +96,7 @@ ENCODER = Encoder(
         ),
         Step(
             "missing flagged",
-            "they were also flagged for {models}",
+            "missing numbers were also flagged for {models}",
             lambda inputs: inputs.flags_missing,
             _has_missing,
         ),

@@ -94,9 +94,10 @@ def _columns(summary: Summary, spec: DatasetSpec) -> Iterator[str]:
     if reading := spec.model_dump(exclude=TOLD_ELSEWHERE, exclude_defaults=True):
         yield f"The table was read with {listing(settings_in_words(reading))}."
     if noted := [column for column in features if _fact(column)]:
-        yield f"Reading made a note on {_with_notes(noted, 10)}."
-    if gaps := [column.missing for column in features if column.missing]:
-        yield f"We found {counted(sum(gaps), 'missing value')} in {counted(len(gaps), 'feature')}."
+        yield f"These features were read in a special way: {_with_notes(noted, 10)}."
+    if counts := [column.missing for column in features if column.missing]:
+        missing = counted(sum(counts), "missing value")
+        yield f"We found {missing} in {counted(len(counts), 'feature')}."
     elif features:
         yield "No feature had a missing value."
 

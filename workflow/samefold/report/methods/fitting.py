@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import prod
 
 from samefold.datasets.summary import Summary
+from samefold.drawing.numbers import capitalised, sentences
 from samefold.evaluation.catalogue import METRICS
 from samefold.messages import listing, quoted
 from samefold.models import selection
@@ -14,25 +15,33 @@ from samefold.models.early_stopping import stops_early
 from samefold.models.ensemble import LEAST_WEIGHT, STEPS
 from samefold.models.recipe import Recipe
 from samefold.report.methods.naming import Recipes, named
-from samefold.report.methods.preprocessing import preprocessing_in_words
 
 
-def models_in_words(compared: Recipes, summary: Summary) -> Iterator[str]:
-    models = [model_in_words(recipe, title) for title, recipe in compared.items()]
-    yield f"We compared {listing(models, len(models))}."
-    recipes = dict(compared)
+def models_in_words(compared: Recipes) -> tuple[list[str], Recipes]:
+    """A paragraph for each model, and the recipes with those of the ensembles' other members."""
+    recipes, texts = dict(compared), ["We compared these models."]
     for title, recipe in compared.items():
+        described = model_in_words(recipe, title)
+        texts.append(f"{capitalised(described) if recipe.model.kind == 'baseline' else described}.")
         if recipe.members:
             members = [_member(each, title, compared, recipes) for each in recipe.members]
-            yield (
-                f"{title} was a weighted mean of the probabilities of "
+            texts[-1] += (
+                f" It was a weighted mean of the probabilities of "
                 f"{listing(members, len(members))}. The weights lowered the log loss on inner "
                 f"folds, in {STEPS} steps of expectation-maximisation from equal weights, and "
                 f"those below {LEAST_WEIGHT:g} were set to 0."
             )
-    if any(isinstance(item, ByRows) for each in recipes.values() for item in _params(each)):
-        yield "In the settings, n is the number of training rows."
-    yield "Parameters that are not named had the default of their class, but for its seed."
+    grows = any(isinstance(item, ByRows) for each in recipes.values() for item in _params(each))
+    closing = sentences(
+        grows
+        and "A formula gives a parameter that follows the number of training rows, n. The brackets "
+        "after it hold its least and its largest value.",
+        "Parameters that are not named had the default of their class, but for its seed.",
+    )
+    return [*texts, closing], recipes
+
+
+def fitting_in_words(recipes: Recipes, summary: Summary) -> Iterator[str]:
     for column in summary.columns:
         if column.is_score:
             gaps = f", and was missing in {column.missing:,} of the rows" * bool(column.missing)
@@ -43,7 +52,6 @@ def models_in_words(compared: Recipes, summary: Summary) -> Iterator[str]:
             f"fold, by {selection.METHOD}"
             f"{', with each statistic divided by its design effect' * bool(summary.groups)}."
         )
-    yield from preprocessing_in_words(recipes, summary)
     if weighted := named(recipes, lambda each: each.is_weighted):
         yield f"Class weights inverse to the classes' sizes were requested for {weighted}."
     if cox := named(recipes, lambda each: kind_of(each.model).takes_follow_up):
@@ -111,8 +119,8 @@ def _calibration(recipes: Recipes) -> Iterator[str]:
         )
     if always or some:
         yield (
-            "For these models, a probability below 1/(k(n + 1)), for k classes and n training "
-            "rows, was raised halfway to that."
+            "So that these models gave no probability of 0, one below 1/(k(n + 1)), for k classes "
+            "and n training rows, was raised halfway to that bound."
         )
     if custom := named(recipes, lambda each: is_open(each) and is_custom(each)):
         yield (

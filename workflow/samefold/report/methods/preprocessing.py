@@ -6,6 +6,7 @@ from functools import partial
 
 from samefold.datasets.labels import matches
 from samefold.datasets.summary import Summary
+from samefold.drawing.numbers import capitalised
 from samefold.models.catalogue import is_learner
 from samefold.models.encoders import ENCODERS
 from samefold.models.encoders.entry import Step
@@ -20,7 +21,8 @@ def preprocessing_in_words(recipes: Recipes, summary: Summary) -> Iterator[str]:
         title: each for title, each in recipes.items() if is_learner(each.model) or each.model.score
     }
     if steps := list(_steps(learners, summary)):
-        yield f"Preprocessing was fitted on each training fold alone: {'; '.join(steps)}."
+        yield "Preprocessing was fitted on each training fold alone."
+        yield from (f"{capitalised(step)}." for step in steps)
     if own := named(recipes, lambda each: is_learner(each.model) and not inputs_of(each.model)):
         yield f"The features were passed to {own} without any preprocessing of samefold's."
 

@@ -70,4 +70,4 @@ def _commonest_errors(counts: Ints, classes: list[str]) -> str:
     if not errors.any() or len(cells) > MOST_NAMED_ERRORS:
         return ""
     taken = listing(f"{classes[actual]} for {classes[predicted]}" for actual, predicted in cells)
-    return f"Most often it takes {taken} ({errors.max():,}{' each' * (len(cells) > 1)})."
+    return f"Most often it mistakes {taken} ({errors.max():,}{' each' * (len(cells) > 1)})."

@@ -91,8 +91,8 @@ def _roc(view: DatasetView, scored: Mapping[str, Curve]) -> Figure:
     if view.result.summary.positive is None:
         classes = ", averaged over the classes, each against the rest"
     caption = sentences(
-        f"{roc.averaging(view)}{classes}. The number is its area, the AUC. Look for a curve near "
-        "the top left; the dotted diagonal is guessing.",
+        f"{roc.averaging(view)}{classes}. The key gives the area under each, the AUC. Look for a "
+        "curve near the top left; the dotted diagonal is guessing.",
         _overlay(view, axes, scored, "auc"),
     )
     return view.finish(axes, "roc", "ROC curves", caption, f"ROC curves on {view.dataset}")
@@ -112,9 +112,9 @@ def _roc_by_class(view: DatasetView, curves: Mapping[int | None, Curve]) -> Figu
 
 
 def _precision_recall(view: DatasetView, scored: Mapping[str, Curve], share: float) -> Figure:
-    axes = _unit_square(("Recall (sensitivity)", "Precision (PPV)"), (share, share))
+    axes = _unit_square(("Sensitivity (recall)", "PPV (precision)"), (share, share))
     caption = sentences(
-        f"{roc.averaging(view)}, and the number is its average precision. Look for a curve near "
+        f"{roc.averaging(view)}, and the key gives its average precision. Look for a curve near "
         f"the top right. Guessing gives about {score(share)}, the share of {_positive(view)} in "
         "those rows (dotted).",
         _overlay(view, axes, scored, "average_precision"),

@@ -24,11 +24,11 @@ def draw(view: DatasetView) -> list[Block]:
         "most the best model's corrected score.",
         view.result.verdict.uncorrected
         and "The ensemble keeps its own, as it is not chosen for having the highest score.",
-        "Each class is scored against the rest, and under each rate stands its 95% interval.",
+        "Each class is scored against the rest, and each rate has its 95% interval below it.",
         tested_sentence(view.result),
         f"{roc.averaging(view)}: nearer the top left is better, and the diagonal is guessing.",
-        "In a confusion matrix errors lie off the diagonal, and shading is the share of the "
-        "actual class.",
+        "In a confusion matrix the mistakes lie off the diagonal, and a darker cell holds more "
+        "of its actual class.",
         summary.resampling.repeats > 1
         and f"Its counts are summed over the {summary.resampling.repeats} repeats.",
         len(summary.classes) > confusion.MOST_WITH_COUNTS
@@ -64,7 +64,7 @@ def _facts(view: DatasetView, model: ModelResult) -> Iterator[Fact]:
     yield Fact(f"{title} as measured", score(standing.value), bounds)
     remarks = [
         "recommended" * (model.name == verdict.recommended),
-        "" if standing.rank == 1 else "ties with the best" * standing.tied_with_best,
+        "" if standing.rank == 1 else "tied with the best" * standing.tied_with_best,
         "behind the best" * (not standing.tied_with_best),
     ]
     place = f"{standing.rank} of {len(verdict.standings)}"

@@ -44,7 +44,7 @@ def _dots(axes: Axes, values: Sequence[float], colours: list[str], filled: Seque
 def _ranking(view: DatasetView) -> Figure:
     verdict, metric = view.result.verdict, METRICS[view.result.verdict.metric]
     models = [model for model, standing in view.result.ranked() if standing]
-    axes, colours = _rows(view, models, ["the best, or not told apart", "worse than the best"])
+    axes, colours = _rows(view, models, ["the best, or tied with it", "worse than the best"])
     folds = len(models[0].fits)
     shows_folds = view.result.summary.resampling.method != "leave_one_out" and folds > 1
     if shows_folds:
@@ -82,7 +82,10 @@ def _training_against_test(view: DatasetView) -> Figure:
     _dots(axes, trains, colours, [False] * len(models))
     _dots(axes, tests, colours, [True] * len(models))
     axes.set_xlabel(capitalised(METRICS[metric].title))
-    caption = "A long line is overfitting. Two low dots are underfitting."
+    caption = (
+        "A model overfits if its training score is far above its test score, and underfits if "
+        "both are low."
+    )
     drops = [
         (train - test, model.name)
         for model, train, test in zip(models, trains, tests, strict=True)

@@ -37,7 +37,7 @@ def draw(canvas: Canvas, results: Sequence[DatasetResult]) -> list[Block]:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set_xlabel("Mean rank (1 is best)")
     caption = (
-        "A thick bar joins models that cannot be told apart by their ranks (Nemenyi's test, at "
+        "A thick bar joins models whose ranks are not shown to differ (Nemenyi's test, at "
         f"5%). Friedman's χ² is {number(ranks.chi_square)}, with a p-value of "
         f"{p_value(ranks.p_value)}."
     )

@@ -6,7 +6,7 @@ from samefold.arrays import Floats
 from samefold.evaluation.results import ModelResult
 from samefold.report.panels.view import DatasetView
 
-AXES = ("False positive rate", "True positive rate")
+AXES = ("False positive rate (1 − specificity)", "Sensitivity")
 MOST_CLASS_CURVES = 12
 Curve = tuple[Floats, Floats]
 

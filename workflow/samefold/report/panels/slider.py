@@ -71,8 +71,7 @@ def slider(view: DatasetView, model: ModelResult, predictions: Predictions) -> l
         model.weighted_confusion and WEIGHTED_COUNTS,
         "These are test rows, so a threshold picked here looks better than it is.",
         view.result.operating_point is None
-        and "To choose one inside the training folds and score it fairly, set for example "
-        "`operating_point: {sensitivity: 0.9}`.",
+        and "For a fair score, ask for an operating point, which is chosen on the training rows.",
     )
     return [Slider(data, caption, advice.table("thresholds", view.in_python))]
 

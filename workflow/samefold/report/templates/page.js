@@ -1,32 +1,56 @@
 // The page works without any of this, in a browser that unfolds what a link leads to.
+const isFramed = window.self !== window.top;
+
+// Returns the link's target, and whether it was hidden.
 function reveal(hash) {
   const target = document.getElementById(hash.slice(1));
-  if (!target) return;
-  for (let at = target; (at = at.closest("details")); at = at.parentElement) at.open = true;
-  if (target.type === "radio") target.click();
-  target.scrollIntoView();
+  const wasHidden = Boolean(target?.closest("details:not([open])"));
+  for (let at = target; (at = at?.closest("details")); at = at.parentElement) at.open = true;
+  if (target?.type === "radio") target.click();
+  return [target, wasHidden];
 }
-addEventListener("hashchange", () => reveal(location.hash));
-document.querySelectorAll('a[href^="#"]').forEach((link) =>
-  link.addEventListener("click", (event) => {
-    // Inside a frame, as in MLflow, a plain link to an anchor would leave the page.
-    if (window.self !== window.top) event.preventDefault();
-    reveal(link.getAttribute("href"));
-  }),
-);
+
+// The address names the chosen model, so that a copy of it shows the same.
+function nameModel(chosen) {
+  if (chosen && !isFramed) history.replaceState(history.state, "", `#${chosen.id}`);
+}
+
+// The browser does the scrolling, or it could not scroll back.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="#"]');
+  if (!link) return;
+  const [target] = reveal(link.getAttribute("href"));
+  // Inside a frame, as in MLflow, a plain link to an anchor would leave the page.
+  if (isFramed) {
+    event.preventDefault();
+    target?.scrollIntoView();
+  }
+});
+addEventListener("hashchange", () => {
+  const [target, wasHidden] = reveal(location.hash);
+  if (wasHidden) target.scrollIntoView();
+  if (target?.matches(".body")) nameModel(target.querySelector(".switch > :checked:not([checked])"));
+});
 
 // A copy of the page, in a frame or under another name, has no manuscript beside it.
-if (window.self !== window.top || !/\/(index\.html)?$/.test(location.pathname)) document.getElementById("manuscript")?.remove();
+if (isFramed || !/\/(index\.html)?$/.test(location.pathname)) document.getElementById("manuscript")?.remove();
 
 // A data set's switches show the same model.
 document.querySelectorAll(".switch > input").forEach((chosen) =>
   chosen.addEventListener("change", () => {
     for (const other of chosen.closest("section").querySelectorAll(".switch > input")) {
-      if (other.value === chosen.value) other.checked = true;
+      if (other.value !== chosen.value) continue;
+      other.checked = true;
+      other.closest(".body")?.querySelector(":scope > .permalink").setAttribute("href", `#${other.id}`);
     }
+    if (document.activeElement === chosen) nameModel(chosen);
   }),
 );
-reveal(location.hash);
+reveal(location.hash)[0]?.scrollIntoView();
+
+for (const link of document.querySelectorAll(".term")) {
+  link.title = document.getElementById(link.hash.slice(1)).nextElementSibling.textContent;
+}
 
 const widths = new ResizeObserver((changes) =>
   changes.forEach(({ target }) => (target.previousElementSibling.hidden = target.scrollWidth <= target.clientWidth + 1)),

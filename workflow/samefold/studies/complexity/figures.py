@@ -31,11 +31,11 @@ CURVES = {
     "max_depth": ("Decision tree", "depth", "depths"),
 }
 GUIDE = (
-    "Each model becomes more flexible from left to right. Where both errors are high it "
-    "underfits; where the training error is low and the test error has risen, it overfits. The "
-    "best region spans the values whose test error is within one standard error (the grey band) "
-    "of the least. This rule of thumb is no test. The lowest point is slightly optimistic, as the "
-    "best of many tries; the ranked score of a model with `tune` is not."
+    "Each model becomes more flexible from left to right. Where both errors are high, it "
+    "underfits. Where the training error is low and the test error has risen, it overfits. The "
+    "grey band is one standard error around the test error, and the best region is where that "
+    "error is within one standard error of its lowest. The lowest point is slightly optimistic, "
+    "because it is the best of many tries."
 )
 
 
@@ -45,7 +45,7 @@ def draw(view: StudyView) -> list[Block]:
         blocks.append(Heading(str(part.dataset)))
         if finished := part.finished():
             figures = [_figure(part, task, found) for task, found in finished]
-            blocks += [Gallery(figures, caption=how_measured(finished[0][1].facts, "complexity"))]
+            blocks += [Gallery(figures, caption=how_measured(finished[0][1].facts))]
         blocks += [
             not_shown(CURVES[task.settings["parameter"]][0], found.failure)
             for task, found in part.findings
@@ -65,7 +65,7 @@ def _figure(view: StudyView, task: Task, found: Findings) -> Figure:
     axes.plot(x, table["train_error"], clip_on=False, **TRAINING)
     axes.plot(x, test, clip_on=False, **TEST)
     axes.plot(x[lowest], test[lowest], "*", color="#117733", markersize=12, clip_on=False)
-    legend_below(axes.figure, axes.lines, ["Training", "Test", "Least"], 3)
+    legend_below(axes.figure, axes.lines, ["Training", "Test", "Lowest"], 3)
     ticks = _spread_out(x, [number(value) for value in values])
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.set(xlabel=f"{symbol} (more flexible to the right)", ylim=(0, None))
@@ -74,7 +74,7 @@ def _figure(view: StudyView, task: Task, found: Findings) -> Figure:
     if task.recipe and "C" in task.recipe.model.params:
         title += f" with C = {number(task.recipe.model.params['C'])}"
     caption = sentences(
-        *_sentences(symbol, key, table, lowest, found.facts["guessing"]),
+        *_sentences(symbol, table, lowest, found.facts["guessing"]),
         len(table) < len(task.settings["values"])
         and "A k above the rows of the smallest training fold is left out.",
     )
@@ -104,9 +104,7 @@ def _spread_out(x: Floats, labels: list[str]) -> dict[float, str]:
     return kept
 
 
-def _sentences(
-    symbol: str, key: str, table: pd.DataFrame, lowest: int, guessing: float
-) -> Iterator[str]:
+def _sentences(symbol: str, table: pd.DataFrame, lowest: int, guessing: float) -> Iterator[str]:
     least, first, last = table.iloc[lowest], table.iloc[0], table.iloc[-1]
     best = table["value"][table["region"] == BEST]
 
@@ -116,11 +114,11 @@ def _sentences(
     def errors(row: "pd.Series[float]") -> str:
         return f"training {score(row['train_error'])}, test {score(row['test_error'])}"
 
-    yield f"The test error is least at {at(least)}, with {score(least['test_error'])}."
+    yield f"The test error is lowest at {at(least)}, where it is {score(least['test_error'])}."
     if least["test_error"] + 2 * least["standard_error"] >= guessing:
         yield (
-            f"That is not clearly below the {score(guessing)} of always naming one class, so the "
-            "regions say little."
+            f"That is not clearly below the {score(guessing)} of always predicting one class, so "
+            "the regions say little."
         )
         return
     if len(best) > 1:
@@ -134,4 +132,4 @@ def _sentences(
     # No model is more flexible than one that fits every training row, or has k = 1.
     can_go_on = symbol != "k" and last["train_error"] > 0
     if lowest == len(table) - 1 and can_go_on:
-        yield f"The curve ends there, so add more flexible values to `{key}` in `complexity`."
+        yield "The curve ends there, so a still more flexible model may do better."

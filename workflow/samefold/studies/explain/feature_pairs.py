@@ -28,7 +28,7 @@ def best_and_worst(context: TaskContext) -> Findings:
     features = own.features
     numeric = [name for name in own.names("numeric") if features[name].nunique() > 1]
     if len(numeric) < 3:
-        return Findings(facts={"numeric": len(numeric)})
+        return Findings()
     if reason := sample.why_no_score(tested := _tested(sample)):
         return Findings(failure=reason)
     whole = overall(tested, metric)
@@ -50,7 +50,7 @@ def best_and_worst(context: TaskContext) -> Findings:
         return Findings(failure=f"Fewer than two pairs have a {METRICS[metric].title}.")
     ends = {"best": scored[0], "worst": scored[-1]}
     roles = pd.Series(list(ends), index=list(ends.values()), dtype="str")
-    sizes = {"numeric": len(numeric), "pairs": comb(len(numeric), 2), "columns": features.shape[1]}
+    sizes = {"pairs": comb(len(numeric), 2), "columns": features.shape[1]}
     found = Findings(
         tables={"feature_pairs": table.assign(role=roles).reset_index(drop=True)},
         facts=sample.facts | sizes,

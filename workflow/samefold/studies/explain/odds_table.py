@@ -45,7 +45,9 @@ def blocks(
     listed = table.loc[
         weight.sort_values(ascending=False, kind="stable").index[:most].sort_values()
     ]
-    columns = _columns(listed, found.facts, title, is_binary=table["class"].nunique() == 1)
+    if listed["log_odds"][is_term].isna().all():
+        return _own_alone(listed, found.facts, title, len(table))
+    columns = _columns(listed, found.facts, title)
     caption = sentences(
         _which_fit(found.facts, title),
         _reading(listed),
@@ -55,14 +57,44 @@ def blocks(
         _few_rows(found.facts),
         task.settings["may_calibrate"]
         and "Any calibration of the model is not part of this table.",
-        len(listed) < len(table)
-        and f"These are {len(listed)} of {len(table):,} rows, those that weigh most in the model.",
-        *(f"A dash: {note}" for note in listed["note"].dropna().unique()),
+        _shortened(listed, len(table)),
+        *(
+            f"Why there is a dash: {note[0].lower()}{note[1:]}"
+            for note in listed["note"].dropna().unique()
+        ),
     )
+    lead = f"Odds ratios from an unpenalised regression on the features of {title}."
+    return [Paragraph(sentences(lead, _example(listed))), _table(columns, caption)]
+
+
+def _own_alone(table: pd.DataFrame, facts: dict[str, Any], title: str, rows: int) -> list[Leaf]:
+    """Where the unpenalised fit has no ratio at all, its columns would hold only dashes."""
+    columns = _columns(table.assign(log_odds=table["own"]), facts | {"is_ordinary": True}, title)
+    lead = sentences(
+        f"The odds ratios of {title}. They have no intervals, as those need an unpenalised fit.",
+        *table["note"].dropna().unique(),
+    )
+    caption = sentences(
+        on_whole_fit(facts),
+        not facts["converged"] and "The fit did not converge, so the ratios are unreliable.",
+        _reading(table),
+        _unlisted(facts),
+        _shortened(table, rows),
+    )
+    kept = {
+        name: cells for name, cells in columns.items() if name not in ("95% interval", "p-value")
+    }
+    return [Paragraph(lead), _table(kept, caption)]
+
+
+def _table(columns: dict[str, list[str]], caption: str) -> Table:
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
-    words = 2 if "Class" in columns else 1
-    lead = sentences(f"Unpenalised odds ratios, for the features of {title}.", _example(listed))
-    return [Paragraph(lead), Table(list(columns), rows, caption, words)]
+    return Table(list(columns), rows, caption, 2 if "Class" in columns else 1)
+
+
+def _shortened(listed: pd.DataFrame, rows: int) -> str:
+    text = f"These are {len(listed)} of {rows:,} rows, those that weigh most in the model."
+    return text * (len(listed) < rows)
 
 
 def ratio_text(log_odds: float) -> str:
@@ -93,16 +125,14 @@ def _below_baseline(verdict: Verdict, model: str) -> str | None:
     )
 
 
-def _columns(
-    table: pd.DataFrame, facts: dict[str, Any], title: str, is_binary: bool
-) -> dict[str, list[str]]:
+def _columns(table: pd.DataFrame, facts: dict[str, Any], title: str) -> dict[str, list[str]]:
     rows = table.to_dict("records")
     columns = {"Term": [_term(row) for row in rows]}
-    if not is_binary:
+    if table["class"].nunique() > 1:
         columns["Class"] = list(table["class"])
     columns["Odds ratio"] = [ratio_text(row["log_odds"]) for row in rows]
     columns["95% interval"] = [_interval(row["ci_low"], row["ci_high"]) for row in rows]
-    columns["p"] = [p_value(row["p_value"]) for row in rows]
+    columns["p-value"] = [p_value(row["p_value"]) for row in rows]
     per_deviation = (table["log_odds"] * table["standard_deviation"]).map(ratio_text)
     if (is_number := table["level"].isna() & table["standard_deviation"].notna()).any():
         columns["Per SD"] = list(per_deviation.where(is_number, ""))
@@ -153,7 +183,7 @@ def _unlisted(facts: dict[str, Any]) -> str:
         waves
         and f"Both fits allow for the cycles of {waves}, such as the season or the weekday, which "
         "have no single ratio.",
-        with_rare and f"The rare levels of {with_rare} are in the fit, but are not listed.",
+        with_rare and f"The rare categories of {with_rare} are in the fit, but are not listed.",
     )
 
 
@@ -161,9 +191,10 @@ def _reading(table: pd.DataFrame) -> str:
     classes = table["class"].unique()
     subject = quoted(classes[0]) if len(classes) == 1 else "the class"
     return (
-        f"A ratio is the factor on the odds of {subject} against {quoted(table['against'].iloc[0])}"
-        ", with the other features held fixed: 1 is no effect, and none shows a cause. The "
-        "intercept is those odds with every number at 0 and every most frequent level."
+        f"A ratio multiplies the odds of {subject} against {quoted(table['against'].iloc[0])}, "
+        "with the other features held fixed. A ratio of 1 is no effect, and no ratio proves a "
+        "cause. The intercept is the odds when every number is 0 and every category is the most "
+        "frequent one."
     )
 
 
@@ -196,12 +227,12 @@ def _example(table: pd.DataFrame) -> str | None:
     step = 1.0
     if pd.isna(item["level"]) and item["standard_deviation"] < SMALL_SPREAD:
         step = 10 ** floor(log10(item["standard_deviation"]))
-    change = f"{'one unit' if step == 1 else number(step)} more of {quoted(item['feature'])}"
+    change = f"a rise of {number(step)} in {quoted(item['feature'])}"
     if not pd.isna(item["level"]):
         level, usual, feature = map(quoted, item[["level", "reference", "feature"]])
         change = f"{level} in place of {usual} as {feature}"
     return (
-        f"The strongest whose interval excludes 1: {change} multiplies the odds of "
+        f"The strongest clear effect is that {change} multiplies the odds of "
         f"{quoted(item['class'])} against {quoted(item['against'])} by "
         f"{ratio_text(step * item['log_odds'])}."
     )

@@ -26,8 +26,10 @@ def answer(curves: Curves, margin: float, final: str | None = None) -> str:
     subject = f"At {rows} training rows, more" if is_sampled else "More"
     verdict = {
         RISING: f"{subject} rows would probably help.",
-        LEVEL: f"{subject} rows are unlikely to help: the gain is at most {number(margin)}.",
-        UNCLEAR: f"{subject} rows may or may not help: the last gain is within the noise.",
+        LEVEL: f"{subject} rows are unlikely to help: the last doubling gained at most "
+        f"{number(margin)}.",
+        UNCLEAR: f"{subject} rows may or may not help: the gain from the last doubling is too "
+        "uncertain.",
         FALLING: f"{subject} rows of the same kind are unlikely to help: the score got worse.",
         UNKNOWN: f"{subject} rows may or may not help: there is no score on half of the rows.",
     }[str(gain["trend"])]
@@ -36,7 +38,7 @@ def answer(curves: Curves, margin: float, final: str | None = None) -> str:
         if final
         else ", which leads over the last two sizes" * (len(curves) > 1)
     )
-    text = f"{verdict} This goes by {leader}{why}."
+    text = f"{verdict} That is for {leader}{why}."
     if gain["trend"] != UNKNOWN:
         size = score(abs(gain["gain"]))
         change = f"{'improved' if gain['gain'] > 0 else 'got worse'} by {size}"
@@ -59,16 +61,17 @@ def of_curves(curves: Curves) -> str:
     if len(curves) > 1:
         sentences += [
             f"With {points['rows'].iloc[0]:,.0f} rows the best test score is "
-            f"{score(points['test'][best[0]])}, of {listing(best, 3)}."
+            f"{score(points['test'][best[0]])} ({listing(best, 3)})."
             for points in (first, last)
             if (best := _best(points))
         ]
     gaps = (_sign(last) * (last["train"] - last["test"])).dropna()
     if len(gaps) and gaps.max() > 0:
         widest = listing(gaps.index[gaps.map(score) == score(gaps.max())], 3)
-        whose = f"widest for {widest}, with " if len(gaps) > 1 else ""
+        whose, widest = ("up to ", f" ({widest})") if len(gaps) > 1 else ("", "")
         sentences.append(
-            f"Look at the gap between the lines: at the right end it is {whose}{score(gaps.max())}."
+            "At the right end, the training score is ahead of the test score by "
+            f"{whose}{score(gaps.max())}{widest}."
         )
     else:
         sentences.append("At the right end, no training score is ahead of its test score.")
@@ -84,19 +87,20 @@ def of_curves(curves: Curves) -> str:
 
 def of_gains(curves: Curves, margin: float) -> str:
     gains = _points(curves, 0, "learning_gain")
+    small = number(margin)
     phrases = {
-        RISING: "Still improving",
-        LEVEL: f"Level, with a gain of at most {number(margin)} (`margin`, the grey strip)",
-        FALLING: "Worse with more rows",
-        UNCLEAR: "Too noisy to tell",
+        RISING: "The interval lies above 0, so more rows helped",
+        LEVEL: f"The interval ends below {small}, so more rows gained little or nothing",
+        FALLING: "The interval lies below 0, so more rows did harm",
+        UNCLEAR: f"The interval holds both 0 and {small}, so more rows may or may not have helped",
         UNKNOWN: "Not measured",
     }
     sentences = [
-        "Look for intervals wholly to the right of 0. A further doubling usually gains less than "
-        "the last."
+        "Each dot is what a model gained from twice as many training rows. The grey strip marks "
+        "gains too small to matter. A further doubling usually gains less than the last."
     ]
     if len(gains) > 1 and gains["trend"].isin([RISING, FALLING]).sum() == 1:
-        sentences.append("Among several models, a single one can miss 0 by chance.")
+        sentences.append("Among several models, one interval can exclude 0 by chance.")
     for trend, phrase in phrases.items():
         if titles := list(gains.index[gains["trend"] == trend]):
             is_all = len(titles) == len(gains) > 1

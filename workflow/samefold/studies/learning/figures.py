@@ -22,9 +22,10 @@ COLUMNS = 3
 MOST_TICKS = 4
 TITLE_LINE = 19
 GUIDE = (
-    "Each model is fitted on ever more of the training rows, and always tested on the same rows. "
-    "A test score that is still improving at the right end asks for more data. Where training and "
-    "test scores have met, more rows will do little, and only another model or better features can."
+    "Each model is trained on more and more rows, and always tested on the same rows. If its "
+    "test score is still improving at the right end, more data would probably help. Where "
+    "training and test scores have met, more rows will do little, and only another model or "
+    "better features can."
 )
 
 
@@ -46,11 +47,11 @@ def _of_dataset(view: StudyView) -> list[Block]:
     roles = view.leaders().items()
     text = sentences(
         *(f"{view.title(name)} is the {role} model." for name, role in roles if name in curves),
-        how_measured(facts, "learning"),
+        how_measured(facts),
         "A smaller training set keeps the latest rows."
         if facts["method"] == "time"
         else facts["is_grouped"] and "A smaller training set has fewer groups.",
-        left_out and f"Not run: {listing(left_out)} (`models` in `learning`).",
+        left_out and f"These have no curve: {listing(left_out)}.",
     )
     figures = [
         _curves(view, curves, captions.of_curves(titled)),

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isnan
-from statistics import median
 
 from samefold.drawing.blocks import Block, Details, Heading, Paragraph
 from samefold.drawing.numbers import NONE, decimals, number, seconds, sentences
 from samefold.messages import counted
-from samefold.studies.strengths import problems, speed
+from samefold.studies.strengths import problems
 from samefold.studies.strengths.cells import Measured
 from samefold.studies.strengths.experiments import CALIBRATION_BINS, LARGER_ROWS, MIMIC_LEAVES
 from samefold.studies.strengths.properties import GROWS_WITH_ROWS, PROPERTIES
@@ -22,16 +21,23 @@ BASIS = (
 CLEAN_TABLE = (
     f"The clean table has two equally large Gaussian classes, {len(problems.SHIFTS)} independent "
     f"columns and {problems.TRAINING_ROWS} training rows. A loss is the accuracy on it less that "
-    f"on a spoiled copy, in percentage points, on {problems.NEW_ROWS:,} new rows; a negative loss "
-    "is a gain. An experiment is repeated on fresh tables until its rating is clear "
-    "(`strengths: {repeats: ...}` is the limit), and the mean is shown. A tuned model is tuned "
-    "once, on the clean table. Class weights, operating points, `features` and `select` are left "
-    "out."
+    f"on a harder copy, in percentage points, on {problems.NEW_ROWS:,} new rows; a negative loss "
+    "is a gain. An experiment is repeated on fresh tables until its rating is clear or a limit "
+    "is reached, and the mean is shown. A tuned model is tuned once, on the clean table. Class "
+    "weights, thresholds and feature selection are left out."
 )
+TITLES = {
+    "explanatory_value": "Easy to explain",
+    "concise_representation": "Small size",
+    "scoring": "Good probabilities",
+    "missing_features": "Missing values",
+    "label_noise": "Wrong labels",
+    "predict_speed": "Prediction speed",
+}
 HEADINGS = dict.fromkeys(PROPERTIES, "points lost") | {
-    "explanatory_value": "mimicked, a proxy",
-    "concise_representation": "size, growth",
-    "scoring": "points off",
+    "explanatory_value": "share that simple rules imitate",
+    "concise_representation": "size, and growth with 4× the rows",
+    "scoring": "error in points",
     "fit_speed": f"time for {COMPARED_ROWS:,} rows",
     "predict_speed": f"time for {PREDICTED_ROWS:,} rows",
 }
@@ -39,11 +45,11 @@ EXPERIMENTS = {
     "explanatory_value": (
         "The model learns a curved boundary. The value is the share of its answers on new rows "
         f"that a tree of {MIMIC_LEAVES} leaves or a linear formula reproduces, whichever does "
-        "better. This is a proxy: it shows that a short explanation exists, not that a person "
+        "better. It shows that a short explanation exists, not that a person "
         "can read the model."
     ),
     "concise_representation": (
-        f"The pickled model's size after {LARGER_ROWS:,} rows, and the factor by which it grew "
+        f"The saved model's size after {LARGER_ROWS:,} rows, and the factor by which it grew "
         f"from {problems.TRAINING_ROWS} rows. Growth of ×{GROWS_WITH_ROWS} or more lowers the "
         "rating by one step."
     ),
@@ -52,12 +58,12 @@ EXPERIMENTS = {
         f"{CALIBRATION_BINS} bins of the stated one. A model without probabilities is rated −."
     ),
     "categorical_features": (
-        f"Each column becomes text with {problems.LEVELS} unordered levels, which the pipeline "
+        f"Each column becomes text with {problems.LEVELS} unordered categories, which the pipeline "
         "one-hot encodes."
     ),
     "missing_features": (
         f"{problems.BLANK_WHEN_HIGH:.0%} of the high values and {problems.BLANK_WHEN_LOW:.0%} of "
-        "the low ones are blanked, and the pipeline fills in the median. What the best possible "
+        "the low ones are removed, and the pipeline fills in the median. What the best possible "
         "classifier loses too is not counted."
     ),
     "correlated_features": f"{problems.COPIES} near copies of the weakest column are added.",
@@ -69,20 +75,16 @@ EXPERIMENTS = {
     ),
     "label_noise": f"{problems.FLIPPED:.0%} of the training rows get the wrong class.",
     "fit_speed": (
-        f"The time to prepare and fit {COMPARED_ROWS:,} rows of moons, tuning included. It is "
-        "rated as a multiple of the time to grow one full decision tree on "
-        f"{speed.REFERENCE_ROWS:,} rows of {problems.TANGLED_COLUMNS} columns."
+        f"The time to prepare and fit {COMPARED_ROWS:,} rows of moons on this machine, with any "
+        "tuning."
     ),
-    "predict_speed": (
-        f"The time to prepare and classify {PREDICTED_ROWS:,} new rows, rated as a multiple of "
-        "that same time."
-    ),
+    "predict_speed": f"The time to prepare and classify {PREDICTED_ROWS:,} new rows.",
 }
 # What each experiment sees that a general opinion of a family may not, and the other way round.
 SCOPE = {
     "explanatory_value": (
-        "The proxy rewards a simple boundary, whatever the model looks like inside: a linear "
-        "model is mimicked almost perfectly, and any model gains from learning little detail."
+        "The experiment rewards a simple boundary, whatever the model looks like inside: a linear "
+        "model is imitated almost perfectly, and any model gains from learning little detail."
     ),
     "concise_representation": (
         "The experiment counts bytes on a narrow table, not whether the stored numbers mean "
@@ -93,8 +95,9 @@ SCOPE = {
         "score. Vote shares can be right on average, and a close fit makes a model too sure."
     ),
     "categorical_features": (
-        "Every model here gets one-hot columns, so none has to handle levels itself. That helps "
-        "models that compute with numbers, and makes a tree ask about one level at a time."
+        "Every model here gets one-hot columns, so none has to handle categories itself. That "
+        "helps models that compute with numbers, and makes a tree ask about one category at a "
+        "time."
     ),
     "missing_features": (
         "Every model here gets the median for a missing value, so none has to handle them itself. "
@@ -128,15 +131,13 @@ class Rated(Measured):
             return "none"
         if self.unit == "kB":
             return f"{size(self.value)}, ×{self.parts['growth']:.1f}"
-        if self.unit == "×":
-            return seconds(self.parts["seconds"])
+        if self.unit == "ms":
+            return seconds(_rough(self.value) / 1000)
         return decimals(self.value, 1) + "%" * (self.unit == "%")
 
 
-def experiment_blocks(results: Sequence[Rated]) -> list[Paragraph]:
+def experiment_blocks() -> list[Paragraph]:
     texts = [f"{title_of(name)}. {EXPERIMENTS[name]} {cut_offs(name)}" for name in PROPERTIES]
-    if times := [item.parts["reference_seconds"] for item in results if "seconds" in item.parts]:
-        texts.append(f"On this machine, 1× was about {seconds(_rough(median(times)))}.")
     return [Paragraph(text) for text in (CLEAN_TABLE, *texts)]
 
 
@@ -181,11 +182,13 @@ def _evidence(result: Rated) -> str:
             + (", so it grows with the rows." if parts["growth"] >= GROWS_WITH_ROWS else ".")
         )
     if result.name == "scoring":
-        return f"Its probabilities are {result.shown} points from the true ones on average."
+        return (
+            f"Its probabilities are {result.shown} percentage points from the true ones on average."
+        )
     text = f"Its accuracy goes from {part['before']}% to {part['after']}%"
     unaided = "" if part.get("unaided") == NONE else f"got {part.get('unaided')}% in one try."
     if result.name == "categorical_features":
-        as_numbers = unaided and f"With the levels as arbitrary numbers, it {unaided}"
+        as_numbers = unaided and f"With the categories as arbitrary numbers, it {unaided}"
         return sentences(f"{text} with one-hot columns.", as_numbers)
     if result.name == "missing_features":
         return (
@@ -201,7 +204,7 @@ def _evidence(result: Rated) -> str:
 
 
 def title_of(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    return TITLES.get(name) or name.replace("_", " ").capitalize()
 
 
 def sign(rating: str | None) -> str:

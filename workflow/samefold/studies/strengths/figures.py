@@ -6,7 +6,6 @@ from typing import Any
 from samefold.drawing.blocks import Block, Cell, Details, Heading, Overview, Paragraph, Table, Tone
 from samefold.drawing.numbers import capitalised, sentences
 from samefold.drawing.palette import model_cell
-from samefold.drawing.speed import fastest_and_slowest
 from samefold.messages import counted, listing
 from samefold.studies.strengths import captions
 from samefold.studies.strengths.captions import Rated, sign, title_of
@@ -15,7 +14,7 @@ from samefold.studies.strengths.textbook import AUTHOR, CREDIT, FAMILIES, RATED_
 from samefold.studies.view import StudyView
 
 TONES: dict[str | None, Tone] = {"+": "good", "0": "", "-": "bad", None: "muted"}
-BORDERLINE = "* marks a rating so near a cut-off that another seed may change it."
+BORDERLINE = "* marks a rating so near a cut-off that another run may change it."
 UNSCALED = "Unscaled features are measured with the usual standardising switched off."
 
 
@@ -34,7 +33,7 @@ def draw(view: StudyView) -> list[Block]:
         _table(view, results, beyond, sentences(UNSCALED, *_extremes(results))),
         *_notes(results),
         *lost.failure_notes(),
-        Details("The experiments and their cut-offs", captions.experiment_blocks(results)),
+        Details("The experiments and their cut-offs", captions.experiment_blocks()),
         *captions.disagreement_blocks(results),
         *(_textbook_table() if view.is_demonstration else []),
     ]
@@ -79,7 +78,7 @@ def _cell(result: Rated) -> Cell:
 
 
 def _agreement(results: Sequence[Rated]) -> str:
-    source = f"Under a rating stands the one that the model's family gets in {CREDIT}."
+    source = f"Under each rating is the one that the model's family gets in {CREDIT}."
     both = [result for result in results if result.rating and result.textbook]
     if not both:
         return f"None of these ratings has one to compare with in {CREDIT}."
@@ -96,11 +95,10 @@ def _extremes(results: Sequence[Rated]) -> Iterator[str]:
         if weak := [item for item in results if item.name == name and item.rating == "-"]:
             worst = max(weak, key=lambda item: item.value)
             who = listing(item.title for item in weak if item.shown == worst.shown)
-            yield f"The largest loss to {title_of(name).lower()} is {worst.shown} points, of {who}."
-    for name, work in (("fit_speed", "to fit"), ("predict_speed", "to classify")):
-        timed = (item for item in results if item.name == name and item.rating)
-        if times := {item.title: item.parts["seconds"] for item in timed}:
-            yield fastest_and_slowest(times, work)
+            yield (
+                f"The most accuracy is lost to {title_of(name).lower()} by {who} ({worst.shown} "
+                "points)."
+            )
 
 
 def _notes(results: Sequence[Rated]) -> list[Paragraph]:

@@ -26,8 +26,12 @@ class Property:
     def higher_is_better(self) -> bool:
         return self.good > self.bad
 
+    def as_shown(self, value: float) -> float:
+        return float(f"{value:.2g}" if self.is_ratio else f"{value:.1f}")
+
     def rating(self, value: float) -> str:
-        sign = 1 if self.higher_is_better else -1
+        """Of the digits that are shown, so that a reader can check it against the cut-offs."""
+        sign, value = 1 if self.higher_is_better else -1, self.as_shown(value)
         if sign * value >= sign * self.good:
             return "+"
         return "-" if sign * value <= sign * self.bad else "0"
@@ -48,6 +52,6 @@ PROPERTIES = {
     "irrelevant_features": Property("points", 3, 7, 0.75),
     "unscaled_features": Property("points", 3, 7, 0.75),
     "label_noise": Property("points", 3.5, 7, 0.75),
-    "fit_speed": Property("×", 6, 17, 0.3, is_ratio=True),
-    "predict_speed": Property("×", 0.6, 1.6, 0.3, is_ratio=True),
+    "fit_speed": Property("ms", 25, 75, 0.3, is_ratio=True),
+    "predict_speed": Property("ms", 3, 8, 0.3, is_ratio=True),
 }

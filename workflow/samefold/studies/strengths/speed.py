@@ -1,20 +1,12 @@
-"""Rate a model's times against a reference fit, so that the machine's speed cancels out."""
-
-from functools import partial
-from timeit import repeat
-
-import numpy as np
-from sklearn.tree import DecisionTreeClassifier
+"""Rate a model's times."""
 
 from samefold.messages import reason_for
 from samefold.studies.context import Findings, TaskContext
-from samefold.studies.strengths import problems
 from samefold.studies.strengths.cells import UNFINISHED, Measured, findings_of
 from samefold.studies.strengths.properties import PROPERTIES
 from samefold.studies.timing.stopwatch import COMPARED_ROWS, Times, measure
 
 SPEEDS = ("fit_speed", "predict_speed")
-REFERENCE_ROWS = 1000
 
 
 def speed(context: TaskContext) -> Findings:
@@ -29,24 +21,15 @@ def rated_speed(context: TaskContext) -> tuple[Findings, Times | None]:
             times = measure(context.recipe, COMPARED_ROWS)
     except (Exception, SystemExit) as error:  # A user's estimator may raise anything.
         return findings_of(model, dict.fromkeys(SPEEDS, Measured(note=reason_for(error)))), None
-    reference = _reference_seconds()
-    cells = {name: _rated(name, own, reference) for name, own in zip(SPEEDS, times, strict=True)}
-    return findings_of(model, cells), times
+    return findings_of(model, dict(zip(SPEEDS, map(_rated, SPEEDS, times), strict=True))), times
 
 
-def _reference_seconds() -> float:
-    problem = problems.tangled(np.random.default_rng(0), REFERENCE_ROWS)
-    values, target = problem.features.to_numpy()[problem.training], problem.target[problem.training]
-    grow = partial(DecisionTreeClassifier(random_state=0).fit, values, target)
-    return min(repeat(grow, number=1, repeat=3))
-
-
-def _rated(name: str, seconds: float, reference: float) -> Measured:
-    ratio = seconds / reference
+def _rated(name: str, seconds: float) -> Measured:
+    rated, value = PROPERTIES[name], 1000 * seconds
     return Measured(
-        value=ratio,
-        rating=PROPERTIES[name].rating(ratio),
+        value=value,
+        rating=rated.rating(value),
         repeats=1,
-        borderline=PROPERTIES[name].is_borderline(ratio),
-        parts={"seconds": seconds, "reference_seconds": reference},
+        borderline=rated.is_borderline(value),
+        parts={"seconds": seconds},
     )

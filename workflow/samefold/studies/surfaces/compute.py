@@ -76,7 +76,7 @@ def surface(context: TaskContext) -> Findings:
 
 
 def drawn_pair(dataset: Dataset, named: Sequence[str], seed: int) -> list[str] | None:
-    """The named columns, or else the two that together best separate the classes' means."""
+    """The named columns, or else the pair with the least Wilks' lambda."""
     numeric = dataset.names("numeric")
     if named:
         return find_columns(named, numeric, "surface_features")

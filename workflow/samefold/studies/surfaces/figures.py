@@ -1,22 +1,34 @@
 """Each data set's decision surfaces, and for the overview a few that differ."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 
+import matplotlib.figure
 import numpy as np
 
+from samefold.drawing.axes import class_key
 from samefold.drawing.blocks import Block, Figure, Gallery, Heading, Leaf, Overview, Paragraph
+from samefold.drawing.labels import labels
 from samefold.drawing.numbers import sentences
 from samefold.messages import listing, quoted
 from samefold.studies.surfaces.compute import GRID, ONLY, Surface, surfaces_in
 from samefold.studies.surfaces.painting import edges
-from samefold.studies.surfaces.planes import SHADING, plane_axes, plane_tile, rows_drawn
+from samefold.studies.surfaces.planes import (
+    SHADING,
+    key_of,
+    plane_axes,
+    plane_grid,
+    plane_tile,
+    rows_drawn,
+)
 from samefold.studies.view import StudyView
 
-SIDE = 2.5
+SIDE, COLUMNS, LONGEST_TITLE = 2.5, 4, 32
 # In the overview. Beside the tile with the key, they fill one row of the page, or two.
 MOST_DATASETS, MODELS_IN_A_ROW, MODELS_IN_TWO_ROWS = 3, 3, 7
 GUIDE = (
-    "Look for a boundary that follows the shape of the data; islands around single points are "
+    "A good boundary follows the shape of the data. Islands around single points are a sign of "
     "overfitting."
 )
 
@@ -34,6 +46,9 @@ def draw(view: StudyView) -> list[Block]:
         tiles = {model: _tile(part, model, surfaces[model], roles) for model in surfaces}
         caption = sentences(_refitted(part), _provenance(part))
         blocks += [Heading(str(part.dataset)), Gallery([key, *tiles.values()], "tile", caption)]
+        across, up = map(quoted, next(iter(surfaces.values())).features)
+        title = sentences(f"Decision surfaces: {across} runs across and {up} up.", _refitted(part))
+        part.offer(partial(_all_in_one, part, surfaces), "surfaces", title)
         most = MODELS_IN_A_ROW if len(parts) > 1 else MODELS_IN_TWO_ROWS
         chosen = [tiles[model] for model in _varied(surfaces, list(roles), most)]
         overview.append(Gallery([key, *chosen], "tile", _refitted(part)))
@@ -56,7 +71,7 @@ def _varied(surfaces: Mapping[str, Surface], first: list[str], most: int) -> lis
 
 
 def _key(view: StudyView, surface: Surface) -> Figure:
-    """The scales and the classes, which the surfaces have no room for."""
+    """The rows alone, and the classes, which the surfaces have no room for."""
     axes = plane_axes(surface, view.settings.points, SIDE - 0.2, SIDE, is_shaded=False)
     alt = f"The axes and classes of {view.dataset}"
     return view.finish(axes, "plane", str(view.dataset), alt=alt)
@@ -66,7 +81,16 @@ def _tile(view: StudyView, model: str, surface: Surface, roles: Mapping[str, str
     figure, title = plane_tile(surface, view.settings.points, SIDE), view.title(model)
     alt = f"The decision surface of {title} on {view.dataset}"
     role = f"The {roles[model]} model" if model in roles else ""
-    return view.finish(figure, "surfaces", title, role, alt, model)
+    return replace(view.finish(figure, "surfaces", title, role, alt, model), key=key_of(surface))
+
+
+def _all_in_one(view: StudyView, surfaces: Mapping[str, Surface]) -> matplotlib.figure.Figure:
+    titles, first = labels(map(view.title, surfaces), LONGEST_TITLE), next(iter(surfaces.values()))
+    cells = [([title], surface) for title, surface in zip(titles, surfaces.values(), strict=True)]
+    columns = min(len(cells), COLUMNS)
+    grid = plane_grid(cells, view.settings.points, columns, columns * SIDE)
+    class_key(grid, first.classes, 6)
+    return grid
 
 
 def _refitted(view: StudyView) -> str:
@@ -90,7 +114,8 @@ def _provenance(view: StudyView) -> str:
     return sentences(
         facts["columns"] > 2
         and not facts["is_named"]
-        and "On that pair the class means lie furthest apart.",
+        and "Of the pairs that were tried, it has the least spread within the classes, relative to "
+        "its whole spread (Wilks' lambda).",
         f"Fitted on a sample of {surface.fitted_rows:,} of the {facts['rows']:,} rows."
         if surface.fitted_rows < facts["rows"]
         else f"Fitted on all {facts['rows']:,} rows.",

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from math import ceil
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, TransformedBbox
 
-from samefold.drawing.axes import class_key, new_axes, new_figure
+from samefold.drawing.axes import MOST_IN_KEY, class_key, new_axes, new_figure
 from samefold.drawing.labels import labels
+from samefold.drawing.palette import SIGNS, class_colour
 from samefold.drawing.rasters import Picture
 from samefold.studies.surfaces.compute import Surface
 from samefold.studies.surfaces.painting import painted, points_alone
@@ -16,7 +19,10 @@ from samefold.studies.surfaces.painting import painted, points_alone
 PIXELS_PER_INCH = 220
 # Inches.
 PLANE_HEIGHT, TEXT_LINE, LETTER = 1.85, 0.17, 0.08
-SHADING = "Colour is the predicted class, paler where the model is unsure, and black its boundary."
+SHADING = (
+    "The colour shows the predicted class, and is paler where the model is unsure. The black line "
+    "is the boundary between the classes."
+)
 
 
 def plane_grid(
@@ -42,13 +48,37 @@ def plane_grid(
 
 
 def plane_tile(surface: Surface, shows_points: bool, side: float) -> Figure:
-    """A square with the features' names, and no scales."""
-    figure, edge = new_figure(side, side), TEXT_LINE / side
+    """A square with the features' names and their scales, which are text without axes."""
+    figure, line = new_figure(side, side), TEXT_LINE / side
+    edge = 1.75 * line
     _place(figure, (edge, edge, 1 - edge, 1 - edge), surface, shows_points)
     first, second = labels(surface.features, int(side / LETTER))
     figure.text((1 + edge) / 2, 0, first, size=8, ha="center", va="bottom")
     figure.text(0, (1 + edge) / 2, second, size=8, rotation=90, va="center")
+    style: dict[str, Any] = {"size": 7, "color": "#555555", "ha": "center", "va": "center"}
+    for share, text in _ticks(*surface.extent[:2]):
+        figure.text(edge + share * (1 - edge), 1.3 * line, text, **style)
+    for share, text in _ticks(*surface.extent[2:]):
+        figure.text(1.35 * line, edge + share * (1 - edge), text, rotation=90, **style)
     return figure
+
+
+def _ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """Round numbers that are clear of the corners, after their shares of the way."""
+    shares = {
+        at: (at - low) / (high - low)
+        for at in MaxNLocator(5, steps=[1, 2, 5]).tick_values(low, high)
+    }
+    return [
+        (share, f"{at:z.6g}".replace("-", "−"))
+        for at, share in shares.items()
+        if 0.05 < share < 0.95
+    ]
+
+
+def key_of(surface: Surface) -> list[tuple[str, str, str]]:
+    classes = enumerate(surface.classes[:MOST_IN_KEY])
+    return [(name, class_colour(code), SIGNS[code % len(SIGNS)]) for code, name in classes]
 
 
 def plane_axes(

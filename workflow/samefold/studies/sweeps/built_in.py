@@ -39,8 +39,8 @@ class BuiltIn:
     model: ModelSpec
     explanation: str
     steps: Steps
-    steps_on_four: Steps = field(default_factory=dict)
-    """Where they differ from those on two classes."""
+    on_generated: dict[int, Steps] = field(default_factory=dict)
+    """By the number of classes, where they differ from those on a user's table."""
     sources: tuple[Source, Source] = USUAL
     is_cheap: bool = False
     """Cheap sweeps run on a user's table unasked."""
@@ -91,16 +91,17 @@ RANDOM_SPLITS = ModelSpec(
 _PERCEPTRON = textbook("mlp", solver="lbfgs", alpha=0.03, max_iter=3000, tol=3e-4)
 _K_ON_TWO = _steps("n_neighbors", "k = {}", 1, 3, 5, 10)
 _K_ON_FOUR = _steps("n_neighbors", "k = {}", 1, 3, 10, 25)
+_NO_LIMIT: Steps = {"No limit": {"max_depth": None}}
 
 _NEIGHBOURS = (
     BuiltIn(
         "k",
         "k, with Euclidean distance",
         textbook("knn", metric="euclidean"),
-        "The k nearest training rows vote. With k = 1 every row rules its own patch; a larger k "
-        "outvotes single rows.",
+        "A new row gets the class that most of its k nearest training rows have. With k = 1, every "
+        "training row has a patch of its own. A larger k smooths the boundary.",
         _K_ON_TWO,
-        _K_ON_FOUR,
+        dict.fromkeys((2, 4), _K_ON_TWO | _steps("n_neighbors", "k = {}", 25, 100)),
         follows_lecture=True,
         is_cheap=True,
     ),
@@ -111,7 +112,7 @@ _NEIGHBOURS = (
         "City-block distance adds up the differences along the axes, so the borders between "
         "patches run along the axes and the diagonals.",
         _K_ON_TWO,
-        _K_ON_FOUR,
+        {4: _K_ON_FOUR},
         follows_lecture=True,
     ),
 )
@@ -120,8 +121,9 @@ _SVM = (
         "C",
         "C of the linear SVM",
         textbook("svm_linear"),
-        "C is the price of a row inside the margin or beyond it. The higher the price, the "
-        "narrower the margin and the fewer rows hold it up as support vectors.",
+        "An SVM looks for the widest strip between the classes, called the margin. C is the cost "
+        "of a row that lies inside the strip or on its wrong side. A higher C gives a narrower "
+        "margin, which depends on fewer rows: the support vectors.",
         _steps("C", "C = {}", 0.1, 1, 10, 100),
         sources=SPARSE,
         follows_lecture=True,
@@ -145,9 +147,11 @@ _TREE = (
         "depth",
         "The tree's depth",
         textbook("decision_tree"),
-        "Each level can cut every box in two along one axis. Without a limit, the tree goes on "
-        "until it cannot separate the training rows any further.",
-        _steps("max_depth", "Depth {}", 1, 2, 5) | {"No limit": {"max_depth": None}},
+        "A tree splits the rows by one question at a time, and its depth is the most questions "
+        "that it may ask of a row. Without a limit, it goes on until it cannot separate the "
+        "training rows any further.",
+        _steps("max_depth", "Depth {}", 1, 2, 5) | _NO_LIMIT,
+        dict.fromkeys((2, 4), _steps("max_depth", "Depth {}", 1, 2, 3, 5, 7) | _NO_LIMIT),
         is_cheap=True,
     ),
 )
@@ -156,28 +160,27 @@ _FOREST = (
         "trees",
         "The number of trees",
         textbook("random_forest"),
-        "Each tree grows on its own resample of the rows, and the forest averages them. More "
-        "trees smooth the scores.",
+        "Each tree is trained on its own random sample of the rows, and the forest averages their "
+        "answers. More trees give smoother probabilities.",
         {"1 tree": {"n_estimators": 1}} | _steps("n_estimators", "{} trees", 5, 25, 100),
     ),
     BuiltIn(
         "candidate_features",
         "Candidate features",
         textbook("random_forest"),
-        "A node picks its split among `max_features` random features. Two features leave just "
-        "two settings, and with both on offer the forest is plain bagging.",
+        "Each split may choose only among a few random features, which makes the trees differ. "
+        "If all features are on offer, the forest is the same as bagged trees.",
         {"1 feature": {"max_features": 1}, "All features": {"max_features": None}},
     ),
     BuiltIn(
         "candidate_splits",
         "Most nodes and candidate splits",
         RANDOM_SPLITS,
-        "Each of 100 trees has at most so many splitting nodes (`max_leaf_nodes` is one more), "
-        "and a node takes the best of so many random splits. A random forest has no such "
-        "setting, as it tries every threshold. These are extra trees on eight copies of each "
-        "feature, where `max_features` counts the random splits.",
+        "Each of 100 trees may split only a few times (its nodes), and each node takes the best "
+        "of a few random splits (its candidates). These are extra trees, as a random forest "
+        "tries every possible split.",
         _limited((5, 1), (5, 3), (5, 8)),
-        _limited((4, 3), (10, 3), (10, 8)),
+        {4: _limited((4, 3), (10, 3), (10, 8))},
         needs_plane=True,
         follows_lecture=True,
     ),
@@ -187,7 +190,8 @@ _NETWORK = (
         "layers",
         "Hidden layers",
         _PERCEPTRON,
-        "Each ReLU unit can add a bend to the boundary, and a second layer combines the bends.",
+        "A neural network is made of layers of simple units. Each unit can add a bend to the "
+        "boundary, and a second layer combines the bends.",
         {
             "2 units": {"hidden_layer_sizes": [2]},
             "8 units": {"hidden_layer_sizes": [8]},

@@ -26,7 +26,10 @@ def guide(found: Findings, shows_points: bool) -> str:
         text += " Thin lines are the edges of the margin"
         text += ", and rings mark the support vectors." if shows_points else "."
         return f"{text} Look at how the margin narrows as C grows."
-    return f"{text} Look for a boundary that bends to single rows while the test score suffers."
+    return (
+        f"{text} Where the boundary bends around single rows and the test score falls, the model "
+        "overfits."
+    )
 
 
 def of_generated(found: Findings) -> str:
@@ -39,7 +42,7 @@ def of_generated(found: Findings) -> str:
     if score(high) == score(low):
         course = f"is {score(high)} throughout"
     elif high - low <= 2 * sqrt(low * (1 - low) / facts["test_rows"]):
-        course = f"hardly moves: {span(low, high)}"
+        course = f"hardly changes: {span(low, high)}"
     return sentences(
         f"Fitted on {facts['training_rows']:,} rows and tested on {facts['test_rows']:,} more.",
         len(scored) and f"The test accuracy {course}.",
@@ -68,7 +71,7 @@ def of_folds(found: Findings) -> str:
         if len(close)
         else len(others) and "Every other setting scores outside it.",
         len(others)
-        and "The best of several looks a little too good, unlike the score of a model with `tune`.",
+        and "The best score is slightly optimistic, because it is the best of several tries.",
         *_gap(table),
         *_notes(table),
     )
@@ -108,7 +111,10 @@ def _gap(table: pd.DataFrame) -> Iterator[str]:
     gaps = (sign * (table["train"] - table["test"])).dropna()
     if len(gaps) and gaps.max() >= NOTABLE_GAP:
         widest = _named(table.loc[gaps.index[gaps.map(score) == score(gaps.max())]])
-        yield f"The training score is most optimistic with {widest}, by {score(gaps.max())}."
+        yield (
+            f"The training score is furthest ahead of the test score with {widest}, by "
+            f"{score(gaps.max())}."
+        )
 
 
 def _support(table: pd.DataFrame) -> Iterator[str]:

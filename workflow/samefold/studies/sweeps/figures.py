@@ -1,5 +1,6 @@
 """The sweeps on a configured data set, or those of one family on generated data."""
 
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from samefold.drawing.axes import HALF, THIRD, class_key, legend_below, row_axes
-from samefold.drawing.blocks import Block, Details, Figure, Gallery, Heading, Leaf, Paragraph
+from samefold.drawing.blocks import Block, Details, Figure, Gallery, Heading, Leaf, Paragraph, Step
 from samefold.drawing.labels import labels
 from samefold.drawing.numbers import capitalised, score, sentences
 from samefold.evaluation.catalogue import METRICS
@@ -15,7 +16,7 @@ from samefold.models.catalogue import kind_of
 from samefold.studies.captions import TEST, TRAINING, how_measured
 from samefold.studies.context import Findings
 from samefold.studies.surfaces.compute import NO_PLANE, surfaces_in
-from samefold.studies.surfaces.planes import plane_grid
+from samefold.studies.surfaces.planes import key_of, plane_grid
 from samefold.studies.sweeps import captions
 from samefold.studies.sweeps.built_in import BUILT_INS, CREDIT, FAMILIES
 from samefold.studies.sweeps.compute import CROSS_VALIDATED, DRAWN, scores_of
@@ -60,8 +61,8 @@ def _on_generated(view: StudyView, pair: Found) -> list[Leaf]:
     figures, notes, guide = [], [], ""
     for task, found in pair:
         source = task.settings["source"]["title"]
-        if found.failure is not None:
-            notes.append(not_shown(source, found.failure))
+        if found.failure is not None or not surfaces_in(found):
+            notes.append(not_shown(source, found.failure or "No setting could be fitted."))
             continue
         what = f"sweep_{sweep.name}_{task.settings['classes']}_classes"
         title = f"{sweep.title}: {source}"
@@ -76,7 +77,7 @@ def _on_dataset(view: StudyView, task: Task, found: Findings) -> list[Leaf]:
     if not found.tables:
         return [not_shown(title, found.failure)]
     what, model = f"own_sweep_{name}", task.model
-    opening = f"The parameter {name} moves, and the model's other `params` stay. Nothing is tuned."
+    opening = f"Only {name} changes. The model's other settings stay the same, and none is tuned."
     if task.settings["is_built_in"]:
         what, model, opening = f"sweep_{name}", None, BUILT_INS[name].explanation
     figures = [_scores(view, found, f"{what}_scores", title, model)]
@@ -87,7 +88,7 @@ def _on_dataset(view: StudyView, task: Task, found: Findings) -> list[Leaf]:
         figures += _surfaces(view, found, what, f"{title}: surfaces", caption, model)
     else:
         text = captions.of_plane(found, points) if "test_rows" in found.facts else NO_PLANE
-    caption = sentences(how_measured(found.facts, "sweeps"), text)
+    caption = sentences(how_measured(found.facts), text)
     return [Paragraph(opening), Gallery(figures, caption=caption)]
 
 
@@ -96,19 +97,23 @@ def _surfaces(
 ) -> list[Figure]:
     """A long sweep goes on in further figures."""
     table, surfaces = scores_of(found, DRAWN), surfaces_in(found)
-    cells = []
-    for name, step in zip(_settings(table), table.to_dict("records"), strict=True):
-        scores = f"training {score(step['train'])}, test {score(step['test'])}"
-        surface = surfaces.get(step["setting"])
+    first, metric = next(iter(surfaces.values())), METRICS[table["metric"][0]].title
+    cells, steps = [], []
+    for name, row in zip(_settings(table), table.to_dict("records"), strict=True):
+        scores = f"training {score(row['train'])}, test {score(row['test'])}"
+        surface = surfaces.get(row["setting"])
         cells.append(([name, scores if surface else "not fitted"], surface))
+        steps.append(Step(row["setting"], metric, row["train"], row["test"]) if surface else None)
     figures = []
     for part, start in enumerate(range(0, len(cells), PER_FIGURE), 1):
-        shown = cells[start : start + PER_FIGURE]
-        grid = plane_grid(shown, view.settings.points, COLUMNS, HALF)
-        if view.dataset:
-            class_key(grid, next(iter(surfaces.values())).classes, 4)
+        shown = slice(start, start + PER_FIGURE)
+        grid = plane_grid(cells[shown], view.settings.points, COLUMNS, HALF)
+        class_key(grid, first.classes, 4)
         words = (f"{what}_{part}", f"{title}, continued", "") if start else (what, title, caption)
-        figures.append(view.finish(grid, *words, f"Decision surfaces. {title}", model))
+        figure = view.finish(grid, *words, f"Decision surfaces. {title}", model)
+        if len(own := list(filter(None, steps[shown]))) > 1:
+            figure = replace(figure, steps=own, key=key_of(first))
+        figures.append(figure)
     return figures
 
 

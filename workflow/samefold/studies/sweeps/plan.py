@@ -94,7 +94,7 @@ def _on_dataset(config: Config, sweep: Sweep, dataset: DatasetSpec) -> Iterator[
 def _on_generated(family: str, seed: int) -> Iterator[Task]:
     for sweep in FAMILIES[family].sweeps:
         recipe = Recipe(model=sweep.model, seed=seed)
-        by_classes = {2: sweep.steps, 4: sweep.steps_on_four or sweep.steps}
+        by_classes = dict.fromkeys((2, 4), sweep.steps) | sweep.on_generated
         for source, (classes, steps) in zip(sweep.sources, by_classes.items(), strict=True):
             settings = {
                 "sweep": sweep.name,

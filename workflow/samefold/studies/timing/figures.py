@@ -37,12 +37,15 @@ def draw(view: StudyView) -> list[Block]:
     text = sentences(
         HOW,
         stopped
-        and f"A line ends where the next size would take more than {budget} s "
-        f"(`timing: {{budget: ...}}`), as for {listing(stopped)}.",
+        and f"A line ends where the next size would take more than {budget} s, as for "
+        f"{listing(stopped)}.",
         view.on_other_columns(),
     )
     figures = [_growth(view, times[column], column) for column in WORK]
-    lead = Paragraph("On generated moons. The steeper a line, the worse the model scales.")
+    lead = Paragraph(
+        "These times are for generated data. The steeper a model's line, the more it slows down "
+        "as the table grows."
+    )
     numbers = [_table(view, times[column], column) for column in WORK]
     return [Overview([lead, Gallery(figures)]), Paragraph(text), *numbers, *notes]
 
@@ -58,7 +61,8 @@ def _growth(view: StudyView, times: pd.DataFrame, column: str) -> Figure:
     legend_below(axes.figure, axes.lines, labels(map(view.title, times.columns)), 3)
     reached = times.dropna().index
     rows = COMPARED_ROWS if COMPARED_ROWS in reached else reached[-1]
-    caption = _extremes(view, times, rows, column)
+    by_title = {view.title(model): times[model][rows] for model in times.columns}
+    caption = fastest_and_slowest(by_title, AT_A_SIZE[column].format(rows))
     return view.finish(axes, column, title, caption, f"{title} against rows, on logarithmic axes")
 
 
@@ -67,9 +71,4 @@ def _table(view: StudyView, times: pd.DataFrame, column: str) -> Table:
     rows: Rows = [
         [model_cell(model, view.styles), *map(seconds, times[model])] for model in times.columns
     ]
-    return Table(header, rows, _extremes(view, times, times.dropna().index[-1], column))
-
-
-def _extremes(view: StudyView, times: pd.DataFrame, rows: int, column: str) -> str:
-    by_title = {view.title(model): times[model][rows] for model in times.columns}
-    return fastest_and_slowest(by_title, AT_A_SIZE[column].format(rows))
+    return Table(header, rows)

@@ -27,9 +27,10 @@ def blocks(result: DatasetResult, styles: Styles, found: Mapping[str, Findings])
     if result.summary.groups_are_copies:
         ignored, kept, new = "the copies", "Copies kept together", "rows"
     text = (
-        f"Split by row, in {counted(found[winner].facts['folds'], 'fold')}, {styles[winner].title} "
-        f"would have won with {score(pairs[winner][1])} in {metric.title}. With the "
-        f"{kept.lower()} it measures {score(pairs[winner][0])}."
+        "If the rows had been split at random, in "
+        f"{counted(found[winner].facts['folds'], 'fold')}, {styles[winner].title} would have won "
+        f"with {score(pairs[winner][1])} in {metric.title}. With the {kept.lower()} it has "
+        f"{score(pairs[winner][0])}."
     )
     if expected := result.verdict.expected.get(winner):
         text += f" Its {metric.title} to expect on new {new} is {score(expected.value)}."

@@ -26,7 +26,8 @@ def draw(view: StudyView) -> list[Block]:
         *(tree.figure(view, *item) for item in part(plan.TREE).finished()),
     ]
     blocks: list[Block] = [Heading(str(view.dataset)), *([Gallery(figures)] if figures else [])]
-    blocks += [feature_pairs.block(view, *item) for item in part(plan.PAIRS).finished()]
+    # With under three numeric columns, there is no pair to choose.
+    blocks += [feature_pairs.block(view, *at) for at in part(plan.PAIRS).finished() if at[1].tables]
     for task, found in part(plan.ODDS).finished():
         blocks += odds_table.blocks(
             task, found, view.title(task.model), view.verdicts.get(view.dataset)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from samefold.drawing.axes import HALF
-from samefold.drawing.blocks import Block, Figure, Gallery, Paragraph
+from samefold.drawing.blocks import Block, Figure, Gallery
 from samefold.drawing.numbers import capitalised, score, sentences
 from samefold.evaluation.catalogue import METRICS
 from samefold.messages import quoted
@@ -17,12 +17,6 @@ from samefold.studies.view import StudyView
 
 def block(view: StudyView, task: Task, found: Findings) -> Block:
     facts = found.facts
-    if not found.tables:
-        text = (
-            "A best and a worst pair of features need three numeric columns that vary, and "
-            f"{task.dataset} has {facts['numeric']}."
-        )
-        return Paragraph(text, "muted")
     table, surfaces = found.tables["feature_pairs"], surfaces_in(found)
     best, worst = (table[table["role"] == role].iloc[0] for role in ("best", "worst"))
     tried = f"All {len(table)} pairs of numeric features were tried"
@@ -41,7 +35,7 @@ def block(view: StudyView, task: Task, found: Findings) -> Block:
         else "Every pair scores the same, so they are ordered by their joint information.",
         f"With all its {facts['columns']:,} features it scores {score(best['score_with_all'])}.",
         f"{tried}, on {on_folds(facts)}.",
-        "The two were picked by these scores, which exaggerates the gap between them.",
+        "The two were picked by these scores, which exaggerates the difference between them.",
         rows_drawn(surfaces["best"], view.settings.points),
     )
     figures = [_plane(view, surfaces[row["role"]], row) for row in (best, worst)]

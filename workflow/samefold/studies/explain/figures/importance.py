@@ -73,18 +73,21 @@ def _caption(view: StudyView, cells: pd.DataFrame, findings: Found, features: in
     facts, metric, most = widest.facts, METRICS[cells["metric"].iloc[0]], task.settings["columns"]
     shown = cells["feature"].nunique()
     return sentences(
-        f"How many hundredths the {metric.title} {'falls' if metric.higher_is_better else 'rises'}",
-        "when a feature is shuffled among the test rows. Bold: its 95% interval lies above 0.",
+        f"Each cell shows how much the {metric.title} "
+        f"{'falls' if metric.higher_is_better else 'rises'} when a feature is shuffled among the "
+        "test rows, in hundredths: 5 means 0.05. It is bold if its 95% interval lies above 0.",
         _finding(view, cells, len(findings)),
-        "Features that carry the same information cover for each other, so a small number shows",
-        "what a model does not need, not what is useless.",
-        f"From {on_folds(facts)}, and {counted(facts['shuffles'], 'shuffle')}.",
+        "Related features can stand in for each other, so a small number does not show that a "
+        "feature is useless.",
+        f"Measured on {on_folds(facts)}, with {counted(facts['shuffles'], 'shuffle')}.",
         most < facts["columns"]
         and f"Only the {most} of {facts['columns']:,} features with the most mutual "
-        "information were shuffled (`explain: {columns: ...}`), a choice that flatters them.",
+        "information were shuffled, which makes their importance look a little too high.",
         shown < features and f"The {shown} with the largest mean are shown.",
-        len(cells) < shown * len(findings) and "An empty cell: not shuffled for that model.",
-        cells["importance"].isna().any() and f"A dash: the shuffled rows have no {metric.title}.",
+        len(cells) < shown * len(findings)
+        and "A cell is empty if the feature was not shuffled for that model.",
+        cells["importance"].isna().any()
+        and f"A dash means that the shuffled rows have no {metric.title}.",
     )
 
 
@@ -100,6 +103,6 @@ def _finding(view: StudyView, cells: pd.DataFrame, models: int) -> str:
     is_first = ordered["text"] == ordered.groupby("model")["text"].transform("first")
     leading = ordered[is_first & (ordered["importance"] > 0)]
     feature, count = Counter(leading["feature"]).most_common(1)[0]
-    bold = leading["is_clear"][leading["feature"] == feature].sum()
-    first = f"{quoted(feature)} comes first for {count} of the {models} models, in bold for {bold}."
+    which = f"all {models}" if count == models else f"{count} of the {models}"
+    first = f"{quoted(feature)} is the most important feature for {which} models."
     return f"{first} {largest}" if models > 1 else largest

@@ -1,7 +1,5 @@
 """Each feature's mutual information with the class, against the classes' entropy."""
 
-from math import log2
-
 import pandas as pd
 
 from samefold.drawing.axes import legend_below, row_axes
@@ -38,18 +36,18 @@ def figure(view: StudyView, found: Findings) -> Figure:
 def _caption(table: pd.DataFrame, found: Findings) -> str:
     facts, best = found.facts, table.iloc[0]
     lead = (
-        f"{quoted(best['feature'])} alone tells {score(best['net_bits'])} bits beyond chance, "
-        f"{percent(best['net_bits'] / facts['entropy'])} of it."
+        f"Knowing {quoted(best['feature'])} alone removes "
+        f"{percent(best['net_bits'] / facts['entropy'])} of it ({score(best['net_bits'])} bits)."
     )
     if best["p_value"] > LEVEL:
         lead = (
-            "Even the first feature may be luck: with shuffled classes, the best one sometimes "
+            "Even the first feature may be chance: with shuffled classes, the best one sometimes "
             "stands out as much."
         )
     shuffled = "the groups' classes" if facts["shuffles_groups"] else "the classes"
     return sentences(
-        f"The entropy, or uncertainty about a row's class, is {score(facts['entropy'])} bits;",
-        f"{facts['classes']} equally frequent classes have {score(log2(facts['classes']))}.",
+        "Mutual information is how much a feature tells about the class. The uncertainty about a "
+        f"row's class, its entropy, is {score(facts['entropy'])} bits here. A coin toss has 1 bit.",
         lead,
         "A feature with a short bar can still matter together with another.",
         f"Counted on {on_rows(facts)}"
@@ -58,8 +56,8 @@ def _caption(table: pd.DataFrame, found: Findings) -> str:
         bool(facts["scored"])
         and f"For {listing(map(quoted, facts['scored']), 3)}, the bins are those of a score that "
         "was learnt from other rows.",
-        f"Chance is the same count with {shuffled} shuffled.",
+        f"The part expected by chance is what remains with {shuffled} shuffled.",
         len(table) > MOST_FEATURES
         and f"These are the best {MOST_FEATURES} of {len(table):,} features, and picking the best "
-        "flatters them.",
+        "makes them look a little too good.",
     )

@@ -92,13 +92,14 @@ def _caption(table: pd.DataFrame, found: Findings) -> str:
     facts = found.facts
     if len(table) == 1:
         return sentences("The tree makes no split: all rows get one class.", on_whole_fit(facts))
-    size = f"The tree has {facts['leaves']:,} leaves and {counted(facts['depth'], 'level')}"
+    size = f"The tree has {facts['leaves']:,} leaves and a depth of {facts['depth']}"
     if facts["depth"] > facts["drawn_depth"]:
         # Rounded down, so that 100% means every row.
         share = percent(100 * facts["agreeing"] // facts["rows"] / 100)
         size += (
-            f"; the top {facts['drawn_depth']}, drawn here, give {share} of its rows the same "
-            "class as the whole tree (`explain: {tree_depth: ...}`)"
+            f". Its first {counted(facts['drawn_depth'], 'question')}, drawn here, "
+            f"give{'s' * (facts['drawn_depth'] == 1)} {share} of its rows the same class as the "
+            "whole tree"
         )
     return sentences(
         "Follow the conditions that a row meets, in the data's own units. A bar shows the classes",

@@ -1,4 +1,4 @@
-"""The methods paragraph's sentences on calibration, net benefit and subgroups."""
+"""The supplement's sentences on calibration, net benefit and subgroups."""
 
 from samefold.drawing.numbers import sentences
 from samefold.evaluation.catalogue import METRICS
@@ -44,14 +44,14 @@ def _subgroups(result: DatasetResult) -> str:
     unit = "groups" if result.summary.groups else "rows"
     return sentences(
         bool(columns)
-        and f"The test predictions were also scored within the levels of {listing(columns)}; a "
+        and f"The test predictions were also scored in the subgroups of {listing(columns)}; a "
         f"numeric column with more than {MOST_CODES} values was cut at its rounded quartiles, and "
-        "missing values formed a level. Codes were not cut.",
+        "missing values formed a subgroup. Codes were not cut.",
         any(subgroup.column in result.summary.names("date") for subgroup in subgroups)
         and "A date was cut in the same way.",
         any(subgroup.level == OTHER for subgroup in subgroups)
-        and f"The rarest categories shared the level {OTHER}.",
+        and f"The rarest categories shared the subgroup {OTHER}.",
         bool(tested)
-        and f"Each level with at least {LEAST_PER_CLASS} {unit} of each class was tested against "
-        f"the weighted mean of the others in {listing(tested)}, with Holm's correction.",
+        and f"Each subgroup with at least {LEAST_PER_CLASS} {unit} of each class was tested "
+        f"against the weighted mean of the others in {listing(tested)}, with Holm's correction.",
     )
