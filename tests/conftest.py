@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import signal
+from functools import cache
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -12,6 +13,12 @@ from projects import Project
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 # At its usual 700, the collector goes through the libraries' objects again and again.
 gc.set_threshold(50_000)
+PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+NO_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+OFFLINE = {
+    "chromium": {"args": ["--disable-background-networking", NO_HOSTS]},
+    "firefox": {"channel": "moz-firefox", "firefox_user_prefs": {"network.dns.disabled": True}},
+}
 LONGEST_FIRST = "test_demo.py workflow tracking library release models report studies evaluation"
 
 
@@ -49,18 +56,17 @@ def project(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
-    quiet = [
-        "--disable-background-networking",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ]
+def browsers():
+    """Gives the system's browser of a name, which starts when it is first asked for."""
+
+    @cache
+    def launched(name):
+        if (program := next(filter(None, map(shutil.which, PROGRAMS[name])), None)) is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+        return getattr(playwright, name).launch(executable_path=program, **OFFLINE[name])
+
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=quiet)
-        yield browser
-        browser.close()
+        yield launched
 
 
 def _tab(browser):
@@ -76,6 +82,17 @@ def _tab(browser):
     page.close()
 
 
-tab = pytest.fixture(_tab, name="tab")
-# For tests that only read one page.
-shared_tab = pytest.fixture(_tab, name="shared_tab", scope="module")
+@pytest.fixture(params=PROGRAMS)
+def browser(browsers, request):
+    return browsers(request.param)
+
+
+@pytest.fixture
+def tab(browser):
+    yield from _tab(browser)
+
+
+@pytest.fixture
+def chromium_tab(browsers):
+    """For printing, which only Chromium can be asked to do, and for tests of a whole run."""
+    yield from _tab(browsers("chromium"))

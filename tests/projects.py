@@ -64,6 +64,11 @@ def patients(rows=90, seed=0):
     )
 
 
+def unlinked(page):
+    """A page's HTML without the glossary's links, which would divide its sentences."""
+    return re.sub(r'<a class="term"[^>]*>([^<]*)</a>', r"\1", page.read_text(encoding="utf-8"))
+
+
 class Project:
     def __init__(self, folder):
         self.folder, self.variables = folder, {}
@@ -166,7 +171,7 @@ class Project:
         return _untimed(tables_of(self / "settings.yaml").get)
 
     def page(self):
-        return (self / "reports/index.html").read_text(encoding="utf-8")
+        return unlinked(self / "reports/index.html")
 
     def written(self, pattern):
         return {path: path.stat().st_mtime_ns for path in self.folder.glob(pattern)}

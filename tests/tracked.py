@@ -31,7 +31,7 @@ def compared(neighbours=5, folds=3, metric="auc", cohort=None, final="gaussian_n
 
 def log(results, edit=lambda result: result, study=None, experiment="samefold", ahead=False):
     """Into the working directory's store. `ahead` adds the steps that come before the report."""
-    contents = results._page.args[0]
+    contents = results._plots.contents
     config, [result], [final] = contents.config, contents.results, contents.finals
     write_json(Path("result.json"), edit(result))
     write_json(Path("final.json"), replace(final, file="final.skops"))

@@ -152,7 +152,7 @@ def _rehearse():
         results = samefold.compare(file, target="y", models=["gaussian_nb"], **briefly)
         results.report(Path(folder, "t.html")), results.manuscript(Path(folder, "t.docx"))
         results.model.save(Path(folder, "t.skops"))
-    [result] = results._page.args[0].results
+    [result] = results._plots.contents.results
     from_json(to_json(result), type(result))
     tempfile.tempdir = None
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import samefold
+from projects import unlinked
 
 
 def patients(rows, seed, shift=0.0):
@@ -37,7 +38,7 @@ def test_in_the_folds(drift, status, tmp_path):
     found = check(results, "operating_point")
     assert found.status == status
     assert f"it is {sensitivity(tested['predicted'], tested['actual']):.3f}" in found.message
-    top = results.report(tmp_path / "r.html").read_text().partition('id="overview"')[0]
+    top = unlinked(results.report(tmp_path / "r.html")).partition('id="overview"')[0]
     assert (found.message in results.summary) == (found.message in top) == (status == "warning")
 
 

@@ -27,7 +27,7 @@ def validate(tmp_path, monkeypatch, capsys):
 
 def test_the_releases_model_is_compared_with_the_table_that_its_results_name(validate):
     output = validate("--subgroup", "smoker")
-    assert "For 10 of its" in output and "columns moved: 'marker'" in output
+    assert "For 10 of its" in output and "columns changed: 'marker'" in output
     assert main(["predict", "new.csv"]) == 0
     rows = pd.read_csv("reports/predictions/new.csv", dtype=str)
     metrics = pd.read_parquet("reports/validation/new/metrics.parquet")

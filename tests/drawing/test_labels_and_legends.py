@@ -57,13 +57,18 @@ def test_a_legend_lies_inside_its_figure(letters, columns):
     ("times", "text"),
     [
         ({"A": 2}, "A takes 2 s to fit."),
-        ({"A": 2, "B": 0.5}, "The fastest to fit is B (500 ms); the slowest is A (2 s)."),
-        ({"A": 2, "B": 2.1}, "The fastest to fit is A (2 s), but every model is within 25% of it."),
+        ({"A": 2, "B": 0.5}, "The fastest to fit is B (500 ms). The slowest is A (2 s)."),
+        ({"A": 2, "B": 2.1}, "All models take about as long to fit (2 s to 2.1 s)."),
         (
             {"A": 9, "B": 2.1, "C": 2},
-            "C (2 s), with B within 25% of it; the slowest is A (9 s).",
+            "The fastest to fit are C and B (2 s to 2.1 s). The slowest is A",
         ),
+        (
+            {"A": 9, "B": 8, "C": 2},
+            "The fastest to fit is C (2 s). The slowest are B and A (8 s to 9 s)",
+        ),
+        ({"A": 0.0004, "B": 0.0011, "C": 1}, "The fastest to fit are A and B (0.4 ms to 1.1 ms)."),
     ],
 )
-def test_the_fastest_is_named_with_those_that_noise_could_put_first(times, text):
-    assert fastest_and_slowest(times, "to fit").endswith(text)
+def test_models_that_the_timings_cannot_order_are_named_together(times, text):
+    assert fastest_and_slowest(times, "to fit").startswith(text)

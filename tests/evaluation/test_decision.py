@@ -68,8 +68,8 @@ def test_a_tie_says_what_is_still_possible_and_how_many_rows_it_would_take(metri
     tested = NormalIndPower().solve_power(0.015 / 0.135**0.5, alpha=0.05, power=0.8, ratio=0)
     assert verdict.standing("Line").rows_needed == pytest.approx(2 * tested, rel=0.03)
     assert tie_sentence(verdict).endswith(
-        "Line could truly be anything from 0.038 worse than Forest to 0.008 better. To detect a "
-        "difference of 0.015 would take about 9,500 rows."
+        "of Line could be anywhere from 0.038 worse to 0.008 better than that of Forest. To "
+        "detect a difference of 0.015 would take about 9,500 rows."
     )
     assert tie_sentence(verdict_on(*models, margin=0.05)).endswith("so either will do.")
 

@@ -43,4 +43,4 @@ def test_demsars_table_6(higher_is_better):
     assert statistics == pytest.approx((9.28, 1.25), abs=5e-3)
     # No two mean ranks are as far apart as the critical difference.
     assert ranks.cliques == (("C4.5+m+cf", "C4.5+m", "C4.5+cf", "C4.5"),)
-    assert "no two of them can be told apart" in ranks.sentence
+    assert "no single pair is shown to differ" in ranks.sentence

@@ -112,10 +112,10 @@ def test_the_others_scores_stay_and_who_left_stays_in_the_report(tmp_path):
     assert (left.model, left.rows, left.leader) == ("stump", 1200, "logistic_regression")
     assert left.value == pytest.approx(on_all_folds["stump"], abs=0.03)
     assert raced.tables["failures"].empty and whole.tables["race"].empty
-    assert f"left the race at 1,200 rows, with {left.value:.3f}" in str(raced)
+    assert f"was stopped at 1,200 rows, with {left.value:.3f}" in str(raced)
     assert "Warning" not in str(raced)
     raced.report(tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
     assert f"{left.value:.3f} on 1,200 rows, then stopped" in page
-    assert "stump left at 1,200 rows, and was not ranked" in page
+    assert "stump was stopped at 1,200 rows, and not ranked" in page
     assert "raced on samples of 300 and 1,200 training rows" in page

@@ -26,7 +26,7 @@ def test_a_steady_order_is_shown_as_far_as_the_critical_difference_allows():
 def test_few_data_sets_and_a_model_without_a_value_are_said():
     ranks = across_datasets(by_dataset([[0.9, 0.8, 1.0], [0.7, 0.6, nan]]), True)
     assert ranks.mean_ranks == {"a": 1, "b": 2}
-    assert "cannot be told apart" in ranks.sentence
+    assert "are not shown to differ" in ranks.sentence
     assert "2 data sets are too few" in ranks.sentence
     assert ranks.sentence.endswith("Left out for lack of a value: c.")
 

@@ -9,6 +9,7 @@ from made_predictions import folds_for, noisy_scores, predictions_of
 from sklearn.datasets import make_blobs
 
 import samefold
+from projects import unlinked
 from samefold.config import Resampling
 from samefold.datasets.splits import Folds, make_folds
 from samefold.evaluation.gains import gains
@@ -61,7 +62,7 @@ def test_a_class_of_few_rows_is_never_ruled_out_and_the_user_is_told(tmp_path):
     with pytest.warns(UserWarning, match="too few independent rows of 'yes' for a coverage of 90%"):
         sets = results.model.predict_set(table)
     assert sets["yes"].all()
-    page = results.report(tmp_path / "report.html").read_text()
+    page = unlinked(results.report(tmp_path / "report.html"))
     assert "From 90% on, there are too few independent rows to ever rule out &#39;yes&#39;" in page
     for wrong in (0, 1, 90, "0.9", np.nan):
         with pytest.raises(samefold.UserError, match="between 0 and 1"):
@@ -81,7 +82,7 @@ def test_planted_flips_are_listed_by_the_users_id(tmp_path):
     assert sorted(issues["row"]) == list(flipped)
     assert list(issues["id"]) == [f"P{at:03}" for at in issues["row"]]
     assert np.array_equal(issues["suggested"].astype(float), y[issues["row"]])
-    page = results.report(tmp_path / "report.html").read_text()
+    page = unlinked(results.report(tmp_path / "report.html"))
     assert "contradict the label of 20 of the 599 tested rows" in page and "P010" not in page
 
 

@@ -82,7 +82,8 @@ def test_sentence_p_values_and_intervals_agree(method, metric):
 def test_identical_models_cannot_be_told_apart_and_the_simpler_comes_first():
     verdict = verdict_on(wrong_on("Forest", 9, range(20)), wrong_on("Line", 1, range(20)))
     assert sentence(verdict) == (
-        "Line shares the highest accuracy, and Forest cannot be told apart from it on this data."
+        "Line shares the highest accuracy, and Forest is tied with it: the data cannot show "
+        "which is better."
     )
     assert verdict.standings[1].difference_low < 0 < verdict.standings[1].difference_high
 
@@ -96,10 +97,10 @@ def test_a_readable_model_is_recommended_with_what_it_may_cost(metric, end):
     assert verdict.recommended == "Line"
     assert loss > 0.06
     assert sentence(verdict).endswith(
-        f"Line trails Forest by 0.020 here, and could truly be worse by up to {loss:.3f}."
+        f"Line is behind Forest by 0.020 here, and could in truth be worse by up to {loss:.3f}."
     )
     narrowly = verdict_on(*models, metric=metric, margin=loss - 0.002)
-    assert sentence(narrowly).endswith("Line trails Forest by 0.020 here.")
+    assert sentence(narrowly).endswith("Line is behind Forest by 0.020 here.")
 
 
 def test_a_straight_line_on_moons_is_put_behind_however_many_rivals_are_alike():

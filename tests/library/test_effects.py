@@ -10,6 +10,7 @@ import pytest
 from sklearn.inspection import partial_dependence
 from sklearn.linear_model import LogisticRegression
 
+from projects import unlinked
 from saved_models import compared, loans
 
 
@@ -40,7 +41,7 @@ def test_the_effects_are_scikit_learns_partial_dependence_of_the_saved_model(res
 
 
 def test_the_page_says_what_the_tables_hold(results, tmp_path):
-    page = unescape(results.report(tmp_path / "report.html").read_text())
+    page = unescape(unlinked(results.report(tmp_path / "report.html")))
     weights = results.tables["final_importance"].set_index("column")
     assert list(weights.index[:2]) == ["interest", "income"] and weights["ci_low"]["noise"] < 0
     assert re.search("is shown to rely on 'interest'(,| and) 'income'", page)
@@ -77,7 +78,7 @@ def test_a_model_that_gives_no_effects_is_still_kept(penalty):
 def test_percentages_are_shown_as_the_user_wrote_them(tmp_path):
     results = compared(loans().assign(interest=lambda rows: rows["interest"].map("{}%".format)))
     first, *_, last = (100 * float(at) for at in risks(results, "interest").index)
-    page = results.report(tmp_path / "report.html").read_text()
+    page = unlinked(results.report(tmp_path / "report.html"))
     assert 5 < first < 7 and re.search(rf"% at {first:g}% to \d+% at {last:g}%", page)
 
 

@@ -14,6 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 from statsmodels.stats.proportion import proportion_confint
 
 import samefold
+from projects import unlinked
 
 SETTINGS = {
     "target": "outcome",
@@ -129,7 +130,7 @@ def test_each_trouble_is_warned_of_and_a_cohort_like_the_table_is_not(results):
     assert warnings_of(results, "alike") == {}
     older = warnings_of(results, "older")
     assert older.keys() == {"external_calibration", "external_shift", "external_operating_point"}
-    assert "2 of 3 columns moved: 'age'" in older["external_shift"]
+    assert "2 of 3 columns changed: 'age'" in older["external_shift"]
     assert "not shown to beat guessing" in warnings_of(results, "unrelated")["external_score"]
     mixed = warnings_of(results, "mixed")["external_overlap"]
     assert "For 20 of its 320 rows" in mixed and "has 10 of its 160 groups too" in mixed
@@ -140,7 +141,7 @@ def test_each_trouble_is_warned_of_and_a_cohort_like_the_table_is_not(results):
 
 
 def test_the_page_shows_every_cohort(results, tmp_path):
-    page = results.report(tmp_path / "page.html").read_text()
+    page = unlinked(results.report(tmp_path / "page.html"))
     auc = overall(results.tables["external"], cohort="older")["value"]["auc"]
     assert "&#39;older&#39; (600 rows in 300 groups, 80% &#39;yes&#39;), the AUC" in page
     assert f"is {auc:.3f} (95% interval" in page
@@ -217,7 +218,7 @@ def test_arrays_with_three_classes_and_a_model_that_fails(tmp_path):
     assert auc["value"]["gaussian_nb"] == pytest.approx(expected)
     assert auc["value"].isna().sum() == 1
     assert "too many rows" in warnings_of(found, "external")["external_failures"]
-    page = samefold.validate(found.model, X, y).report(tmp_path / "page.html").read_text()
+    page = unlinked(samefold.validate(found.model, X, y).report(tmp_path / "page.html"))
     assert f"is {expected:.3f}" in page and "Net benefit" not in page
 
 

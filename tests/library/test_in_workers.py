@@ -78,7 +78,7 @@ def test_the_time_limit_holds_for_a_study_and_for_the_final_fit():
     assert results.tables["failures"].empty
     with pytest.raises(samefold.UserError, match=r"no final model.*time_limit: 3"):
         _ = results.model
-    findings = {task.study: found for task, found in results._page.args[0].findings}
+    findings = {task.study: found for task, found in results._plots.contents.findings}
     assert "time_limit: 3" in findings["surfaces"].failure
 
 

@@ -19,6 +19,7 @@ from sklearn.svm import SVC, LinearSVC
 
 import samefold
 from example_tables import BOOSTERS, clouds, dataset_of, recipe_of, recipes_of, untidy
+from projects import unlinked
 from samefold.config import Config
 from samefold.config.efforts import EFFORTS
 from samefold.evaluation.cross_validation import fit_classifier
@@ -52,7 +53,7 @@ def compared(*models, **settings):
 
 
 def first_screen(results, folder):
-    return results.report(folder / "r.html").read_text().partition('id="overview"')[0]
+    return unlinked(results.report(folder / "r.html")).partition('id="overview"')[0]
 
 
 @pytest.mark.parametrize("data", [clouds(60), untidy(60)], ids=["numbers", "untidy"])

@@ -3,6 +3,7 @@
 import pytest
 
 import samefold
+from projects import unlinked
 from public_tables import TABLES, shared_table
 
 SUBJECT = {"column": "name", "pattern": r"^(.*)_\d+$"}
@@ -24,7 +25,7 @@ def test_every_table_runs_to_a_report(name, tmp_path):
     assert actual.value_counts().tolist() == counts
     found = results.tables["checks"].query("status == 'handled' and check == 'ungrouped'")
     assert found["column"].tolist() == ["name"] * (name == "parkinsons.data")
-    page = results.report(tmp_path / "report.html").read_text()
+    page = unlinked(results.report(tmp_path / "report.html"))
     assert ("&gt;50K." in page) == (name == "adult.test")
 
 

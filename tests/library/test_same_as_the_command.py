@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import samefold
-from projects import patients
+from projects import patients, unlinked
 from released import INPUTS, ROUNDING, read_predictions, unpack
 
 SETTINGS = {
@@ -47,7 +47,7 @@ def test_every_table_the_summary_and_the_model_are_the_commands(project):
     for model in (stored.model, samefold.load_model(project / "reports/models/data.skops")):
         assert (model.predict(table) == direct.model.predict(table)).all()
         assert model.threshold_ == direct.model.threshold_
-    assert stored.report(project / "copy.html").read_text().startswith(project.page())
+    assert unlinked(stored.report(project / "copy.html")).startswith(project.page())
 
 
 @pytest.mark.filterwarnings("ignore:.* training never saw 'unseen'")

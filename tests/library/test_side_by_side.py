@@ -22,13 +22,13 @@ def test_table_one_covers_the_cohort(results, tmp_path):
     rows = results.tables["external_characteristics"].query("column == 'age' and `class`.isna()")
     assert rows.set_index("statistic")["value"]["median"] == COHORT.age.median()
     smd = (COHORT.age.mean() - TABLE.age.mean()) / np.sqrt((COHORT.age.var() + TABLE.age.var()) / 2)
-    beside = text_of(results, tmp_path).partition("Level Development Cohort 'later' SMD")[2]
+    beside = text_of(results, tmp_path).partition("Category Development Cohort 'later' SMD")[2]
     assert f"mean {COHORT.age.mean():.3g}, SD {COHORT.age.std():.3g} {smd:.2f}" in beside
     results.manuscript(tmp_path / "paper.docx")
     headers = [
         [x.text for x in t.rows[0].cells] for t in docx.Document(tmp_path / "paper.docx").tables
     ]
-    assert ["Characteristic", "Level", "Development", "Cohort 'later'", "SMD"] in headers
+    assert ["Characteristic", "Category", "Development", "Cohort 'later'", "SMD"] in headers
 
 
 def test_a_numeric_subgroup_has_the_same_cuts_in_a_cohort(results, tmp_path):
@@ -48,7 +48,7 @@ def test_validate_shows_the_development_score_and_the_threshold(results, tmp_pat
         assert f"its AUC was {overall(results)['value']['auc']:.3f}" in text
         assert f"called '1' from a probability of {TABLE.y.mean():.3g}" in text
     shuffled = samefold.validate(results.model, COHORT.assign(a=0.7 * COHORT.a + COHORT.c))
-    assert "in development: worse beyond chance" in shuffled.summary
+    assert "in development: worse by more than chance" in shuffled.summary
 
 
 def test_the_methods_give_the_final_models_tuned_values(results, tmp_path):

@@ -34,7 +34,7 @@ def test_a_new_role_needs_only_its_encoder(monkeypatch):
     assert fit_classifier(recipe, data, data.rows).predict(new).tolist() == ["yes", "no"]
     assert parameters_of(recipe)["preprocessing.text"] == "word counts"
     summary = SimpleNamespace(columns=data.columns, rows=60, groups=None, resampling=Resampling())
-    [sentence] = preprocessing.preprocessing_in_words({"Logistic": recipe}, summary)
+    sentence = " ".join(preprocessing.preprocessing_in_words({"Logistic": recipe}, summary)).lower()
     assert "words were counted for" in sentence and "one-hot" not in sentence
 
 

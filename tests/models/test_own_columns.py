@@ -12,6 +12,7 @@ from sklearn.metrics import roc_auc_score
 
 import samefold
 from example_tables import dataset_of, recipes_of, untidy
+from projects import unlinked
 from samefold.config import Config, DatasetSpec, ModelSpec, Resampling
 from samefold.datasets.dataset import Column
 from samefold.datasets.splits import make_folds
@@ -252,7 +253,7 @@ def test_added_value_from_a_frame_to_the_tables_and_the_page(table, tmp_path):
     pairs = results.tables["pairs"].set_index(["model", "other"])
     assert pairs.loc[("few", "age"), "ci_low"] > 0
     assert results.tables["verdict"].query("recommended")["model"].tolist() == ["old"]
-    page = results.report(tmp_path / "report.html").read_text(encoding="utf-8")
+    page = unlinked(results.report(tmp_path / "report.html"))
     assert f"5 training folds chose {len(chosen)} features in all" in page
 
     alone = samefold.compare(frame[["risk", "y"]], target="y", models=models[:1], **usual)

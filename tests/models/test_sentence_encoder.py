@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import samefold
+from projects import unlinked
 from samefold.config import Config, ModelSpec
 from samefold.messages import UserError
 from samefold.models import sentences
@@ -36,8 +37,8 @@ def test_it_classifies_words_that_it_never_saw_also_after_saving(tmp_path):
     except UserError as error:
         pytest.skip(str(error))
     results = compared(READER | {"sentence_encoder": True})
-    page, model = results.report(tmp_path / "report.html").read_text(), results.model
-    assert f"with the sentence encoder {SENTENCE_ENCODER}" in page and "a second such score" in page
+    page, model = unlinked(results.report(tmp_path / "report.html")), results.model
+    assert f"with the sentence encoder {SENTENCE_ENCODER}" in page and "A second such score" in page
     new = pd.DataFrame({"note": ["we saw a giraffe", "an otter", "we saw a limousine", "a ferry"]})
     assert model.predict(new).tolist() == ["animal", "animal", "vehicle", "vehicle"]
     model.save(tmp_path / "model.skops")

@@ -56,7 +56,16 @@ def contents_of(compared, in_python):
         for part in drawn_parts(CONFIG.datasets[0])
     ]
     finals = [FinalModel("table", HOSTILE)]
-    return Contents(CONFIG, "seed: 0", {"samefold": "1"}, [result], finals, panels, (), in_python)
+    return Contents(
+        CONFIG,
+        "seed: 0",
+        {"samefold": "1", "scikit-learn": "2"},
+        [result],
+        finals,
+        panels,
+        (),
+        in_python,
+    )
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +81,7 @@ def test_in_python_nothing_names_a_command_or_a_file(compared, contents):
     outside = r"samefold (run|predict)|reports/"
     in_python = [
         *texts(contents_of(compared, in_python=True)),
-        notebook_summary(*contents.results, CONFIG),
+        notebook_summary(*contents.results, CONFIG, (), ()),
     ]
     assert all(re.search(outside, text) for text in texts(contents))
     assert not any(re.search(outside, text) for text in in_python)
@@ -102,11 +111,11 @@ def test_a_notebooks_settings_neither_reach_a_figure_nor_are_changed(compared, c
 
 def test_the_notebooks_cell_says_what_the_plain_summary_says(compared, tab):
     result = compared[0]
-    fragment = notebook_summary(result, CONFIG)
+    fragment = notebook_summary(result, CONFIG, (), ())
     tab.set_content(f'<body style="background: black; color: rgb(1, 2, 3)">{fragment}</body>')
     plain = plain_summary([result], CONFIG, in_python=True)
     assert headline(result.verdict) in tab.locator("p").first.inner_text()
-    assert "It <b>broke</b>" in tab.locator("p", has_text="Warning (failures)").inner_text()
+    assert "It <b>broke</b>" in tab.locator("p", has_text="Warning. Failed fits").inner_text()
     rows = [row.split() for row in tab.locator("tr").all_inner_texts()]
     assert rows == [line.split() for line in plain.splitlines() if line.startswith("  ")]
     assert tab.locator("td").nth(1).inner_text() == HOSTILE

@@ -28,7 +28,7 @@ P_VALUES = {
             "simple",
             {"Beats": ["far", "baseline"], "Ties with": ["best"], "Behind the best": ["near"]},
         ),
-        ("near", {"Beats": ["baseline"], "Ties with": ["simple", "far"], "Trails": ["best"]}),
+        ("near", {"Beats": ["baseline"], "Ties with": ["simple", "far"], "Loses to": ["best"]}),
     ],
 )
 def test_a_model_beats_only_what_it_is_shown_to_beat(chosen, rivals):

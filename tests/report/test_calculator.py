@@ -138,8 +138,8 @@ def type_into(tab, row):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_page_equals_predict(made, shared_tab, name):
-    case, tab = made[name], shared_tab
+def test_the_page_equals_predict(made, tab, name):
+    case = made[name]
     tab.goto((case.folder / "c.html").as_uri())
     labels = case.results.model.predict(case.rows)
     for row, expected, label in zip(

@@ -9,6 +9,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import samefold
+from projects import unlinked
 from samefold.config import Config
 from samefold.drawing.palette import model_styles
 
@@ -33,14 +34,18 @@ def as_text(markup):
 @pytest.mark.parametrize(
     ("sizes", "settings", "words"),
     [
-        ((180, 20), {}, "called 'yes' if it reaches a threshold of 0.1, that class's prevalence"),
+        (
+            (180, 20),
+            {},
+            "called 'yes' if its score reaches a threshold of 0.1, that class's prevalence",
+        ),
         ((180, 20), {"metric": "accuracy"}, "threshold of 0.5"),
-        ((90, 90), {}, "highest score, which for a probability is a threshold of 0.5"),
-        ((180, 20), {"costs": {"false_negative": 3}}, "0.25, which follows from the `costs` of 3"),
-        ((180, 20), {"operating_point": {"threshold": 0.2}}, "0.2, which `operating_point` sets"),
+        ((90, 90), {}, "highest score. For probabilities, that is a threshold of 0.5"),
+        ((180, 20), {"costs": {"false_negative": 3}}, "0.25, which follows from the costs of 3"),
+        ((180, 20), {"operating_point": {"threshold": 0.2}}, "0.2, as the settings ask"),
         ((180, 20), {"operating_point": {"specificity": 0.8}}, "specificity of at least 0.8"),
         ((120, 60, 20), {}, "highest probability relative to its prevalence"),
-        ((60, 60, 60), {"costs": {}}, "`costs` has no effect with more than two classes"),
+        ((60, 60, 60), {"costs": {}}, "costs has no effect with more than two classes"),
     ],
 )
 def test_the_threshold_and_its_origin_are_stated(sizes, settings, words):
@@ -51,17 +56,17 @@ def test_the_threshold_and_its_origin_are_stated(sizes, settings, words):
 
 def test_the_page_states_the_threshold_beside_each_rate_and_the_ensembles_weights(tmp_path):
     results = compared(table(180, 20), [*MODELS, "ensemble"], final_model="ensemble")
-    page = as_text(results.report(tmp_path / "report.html").read_text(encoding="utf-8"))
+    page = as_text(unlinked(results.report(tmp_path / "report.html")))
     assert (results.model.name_, results.model.threshold_) == ("ensemble", pytest.approx(0.1))
     starts = (
         "Shaded rows",
-        "TPR: ",
+        "FPR: ",
         r"(?s)By class(?:(?!</table>).)*</table>\s*</div>\s*<p",
         "was refitted",
     )
     for start in starts:
         assert re.search(
-            f"{start}[^<]*if it reaches a threshold of 0.1, that class's prevalence", page
+            f"{start}[^<]*if its score reaches a threshold of 0.1, that class's prevalence", page
         )
     assert re.search(r"calibrated on the training rows for [^.]*Linear SVM", page)
     summary = compared(table(180, 20), final_model="svm_linear").summary
@@ -76,7 +81,7 @@ def test_on_noise_nothing_is_recommended_and_the_summary_says_why_a_model_is_kep
     noise = table(60, 60).assign(y=np.random.default_rng(1).choice(["no", "yes"], 120))
     results = compared(noise)
     assert not results.tables["verdict"]["recommended"].any()
-    assert "only so that there is one: no model is recommended" in results.summary
+    assert "although no model is recommended" in results.summary
     assert len(results.model.predict(noise)) == 120
 
 

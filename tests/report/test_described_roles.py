@@ -8,6 +8,7 @@ import pytest
 from pydantic import TypeAdapter
 
 import samefold
+from projects import unlinked
 from samefold.checks.external import shift_check
 from samefold.datasets.dataset import Column, Dataset
 from samefold.datasets.subgroups import subgroup_columns
@@ -198,7 +199,7 @@ def test_the_page_says_what_was_made_of_a_date_where_a_model_was_given_that(is_e
     results = samefold.compare(
         table, target="y", models=["gaussian_nb" if is_encoded else own], **settings
     )
-    page = results.report(tmp_path / "report.html").read_text(encoding="utf-8")
+    page = unlinked(results.report(tmp_path / "report.html"))
     assert ("Used as the trend and weekday" in page) == is_encoded
-    assert ("each date gave a trend" in page) == is_encoded
+    assert ("Each date gave a trend" in page) == is_encoded
     assert "What was made of the dates" in page and "free text" not in page

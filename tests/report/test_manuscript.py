@@ -135,7 +135,7 @@ def test_the_performance_and_the_results_are_the_stored_numbers(full):
 
 def test_a_warning_reaches_whoever_has_only_the_manuscript(bare):
     bullets = [item.text for item in bare.document.paragraphs if item.style.name == "List Bullet"]
-    assert bullets[0].startswith("Target leak") and "'copy'" in bullets[0]
+    assert bullets[0].startswith("Leak of the outcome") and "'copy'" in bullets[0]
 
 
 def test_the_checklist_has_the_statements_items():
@@ -149,7 +149,7 @@ def test_the_checklist_has_the_statements_items():
 def test_each_link_of_the_checklist_has_its_anchor(full, bare):
     answered = sum(bool(item.part) for item in ITEMS if not item.roles)
     for paper in (full, bare):
-        links = paper.page.get_element_by_id("data-1-checklist").xpath(".//td/a/@href")
+        links = paper.page.get_element_by_id("data-1-checklist").xpath(".//td/a[not(@class)]/@href")
         assert {link.removeprefix("#") for link in links} <= set(paper.page.xpath("//@id"))
         absent = [row for row in paper.checklist() if row[2] == "Not in this run"]
         assert len(links) + len(absent) == answered
@@ -160,8 +160,8 @@ def test_each_link_of_the_checklist_has_its_anchor(full, bare):
 
 def test_an_absent_part_names_what_adds_it(bare):
     needs = {row[1]: row[3] for row in bare.checklist() if row[2] == "Not in this run"}
-    assert "subgroups:" in needs["Performance with intervals: in key subgroups"]
-    assert "external:" in needs["Performance with intervals: on external data"]
+    assert "under subgroups" in needs["Performance with intervals: in key subgroups"]
+    assert "under external" in needs["Performance with intervals: on external data"]
     assert "two classes" in needs["Performance with intervals: clinical utility"]
     assert "studies: [explain]" in needs["A regression's coefficients and intercept"]
 

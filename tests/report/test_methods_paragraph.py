@@ -1,4 +1,4 @@
-"""The paragraph is true, and a reader can tell from it any two comparisons that predict apart."""
+"""The supplement is true, and a reader can tell from it any two comparisons that predict apart."""
 
 import re
 from functools import cache
@@ -19,7 +19,8 @@ from samefold.evaluation.criteria import Criteria
 from samefold.models.description import model_in_words
 from samefold.models.recipe import Recipe
 from samefold.models.software import versions_behind
-from samefold.report.methods import methods_paragraph
+from samefold.report.methods.paragraph import methods_paragraph
+from samefold.report.methods.supplement import supplement
 from samefold.steps.attempt import Attempt
 from samefold.steps.score import judge, score
 from samefold.steps.train import fit
@@ -105,7 +106,7 @@ CHANGES = {
 
 @pytest.fixture(scope="module")
 def compared(tmp_path_factory):
-    """By name, the model's predictions and the paragraph."""
+    """By name, the model's predictions, the supplement and the paragraph."""
     random, rows = np.random.default_rng(0), np.arange(120)
     ill = rows % 4 == 1
     table = pd.DataFrame(
@@ -150,16 +151,18 @@ def run(model, dataset, top):
     result = judge(data, folds, scored, (), Criteria.of(config, spec), "0" * 64)
     own = scored[0].predictions
     answers = [np.asarray(part).tolist() for part in (own.position, own.predicted, own.scores)]
-    return answers, methods_paragraph(result, config, spec, {"scikit-learn": "1", "lightgbm": "2"})
+    given = result, config, spec, {"scikit-learn": "1", "lightgbm": "2"}
+    whole = " ".join(text for texts in supplement(*given).values() for text in texts)
+    return answers, whole, methods_paragraph(*given[:3], given[3] | {"samefold": "3"})
 
 
-def test_every_setting_that_changes_a_prediction_changes_the_paragraph(compared):
+def test_every_setting_that_changes_a_prediction_changes_the_supplement(compared):
     def without_outcomes(text):
         return re.sub(r" \(in \d+ of \d+ folds\)|The final model.*?\. ", "", text)
 
     plain = compared["plain"][0]
-    assert [name for name, (answers, _) in compared.items() if answers == plain] == ["plain"]
-    texts = {name: without_outcomes(text) for name, (_, text) in compared.items()}
+    assert [name for name, (answers, *_) in compared.items() if answers == plain] == ["plain"]
+    texts = {name: without_outcomes(text) for name, (_, text, _) in compared.items()}
     assert [pair for pair in combinations(texts, 2) if texts[pair[0]] == texts[pair[1]]] == []
 
 
@@ -209,10 +212,34 @@ def test_a_step_is_not_claimed_for_a_model_without_such_columns(compared):
     assert "median" not in compared["other features"][1]
     assert "one-hot" not in compared["features"][1]
     assert "Preprocessing" not in compared["score"][1]
+    assert "target encoded" not in compared["plain"][1]
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "unsaid"),
+    [
+        ("plain", ["120 rows", "'state', with 'ill' as positive", "12 missing values"], ["tuning"]),
+        ("tune", ["Preprocessing, tuning"], ["ensemble", "selection and"]),
+        ("select", ["feature selection"], ["tuning"]),
+        ("ensemble", ["weighted mean", "ensemble weights"], []),
+        ("pattern", ["in 24 groups", "no group on both sides", "allow for the groups"], []),
+        ("skip_rows", ["excluded 1 of 120 rows"], []),
+        ("failing", ["m could not be fitted", "no final model"], ["ranked by"]),
+        ("moons", ["60 rows"], ["missing", "outcome", "groups"]),
+    ],
+)
+def test_the_paragraph_says_only_what_applies(compared, name, said, unsaid):
+    text = compared[name][2]
+    assert [fact for fact in said if fact not in text] + [at for at in unsaid if at in text] == []
+
+
+def test_the_paragraph_is_short_and_has_no_formula_or_setting(compared):
+    for _, _, text in compared.values():
+        assert len(text.split()) < 300 and not re.search("[=^`]", text)
 
 
 def test_it_gives_no_advice(compared):
-    assert [name for name, (_, text) in compared.items() if re.search("[Ss]et `", text)] == []
+    assert [name for name, (_, text, _) in compared.items() if re.search("[Ss]et `", text)] == []
 
 
 def test_a_nested_estimator_is_described_whole_and_its_library_named():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import samefold
-from projects import patients
+from projects import patients, unlinked
 
 BY_DAY = {"method": "time", "column": "day", "folds": 2}
 
@@ -32,7 +32,7 @@ def page(tmp_path_factory):
     verdict = results.tables["verdict"].set_index("model")
     assert verdict["recommended"]["logistic_regression"]
     page = results.report(tmp_path_factory.mktemp("final") / "page.html")
-    return html.unescape(page.read_text(encoding="utf-8"))
+    return html.unescape(unlinked(page))
 
 
 def test_every_switch_opens_on_it(page):
@@ -40,13 +40,13 @@ def test_every_switch_opens_on_it(page):
 
 
 def test_the_first_screen_gives_its_own_score(page):
-    own = re.search(r"names it\. Its AUC to expect on new rows is (0\.\d+)", page)[1]
+    own = re.search(r"name it\. Its AUC to expect on new rows is (0\.\d+)", page)[1]
     assert float(own) < 0.65  # Age is noise.
 
 
 def test_the_curves_and_the_studies_speak_of_it(page):
     assert set(re.findall(r"The thick line is ([^.]*)\.", page)) == {"weak"}
-    assert "This goes by weak, the final model." in page
+    assert "That is for weak, the final model." in page
 
 
 def drifting():
@@ -74,9 +74,9 @@ def test_a_model_has_one_score_to_expect(tmp_path):
     results = samefold.compare(
         table, target="outcome", progress=False, tuning={"folds": 2}, **given
     )
-    page = results.report(tmp_path / "page.html").read_text(encoding="utf-8")
+    page = unlinked(results.report(tmp_path / "page.html"))
     measured, expected = re.search(
-        r"measures (0\.\d+)\. Its AUC to expect.*? (0\.\d+)", page
+        r"it has (0\.\d+)\. Its AUC to expect.*? (0\.\d+)", page
     ).groups()
     scores = results.tables["verdict"][["value", "expected_value"]].map("{:.3f}".format)
     assert measured != expected and [measured, expected] in scores.to_numpy().tolist()

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
 import samefold
@@ -154,7 +155,10 @@ def test_the_overview_names_the_fastest_and_the_added_value(results, page):
     times = results.tables["metrics"].query("metric == 'fit_seconds'").set_index("model")["value"]
     fastest = TITLES[times.drop(["baseline", "old_score"]).idxmin()]
     speed = page.locator("#overview-speed")
-    assert f"The fastest to fit is {fastest} (" in speed.inner_text()
+    assert re.match(
+        f"The fastest to fit (is|are) {fastest}|All models take",
+        speed.locator("p").first.inner_text(),
+    )
     assert speed.locator("td").first.inner_text() == fastest
     pair = results.tables["pairs"].set_index(["model", "other"]).loc["logistic_regression"]
     gap, low, high = pair.loc["clinical", ["difference", "ci_low", "ci_high"]]
@@ -164,9 +168,12 @@ def test_the_overview_names_the_fastest_and_the_added_value(results, page):
     ) in page.locator("#overview-data-1-added-value").inner_text()
 
 
-@pytest.mark.parametrize("has_script", [True, False])
-def test_links_keys_and_paper_reach_everything(address, browser, has_script):
-    with browser.new_context(java_script_enabled=has_script) as context:
+# Playwright cannot switch off the scripts of a system's Firefox.
+@pytest.mark.parametrize(
+    ("name", "has_script"), [("chromium", True), ("chromium", False), ("firefox", True)]
+)
+def test_links_and_keys_reach_a_folded_section(address, browsers, name, has_script):
+    with browsers(name).new_context(java_script_enabled=has_script) as context:
         page = context.new_page()
         page.goto(f"{address}#data-1-models")
         section = page.locator("#data-1-models")
@@ -175,18 +182,82 @@ def test_links_keys_and_paper_reach_everything(address, browser, has_script):
         first = section.locator(".option:visible h4").inner_text()
         section.locator("input:checked").press("ArrowRight")
         assert section.locator(".option:visible h4").inner_text() != first
-
-        picture = section.locator(".option:visible img")
-        small = picture.bounding_box()["width"]
-        section.get_by_role("button", name="Enlarge: Confusion").press("Enter")
-        assert picture.bounding_box()["width"] > 1.5 * small
-        page.keyboard.press("Escape")
-        assert picture.bounding_box()["width"] == small
-
+        assert section.locator(".enlarge:visible").count() == 2 * has_script
         assert not page.locator("#data-1-checks").is_visible()
+
+
+@pytest.mark.parametrize("has_script", [True, False])
+def test_paper_shows_everything_but_an_enlarged_figure(address, browsers, has_script):
+    with browsers("chromium").new_context(java_script_enabled=has_script) as context:
+        page = context.new_page()
+        page.goto(f"{address}#data-1-models")
+        if has_script:
+            page.get_by_role("button", name="Enlarge: Confusion").click()
         page.emulate_media(media="print")
-        for part in ("nav a", ".body", ".option", "img", "table"):
+        assert not page.locator("dialog").is_visible()
+        for part in ("nav a", ".body", ".option", "main img", "table"):
             assert page.locator(f"{part}:visible").count() == page.locator(part).count()
+
+
+def test_an_enlarged_figure_has_its_key_and_keeps_the_keys_and_the_mouse(page):
+    page.get_by_role("link", name="Each model in turn", exact=True).click()
+    figure, dialog = page.locator("#data-1-models .chart:visible"), page.locator("dialog")
+    button, address = figure.locator(".enlarge"), page.url
+    button.press("Enter")
+    small, large = (at.locator(".frame > svg").bounding_box()["width"] for at in (figure, dialog))
+    assert large > 1.4 * small
+    assert dialog.locator(".key").inner_text() == figure.locator(".key").inner_text()
+    for key in ("Tab", "Tab", "Shift+Tab"):
+        page.keyboard.press(key)
+        expect(dialog.get_by_role("button", name="Close")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(button).to_be_focused()
+
+    button.click()
+    dialog.locator(".frame").click()
+    expect(dialog).to_be_visible()
+    beneath = page.locator("nav a", has_text="Curves").bounding_box()
+    page.mouse.click(beneath["x"] + 20, beneath["y"] + 5)
+    expect(dialog).to_be_hidden()
+    assert page.url == address and not page.locator("#data-1-curves").is_visible()
+
+
+def test_back_returns_to_the_answer_and_a_term_leads_to_its_meaning(page):
+    for link, target in (
+        (page.locator("nav").get_by_role("link", name="Calibration"), "#data-1-calibration"),
+        (page.locator("#answer").get_by_role("link", name="AUC"), "#term-auc"),
+    ):
+        link.click()
+        expect(page.locator(target)).to_be_in_viewport()
+        expect(page.locator("#answer")).not_to_be_in_viewport()
+        page.evaluate("history.back()")
+        expect(page.locator("#answer .verdict")).to_be_in_viewport()
+    assert "0.5 is guessing" in link.get_attribute("title")
+    links = page.locator(".term").evaluate_all("all => all.map(link => link.hash.slice(1))")
+    assert set(links) == set(page.locator(".glossary dt").evaluate_all("all => all.map(e => e.id)"))
+    assert {"term-calibration-slope", "term-ppv"} <= set(links) and "term-censored" not in links
+
+
+def test_a_link_keeps_the_chosen_model(page):
+    page.get_by_role("link", name="Each model in turn", exact=True).click()
+    page.locator("#data-1-models label[for]", has_text="clinical").click()
+    copied = [page.evaluate("location.href")]
+    copied.append(page.locator("#data-1-calibration > .permalink").evaluate("link => link.href"))
+    page.locator("nav").get_by_role("link", name="Net benefit").click()
+    page.wait_for_function("() => /-\\d+$/.test(location.hash)")
+    copied.append(page.evaluate("location.href"))
+    for address, part in zip(copied, ("models", "calibration", "net-benefit"), strict=True):
+        page.goto("about:blank")
+        page.goto(address)
+        expect(page.locator(f"#data-1-{part} .option:visible h4")).to_have_text("clinical")
+
+
+def test_the_first_screen_names_the_outcome_and_no_setting_shows_its_backticks(page):
+    died = (cohort()["outcome"] == "died").sum()
+    named = f"predict 'outcome': whether it is 'died' ({died} of {ROWS} rows) or 'alive'."
+    assert named in page.locator("#answer").inner_text()
+    assert "`" not in page.locator("main").text_content()
+    assert page.locator("#data-1-checks td code").count() > 0
 
 
 def test_on_a_phone_only_a_table_that_scrolls_says_so(page):

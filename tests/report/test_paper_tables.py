@@ -6,6 +6,7 @@ import pytest
 from scipy.special import expit
 
 import samefold
+from projects import unlinked
 
 RANDOM = np.random.default_rng(0)
 PATIENT = np.arange(600) // 2
@@ -58,7 +59,10 @@ def test_a_model_that_overstates_the_risk_is_warned_of_and_the_advice_mends_it(r
     tested = results.tables["predictions"].query("model == 'weighted'")
     expected, observed = tested["score_died"].mean(), (tested["actual"] == "died").mean()
     assert check.status == "warning" and check.message in results.summary
-    assert f"'died' {expected:.0%} on average, where {observed:.0%}" in check.message
+    assert (
+        f"'died' is {expected:.0%}, and its share of the tested rows is {observed:.0%}"
+        in check.message
+    )
     assert "class weights" in check.message and "`calibrate: true`" in check.message
     intercepts = results.tables["metrics"].query("metric == 'calibration_intercept'")
     holds_zero = intercepts.set_index("model").eval("ci_low < 0 < ci_high")
@@ -120,7 +124,7 @@ def test_net_benefit_has_both_defaults(results):
 
 
 def test_the_page_shows_each_part_with_the_tables_numbers(results, tmp_path):
-    page = results.report(tmp_path / "report.html").read_text(encoding="utf-8")
+    page = unlinked(results.report(tmp_path / "report.html"))
     for part in ("calibration", "net-benefit", "subgroups", "flow", "characteristics"):
         assert f'id="data-1-{part}"' in page
     aucs = results.tables["subgroups"].query("model == 'mended' and metric == 'auc'")

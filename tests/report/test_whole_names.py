@@ -1,14 +1,14 @@
 """Prose keeps long labels and column names whole, and a figure that shortens them has a key."""
 
-import base64
 import html
 import re
+from urllib.parse import unquote
 
 import docx
 import pytest
 
 import samefold
-from projects import LOGISTIC, patients
+from projects import LOGISTIC, patients, unlinked
 
 STEM = "Discharged from the ward to {} after the review by the attending consultant"
 LABELS = {
@@ -28,7 +28,7 @@ def written(tmp_path_factory):
     models = [{"kind": "decision_tree", "calibrate": False}, LOGISTIC]
     results = samefold.compare(table, target="outcome", models=models, progress=False, **settings)
     folder = tmp_path_factory.mktemp("names")
-    page = results.report(folder / "page.html").read_text(encoding="utf-8")
+    page = unlinked(results.report(folder / "page.html"))
     return results, page, docx.Document(results.manuscript(folder / "paper.docx"))
 
 
@@ -48,9 +48,9 @@ def test_prose_cuts_no_name(written):
 
 
 def test_every_shortened_label_is_in_its_figures_key(written):
-    figures = re.findall(r"data:image/svg\+xml;base64,([^\"]+)", written[1])
+    figures = re.findall(r"data:image/svg\+xml,([^\"]+)", written[1])
     keyed = 0
-    for svg in (base64.b64decode(figure).decode() for figure in figures):
+    for svg in map(unquote, figures):
         drawn, _, key = words(svg).partition(" = ")
         assert ("…" in drawn) == any(name in key for name in NAMES)
         for name in NAMES:

@@ -57,7 +57,7 @@ def test_a_wide_kernel_underfits_and_a_narrow_one_overfits(moons):
 def test_the_caption_and_the_figure_follow_the_table(moons):
     words, figures = moons.drawn()
     wide, middle, narrow = moons.table("complexity")["test_error"][:3]
-    assert f"least at kernel scale = 1, with {middle:.3f}" in figures[0].caption
+    assert f"lowest at kernel scale = 1, where it is {middle:.3f}" in figures[0].caption
     assert f"test {wide:.3f}). It overfits at kernel scale = 0.03" in figures[0].caption
     assert f"(training 0.000, test {narrow:.3f})" in figures[0].caption
     assert all(region in figures[0].svg for region in ("Underfitting", "Best", "Overfitting"))

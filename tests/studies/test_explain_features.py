@@ -73,7 +73,7 @@ def test_a_column_of_many_levels_gets_no_credit_for_them():
     found = table(view, "information").loc["code"]
     assert found["bits"] > 0.35
     assert abs(found["net_bits"]) < 0.1
-    assert "may be luck" in words(drawn(view))
+    assert "may be chance" in words(drawn(view))
 
 
 @pytest.mark.parametrize(("shift", "is_luck"), [(0, True), (3, False)])
@@ -82,7 +82,7 @@ def test_the_best_of_many_columns_must_beat_the_best_of_noise(shift, is_luck):
     values[:, 7] += shift * target
     view = run("explain", table_of(values, target), INFORMATION)
     assert table(view, "information")["net_bits"].max() > 0.1
-    assert ("may be luck" in words(drawn(view))) == is_luck
+    assert ("may be chance" in words(drawn(view))) == is_luck
 
 
 def test_a_column_that_only_tells_subjects_apart_gets_no_credit():
@@ -150,7 +150,7 @@ def test_a_large_table_is_sampled_and_the_caption_says_so():
     text = words(drawn(view))
     assert "a sample of 200 of the 400 rows" in text
     assert "Only the 2 of 3 features" in text
-    assert "'strong' comes first for 2 of the 2 models" in text
+    assert "'strong' is the most important feature for both models" in text
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -175,11 +175,10 @@ def test_the_caption_counts_what_the_heat_map_shows(seed):
     cells.sort(key=lambda text: (float(text.get("y")), float(text.get("x"))))
     numbers = np.reshape([int(text.text) for text in cells], (3, 13))
     is_bold = np.reshape(["700" in text.get("style") for text in cells], (3, 13))
-    pattern = r"'(.)' comes first for (\d+) of the 13 models, in bold for (\d+)"
-    name, first, bold = re.search(pattern, figure.caption).groups()
+    pattern = r"'(.)' is the most important feature for (\d+) of the 13 models"
+    name, first = re.search(pattern, figure.caption).groups()
     is_first, row = numbers == numbers.max(axis=0), names.index(name)
     assert int(first) == is_first[row].sum() == is_first.sum(axis=1).max()
-    assert int(bold) == (is_first & is_bold)[row].sum()
     assert f"largest clear loss is {numbers[is_bold].max()}," in figure.caption
 
 
@@ -245,7 +244,7 @@ def test_the_default_pair_model_needs_no_probabilities():
 
 def test_two_features_have_no_best_pair():
     view = run("explain", table_of(IRIS.data.iloc[:, :2], IRIS.target > 0), PAIRS)
-    assert "table has 2" in words(drawn(view))
+    assert words(drawn(view)) == "table"
 
 
 def test_noise_columns_are_seldom_marked_as_clearly_important():

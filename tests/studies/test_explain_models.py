@@ -117,7 +117,7 @@ def test_odds_ratios_are_those_published_in_islp(default, scale):
     assert list(errors) == pytest.approx([0.4923, 0.0002, 0.2362], abs=1e-4)
     assert not ratios["penalised"].any()
     text = words(drawn(view))
-    assert "Unpenalised" in text
+    assert "an unpenalised regression" in text
     assert "student: Yes in place of No\n0.524\n0.33 to 0.832\n0.006" in text
     assert "'Yes' against 'No' by 1.00575" in text
 
@@ -153,7 +153,9 @@ def test_penalised_ratios_of_three_classes_say_so_and_predict_the_change_in_odds
     intercept = ratios.set_index(["class", "feature"])["log_odds"]["virginica", "(intercept)"]
     at_zero = model.decision_function(scaler.transform(row * 0))[0]
     assert intercept == pytest.approx(at_zero[2] - at_zero[0], rel=1e-4)
-    assert "has a penalty (C = 1), so its own ratios" in words(drawn(view))
+    text = words(drawn(view))
+    assert "Its penalty (C = 1)" in text and "classes are separated" in text and "–" not in text
+    assert ratio_text(np.log(expected)) in text
 
 
 def test_a_ratio_that_does_not_exist_is_null_with_the_reason():

@@ -104,7 +104,7 @@ def test_cycles_and_rare_levels_are_allowed_for_but_not_listed():
     terms = tables["odds_ratios"][["feature", "level"]].fillna("").values.tolist()
     assert terms == [["ward", "north"], ["day (in years)", ""], ["(intercept)", ""]]
     text = words(drawn(view))
-    assert "cycles of 'day'" in text and "rare levels of 'ward'" in text
+    assert "cycles of 'day'" in text and "rare categories of 'ward'" in text
 
 
 def test_a_text_with_no_word_in_two_rows_has_no_information():

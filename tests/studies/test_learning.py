@@ -74,7 +74,7 @@ def test_more_rows_help_on_a_checkerboard_whichever_way_the_metric_runs(metric):
     gain = result.table("learning_gain").iloc[0]
     words, figures = result.drawn()
     assert gain["trend"] == "rising"
-    assert "More rows would probably help. This goes by <b>$1_$2" in words
+    assert "More rows would probably help. That is for <b>$1_$2" in words
     assert f"improved by {gain['gain']:.3f}" in words
     assert "&lt;b&gt;$1_$2" in figures[0].svg
 
@@ -102,7 +102,7 @@ def test_a_lucky_last_score_does_not_choose_the_model_that_answers():
         return Findings(tables, facts={"rows": 125, "all_rows": 125})
 
     curves = {"Lucky": curve(0.8, 0.91, "rising"), "Steady": curve(0.9, 0.9, "level")}
-    assert "This goes by Steady" in answer(curves, 0.01)
+    assert "That is for Steady" in answer(curves, 0.01)
 
 
 def test_smaller_training_sets_have_fewer_groups_and_never_a_tested_one():
@@ -146,7 +146,7 @@ def test_among_many_models_a_slow_kind_gets_its_curve_by_leading():
     settings = {"learning": {"sizes": 2, "folds": 2}, "verdict": verdict}
     result = run("learning", clouds(60), only=lambda task: task.awaits_verdict, **settings)
     assert set(result.table("learning")["model"]) == {"gradient_boosting", "mlp"}
-    assert "Bagged trees, AdaBoost" in result.drawn()[0].partition("Not run")[2]
+    assert "Bagged trees, AdaBoost" in result.drawn()[0].partition("These have no curve")[2]
 
 
 def test_the_final_model_gets_its_curve_without_leading():

@@ -67,11 +67,14 @@ def test_the_timing_and_the_strengths_name_the_same_models_with_the_same_times(t
     assert panels["timing"] == panels["strengths"]
     assert sum(task.runs_alone for task in planned_tasks(timed.config)) == len(MODELS)
     timing, strengths = drawn(timed), drawn(timed, "strengths")
-    for text in map(words, (timing[0], strengths)):
-        assert re.findall(r"The fastest [^.]*? is ([^;]*); the slowest is ([^)]*\))", text) == [
-            ("k-nearest neighbours (10 ms)", "Gaussian naive Bayes (900 ms)"),
-            ("Logistic regression (1 ms)", "k-nearest neighbours (40 ms)"),
-        ]
+    named = r"The fastest [^.]*? (?:is|are) ([^)]*\))\. The slowest is ([^)]*\))"
+    assert re.findall(named, words(timing) + words(strengths)) == [
+        ("k-nearest neighbours (10 ms)", "Gaussian naive Bayes (900 ms)"),
+        (
+            "Logistic regression and Gaussian naive Bayes (1 ms to 2 ms)",
+            "k-nearest neighbours (40 ms)",
+        ),
+    ]
     fits = next(block for block in timing if isinstance(block, Table))
     rated = [block for block in strengths if isinstance(block, Table)][1]
     for times, cells in zip(fits.rows, rated.rows, strict=True):
@@ -131,7 +134,7 @@ def test_every_study_of_a_table_keeps_to_each_models_own_columns():
     assert not any("risk" in text for text in texts.values())
     assert "table has 3 features" in texts["surfaces"] and "old and labs" in texts["surfaces"]
     assert "'b' runs across and 'c' up" in texts["sweeps"]
-    assert "An empty cell" in texts["explain"]
+    assert "A cell is empty" in texts["explain"]
     of_labs = {
         name: list(table["feature"])
         for task, found in views["explain"].findings

@@ -126,7 +126,10 @@ def test_one_neighbour_memorises_and_the_caption_says_so():
     assert list(table.index) == [f"k = {k}" for k in (1, 3, 5, 10, 25, 100)]
     assert table["train"]["k = 1"] == 1
     assert f"lowest with 'k = 1' ({table['test'].min():.3f})" in words
-    assert f"most optimistic with 'k = 1', by {1 - table['test']['k = 1']:.3f}" in words
+    assert (
+        f"furthest ahead of the test score with 'k = 1', by {1 - table['test']['k = 1']:.3f}"
+        in words
+    )
     embedded = re.findall(r'base64,([^"]+)', figure.svg)
     assert [Image.open(io.BytesIO(base64.b64decode(png))).mode for png in embedded] == ["P"] * 6
 

@@ -27,7 +27,7 @@ def test_no_task_fails_and_the_page_is_drawn(tmp_path):
         cores=1,
         progress=False,
     )
-    findings = results._page.args[0].findings
+    findings = results._plots.contents.findings
     assert [
         (task.function, task.model, found.failure) for task, found in findings if found.failure
     ] == []

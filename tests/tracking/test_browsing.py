@@ -16,7 +16,8 @@ def names_in(tab):
     return [link.inner_text() for link in sorted(links, key=lambda link: link.bounding_box()["y"])]
 
 
-def test_the_latest_comparison_is_a_leaderboard_that_leads_to_folds_and_earlier_ones(tab):
+def test_the_latest_comparison_is_a_leaderboard_that_leads_to_folds_and_earlier_ones(chromium_tab):
+    tab = chromium_tab
     expect.set_options(timeout=120_000)
     log(compared(folds=10))
     log(results := compared(1, folds=10))
@@ -28,7 +29,9 @@ def test_the_latest_comparison_is_a_leaderboard_that_leads_to_folds_and_earlier_
             lines = (re.search(r"http://127\.0\.0\.1\S+", line) for line in server.stdout)
             tab.goto(next(filter(None, lines))[0])
             expect(tab.get_by_text("3 matching runs")).to_be_visible()
-            expect(tab.get_by_text(str(verdict["value"].iloc[0])).first).to_be_in_viewport()
+            expect(
+                tab.get_by_text(f"{verdict['value'].iloc[0]:.4g}", exact=True).first
+            ).to_be_in_viewport()
             assert names_in(tab) == [f"a.b / {model}" for model in verdict["model"]]
 
             tab.get_by_role("button", name="Latest comparison").click()
@@ -43,7 +46,12 @@ def test_the_latest_comparison_is_a_leaderboard_that_leads_to_folds_and_earlier_
             expect(tab.get_by_role("link", name="Model registry")).to_be_visible()
             expect(tab.get_by_text("Ask questions about")).to_have_count(0)
 
-            tab.goto(tab.get_by_role("link", name="Its folds as runs").evaluate("a => a.href"))
+            its_folds = tab.get_by_role("link", name="Its folds as runs").evaluate("a => a.href")
+            tab.get_by_role("link", name="Runs", exact=True).first.click()
+            expect(tab.get_by_text("#1, recommended")).to_be_in_viewport()
+            assert names_in(tab) == [f"a.b / {model}" for model in verdict["model"]]
+
+            tab.goto(its_folds)
             expect(tab.get_by_text("10 matching runs")).to_be_visible()
             expect(tab.get_by_role("gridcell", name=f"{scores.min():g}"[:4]).first).to_be_visible()
         finally:

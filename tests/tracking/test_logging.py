@@ -69,7 +69,7 @@ def test_mlflow_reads_true_names_times_and_scores():
     assert folds["end_time"].max().timestamp() <= before
 
     auc = results.tables["verdict"].set_index("model")["value"]
-    assert runs["metrics.auc"]["a.b / knn"] == auc["knn"]
+    assert runs["metrics.auc"]["a.b / knn"] == round(auc["knn"], 4)
     [model] = mlflow.search_logged_models(list(set(runs["experiment_id"])), output_format="list")
     assert (model.name, model.params["model"]) == ("a_b - gaussian_nb", "gaussian_nb")
     assert {each.key: each.value for each in model.metrics}["auc"] == auc["gaussian_nb"]
@@ -132,7 +132,7 @@ def test_another_ranking_metric_turns_the_leaderboard_round():
     log(results := compared(metric="log_loss"))
     verdict = results.tables["verdict"].set_index("model")
     low = results.tables["metrics"].query("model == 'knn' and metric == 'log_loss'")["ci_low"]
-    assert of_models("latest_metrics", "log_loss_ci_low")["a.b / knn"] == low.item()
+    assert of_models("latest_metrics", "log_loss_ci_low")["a.b / knn"] == round(low.item(), 4)
     assert of_models("tags", "samefold.standing")["a.b / knn"].startswith(
         f"#{verdict['rank']['knn']}"
     )
@@ -148,7 +148,7 @@ def test_a_cohorts_scores_are_those_of_its_present_rows():
     table = results.tables["external"].query("model == 'knn'")
     for metric in ("auc", "calibration_intercept"):
         logged = of_models("latest_metrics", f"external.other.{metric}")
-        assert logged["a.b / knn"] == table.query("metric == @metric")["value"].iloc[0]
+        assert logged["a.b / knn"] == round(table.query("metric == @metric")["value"].iloc[0], 4)
         assert logged["a.b / knn (comparison 1)"] != logged["a.b / knn"]
     [(view,)] = query("SELECT value FROM experiment_tags WHERE key LIKE '%ViewState.latest'")
     assert "metrics.`external.other.auc`" in view
@@ -215,3 +215,16 @@ def test_an_mlflow_that_cannot_be_imported_stops_no_step_before_the_report(monke
     assert capsys.readouterr().out.count("could not log") == 1  # The second did not try.
     with pytest.raises(UserError, match="could not log"):
         log(compared())
+
+
+def test_the_score_to_expect_follows_the_comparison_that_a_run_is_in():
+    """Naive Bayes keeps its run, and the correction for selection depends on its rival."""
+    seen = set()
+    for neighbours in (5, 1):
+        log(results := compared(neighbours))
+        expected = results.tables["verdict"].set_index("model")["expected_value"]["gaussian_nb"]
+        assert of_models("latest_metrics", "auc_expected")["a.b / gaussian_nb"] == round(
+            expected, 4
+        )
+        seen.add(round(expected, 4))
+    assert len(seen) == 2 and len(of_models("latest_metrics", "auc")) == 4

@@ -65,7 +65,8 @@ def test_advice_leads_from_a_refused_table_to_a_model_and_its_runs(project, monk
     assert "tä ble {1} / gaussian_nb" in set(project.runs()["name"])
 
 
-def test_the_pages_commands_work_before_and_after_it_moves(project, tab):
+def test_the_pages_commands_work_before_and_after_it_moves(project, chromium_tab):
+    tab = chromium_tab
     results = Project(project / "my results")
     shutil.copy(Path(__file__).with_name("troubled.py"), results.folder)
     project.configure(models=[BAYES, "troubled.Raises"], resampling={"folds": 2})

@@ -51,7 +51,8 @@ def test_a_spreadsheet_gives_a_report_and_a_model_without_a_config(project):
     assert "'marker'" in project.samefold("predict", "new.csv", status=1)
 
 
-def test_labels_and_names_stay_text(project, tab):
+def test_labels_and_names_stay_text(project, chromium_tab):
+    tab = chromium_tab
     random = np.random.default_rng(0)
     codes = np.arange(12 * len(LABELS)) % len(LABELS)
     table = pd.DataFrame(

@@ -1,10 +1,13 @@
 """The default config, with fewer folds and fewer points in its studies."""
 
-import base64
+import re
+from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
+import pypdfium2
 import pytest
+from playwright.sync_api import expect
 from sklearn import metrics
 from sklearn.datasets import load_iris
 from sklearn.ensemble import RandomForestClassifier
@@ -100,7 +103,7 @@ def test_a_second_run_does_nothing(demo):
 
 def test_the_report_works_offline_and_fits_a_phone(demo, tab):
     page = demo / "reports/index.html"
-    assert page.stat().st_size < 8_000_000
+    assert page.stat().st_size < 4_800_000
     tab.set_viewport_size({"width": 390, "height": 800})
     tab.goto(page.as_uri())
     tab.evaluate("document.querySelectorAll('details').forEach(item => item.open = true)")
@@ -112,16 +115,110 @@ def test_the_report_works_offline_and_fits_a_phone(demo, tab):
     )
     assert len(broken) > 100 and set(broken) == {None}
     assert tab.problems == []
-    assert [url for url in tab.requests_made if not url.startswith("data:")] == [page.as_uri()]
+    assert {url for url in tab.requests_made if not url.startswith("data:")} <= {page.as_uri()}
     assert tab.evaluate("document.documentElement.scrollWidth") <= 390
     headings = tab.locator("h2, h3").all_inner_texts()
     assert {*DATASETS, *(study.title for study in STUDIES.values())} <= set(headings)
     ids = tab.locator("[id]").evaluate_all("all => all.map(item => '#' + item.id)")
     links = tab.locator("a").evaluate_all("all => all.map(link => link.getAttribute('href'))")
     assert len(set(ids)) == len(ids) and set(links) - set(ids) == {"manuscript.docx"}
-    shown = tab.locator("img").evaluate_all("all => all.map(image => image.src.split(',')[1])")
-    files = {path.read_bytes() for path in demo.written("reports/figures/*.svg")}
-    assert files == set(map(base64.b64decode, shown))
+    shown = tab.locator("img").evaluate_all("all => all.map(image => image.getAttribute('src'))")
+    files = [path.read_text() for path in demo.written("reports/figures/*.svg")]
+    assert set(map(elements_of, files)) == {elements_of(unquote(uri)) for uri in shown}
+
+
+def elements_of(svg):
+    return "".join(svg[svg.index("<svg") :].split())
+
+
+def opened(demo, tab, anchor=""):
+    tab.goto(f"{(demo / 'reports/index.html').as_uri()}#{anchor}")
+    return tab
+
+
+@pytest.mark.parametrize(
+    ("sweep", "title"),
+    [
+        ("k", "k, with Euclidean distance"),
+        ("C", "C of the linear SVM"),
+        ("depth", "The tree's depth"),
+        ("trees", "The number of trees"),
+        ("layers", "Hidden layers"),
+    ],
+)
+def test_a_slider_shows_each_stored_surface_with_its_scores(demo, tab, sweep, title):
+    tab.set_viewport_size({"width": 360, "height": 700})
+    figure = opened(demo, tab, "sweeps").locator("#sweeps figure", has_text=f"{title}: four clouds")
+    rows = demo.table("sweeps").query("sweep == @sweep and dataset == 'four clouds'")
+    svg = (demo / f"reports/figures/sweep_{sweep}_4_classes.svg").read_text()
+    corners = re.findall(r'<image [^>]* x="([\d.]+)" y="([\d.]+)"', svg)
+    assert len(corners) == len(rows) >= 4
+    for row, corner in zip(rows.itertuples(), corners, strict=True):
+        shown = [figure.locator(part).inner_text() for part in ("output", ".train", ".test")]
+        assert shown == [row.setting, f"{row.train:.3f}", f"{row.test:.3f}"]
+        box = figure.locator(".pane").get_attribute("viewBox").split()
+        assert list(map(float, box[:2])) == list(map(float, corner))
+        figure.get_by_role("slider").press("ArrowRight")
+    assert figure.locator(".stepper").bounding_box()["height"] < 700
+    assert not figure.locator("img").is_visible()
+    figure.get_by_role("button", name="Show all").click()
+    assert tab.locator("dialog img").is_visible() and tab.problems == []
+
+
+def test_the_tour_leads_from_stop_to_stop_and_quotes_the_tables(demo, tab):
+    opened(demo, tab).locator("#tour summary").first.click()
+    texts = {}
+    for stop in ("surface", "fit", "folds", "ranking"):
+        expect(body := tab.locator(f"#tour-{stop}")).to_be_in_viewport()
+        texts[stop] = body.inner_text()
+        body.get_by_role("link", name="Next: " if stop != "ranking" else "Would more").click()
+    expect(tab.locator("#learning")).to_be_in_viewport()
+
+    depths = demo.table("sweeps").query("sweep == 'depth' and dataset == 'two moons'")
+    first, best, last = (depths.iloc[at] for at in (0, depths["test"].argmax(), -1))
+    assert f"highest with '{best['setting']}', at {best['test']:.3f}" in texts["fit"]
+    assert f"underfits: it gets only {first['train']:.3f}" in texts["fit"]
+    assert f"the test accuracy falls to {last['test']:.3f}" in texts["fit"]
+    verdict = demo.table("verdict").query("dataset == 'moons'").sort_values("rank")
+    folds = demo.table("folds").query("dataset == 'moons' and metric == 'auc'")
+    own = folds[folds["model"] == verdict["model"].iloc[0]]["value"]
+    assert f"runs from {own.min():.3f} to {own.max():.3f}" in texts["folds"]
+    assert f"the highest AUC, {verdict['value'].iloc[0]:.3f}" in texts["ranking"]
+    assert f"{verdict['tied_with_best'].sum() - 1} other models are tied" in texts["ranking"]
+
+
+def test_in_full_leads_to_each_ranking_and_no_caption_has_a_config_key(demo, tab):
+    links = opened(demo, tab).locator("#overview-ranking .more a")
+    assert [link.get_attribute("href") for link in links.all()] == [
+        f"#data-{number}-ranking" for number in (1, 2, 3)
+    ]
+    code = tab.locator(":is(figcaption, .caption, #studies p) code").all_text_contents()
+    assert [text for text in code if not text.startswith("reports/")] == []
+    odds = tab.locator("#explain table", has_text="virginica").locator("td").all_text_contents()
+    assert odds and "–" not in odds
+
+
+MARK = """() => [...document.querySelectorAll("summary, h4")].flatMap((heading, at) => {
+    let next = heading.nextElementSibling;
+    if (next?.matches(".body")) next = next.querySelector(":scope > :not(.permalink)");
+    while (next?.matches("p, h4, .facts")) next = next.nextElementSibling;
+    const title = next?.matches("figure, .gallery") && next.querySelector(".title");
+    if (!title || next.closest(".switch > :not(:checked) + label + .option")) return [];
+    heading.append(` QH${at}Q`);
+    title.append(` QF${at}Q`);
+    return [at];
+})"""
+
+
+def test_on_paper_a_heading_stays_with_its_figure_and_a_sweep_shows_its_panels(demo, chromium_tab):
+    marked = opened(demo, chromium_tab).evaluate(MARK)
+    with pypdfium2.PdfDocument(chromium_tab.pdf(format="A4")) as paper:
+        pages = [page.get_textpage().get_text_range() for page in paper]
+    found = {mark: at for at, text in enumerate(pages) for mark in re.findall(r"Q[HF]\d+Q", text)}
+    assert len(marked) > 30
+    assert [at for at in marked if found[f"QH{at}Q"] != found[f"QF{at}Q"]] == []
+    assert any("k = 1" in text and "k = 100" in text for text in pages)
+    assert not any("Show all" in text for text in pages)
 
 
 def test_the_first_screen_decides_and_the_overview_is_short(demo, tab):
@@ -147,7 +244,13 @@ def test_mlflow_has_a_run_per_model_and_one_per_fold_inside_it(demo):
     assert runs["parent"].value_counts().to_dict() == dict.fromkeys(parents, 3)
     assert set(runs["status"]) == {"FINISHED"}
     run = parents["iris / knn"]
-    assert demo.logged("metrics", run)["accuracy"] == demo.overall("accuracy")["iris", "knn"]
+    assert demo.logged("metrics", run)["accuracy"] == round(
+        demo.overall("accuracy")["iris", "knn"], 4
+    )
+    expected = demo.table("verdict").set_index(["dataset", "model"])["expected_value"]
+    assert demo.logged("metrics", run)["auc_expected"] == round(expected["iris", "knn"], 4)
+    names = {path.name.partition(".")[0] for path in demo.written("mlruns/**/*.skops")}
+    assert names == set(DATASETS)
     assert {"data_digest", "seed", "version.scikit-learn"} <= set(demo.logged("params", run))
     studied = demo.runs(experiment="samefold studies")["name"].str.partition(" / ")[0]
     assert set(studied) >= set(STUDIES) - {"surfaces"}

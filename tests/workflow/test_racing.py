@@ -22,7 +22,7 @@ def test_a_model_that_left_is_logged_and_is_fitted_once_it_is_wanted(tmp_path):
     assert runs.filter(like="stump", axis=0)["status"].tolist() == ["FINISHED"]
     logged = project.logged("metrics", runs.loc["table / stump", "id"])
     [left] = project.table("race").query("left").itertuples()
-    assert logged == {"race_auc": left.value, "race_rows": left.rows}
+    assert logged == {"race_auc": round(left.value, 4), "race_rows": left.rows}
     assert not (project / "data/derived/shared").exists()
 
     project.configure(**SETTINGS, final_model="stump").snakemake("scores")

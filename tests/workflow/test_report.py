@@ -27,11 +27,11 @@ def clinic(tmp_path_factory):
     return project
 
 
-@pytest.fixture(scope="module")
-def page(clinic, shared_tab):
-    shared_tab.goto((clinic / "reports/index.html").as_uri())
-    yield shared_tab
-    assert shared_tab.problems == []
+@pytest.fixture
+def page(clinic, tab):
+    tab.goto((clinic / "reports/index.html").as_uri())
+    yield tab
+    assert tab.problems == []
 
 
 def rows_of(clinic, model):
@@ -44,7 +44,7 @@ def test_the_sentence_and_the_table_agree_where_lower_is_better(clinic, page):
     assert (
         f"{title[best]} has the lowest log loss" in page.locator("#data-1-ranking").text_content()
     )
-    assert page.locator("td").first.inner_text().startswith(f"1. {title[best]}")
+    assert page.locator("#overview td").first.inner_text().startswith(f"1. {title[best]}")
     assert clinic.table("verdict").query("rank == 1")["model"].item() == best
 
 
@@ -68,7 +68,9 @@ def test_the_values_chosen_in_each_fold_are_in_the_page_and_in_mlflow(clinic, pa
 
 
 def test_the_methods_paragraph_says_what_was_done(clinic, page):
-    text = page.locator("#data-1-methods").text_content()
+    short = page.locator("#data-1-methods").text_content()
+    assert all(fact in short for fact in ("150 rows", "'outcome'", "3-fold", "at least 0.9"))
+    text = page.locator("#data-1-supplement").text_content()
     digest = hashlib.sha256((clinic / "clinic.csv").read_bytes()).hexdigest()
     facts = ("150 rows", "'ill' (50)", "3-fold", "one-hot", "[0.01, 1]", "at least 0.9", digest)
     assert [fact for fact in (*facts, f"pandas {pd.__version__}") if fact not in text] == []

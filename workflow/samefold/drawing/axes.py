@@ -25,7 +25,7 @@ class WholeFigure(Figure):
     """Its legend hangs below it, and must be in a file or a notebook's cell too."""
 
     def savefig(self, *arguments: Any, **named: Any) -> None:
-        super().savefig(*arguments, **{"bbox_inches": "tight", **named})
+        super().savefig(*arguments, **{"bbox_inches": "tight", "dpi": self.dpi, **named})
 
     def _repr_png_(self) -> bytes:
         self.savefig(file := BytesIO(), format="png")

@@ -82,6 +82,11 @@ class Offer:
         return figure
 
 
+def with_model(title: str, model: str | None) -> str:
+    """The page names the model above its figures."""
+    return f"{title}: {model}" if model and model not in title else title
+
+
 _OFFERS: ContextVar[list[Offer]] = ContextVar("offers")
 
 
@@ -121,7 +126,15 @@ class Canvas:
     ) -> bool:
         """Hand a figure to whoever is `collecting`, and say whether anyone is."""
         if (offers := _OFFERS.get(None)) is not None:
-            offers.append(Offer(what, model, title, draw, SHORTENED.get({})))
+            offers.append(
+                Offer(
+                    what,
+                    model,
+                    with_model(title, model and self.title(model)),
+                    draw,
+                    SHORTENED.get({}),
+                )
+            )
         return offers is not None
 
     def finish(

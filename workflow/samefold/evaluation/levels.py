@@ -23,7 +23,7 @@ MOST_LEVELS = 30
 # Numbers with so few values are codes, stages or counts.
 MOST_CODES = 12
 QUARTILES = (0.25, 0.5, 0.75)
-MISSING, OTHER = "(missing)", "(other)"
+MISSING, OTHER, UP_TO = "(missing)", "(other)", "up to "
 PLACE = re.compile(
     r"((study|trial|treating) )?(cent(re|er)|site|hosp(ital)?|clinic|inst(itution)?|practice|ward"
     r"|lab(oratory)?|school|region|district|county|state|country|province|branch|store|study)"
@@ -156,7 +156,7 @@ def _reading_order(level: tuple[str, Any]) -> tuple[int, str]:
 
 def _between(values: Floats, cuts: list[float]) -> Levels:
     inner = (f"over {as_written(low)} to {as_written(high)}" for low, high in pairwise(cuts))
-    names = [f"up to {as_written(cuts[0])}", *inner, f"over {as_written(cuts[-1])}"]
+    names = [UP_TO + as_written(cuts[0]), *inner, f"over {as_written(cuts[-1])}"]
     return Levels(names, np.where(np.isnan(values), -1, np.searchsorted(cuts, values)))
 
 

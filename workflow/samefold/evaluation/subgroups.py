@@ -112,7 +112,7 @@ def _sized(
         )
     elif (least := units[is_tested].min()) < LEAST_PER_CLASS:
         unit = "row" if groups is None else "group"
-        reason = f"too few to compare: its rarest class has only {counted(least, unit)}"
+        reason = f"too small to compare: its rarest class has only {counted(least, unit)}"
     return replace(subgroup, groups=groups, too_small=reason)
 
 

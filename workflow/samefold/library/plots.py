@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from matplotlib.figure import Figure
 
 from samefold.drawing.blocks import Chart, leaves_in
-from samefold.drawing.canvas import Offer, collecting
+from samefold.drawing.canvas import Offer, collecting, with_model
 from samefold.drawing.lines import figure_of
+from samefold.drawing.numbers import sentences
 from samefold.engine.plan import Job
 from samefold.library.driver import as_in_a_worker
 from samefold.messages import UserError, listing, quoted, suggestion
@@ -18,8 +19,10 @@ from samefold.report.page import Contents, dataset_chapter
 from samefold.steps import draw, studies
 from samefold.steps.attempt import Attempt
 from samefold.studies.catalogue import STUDIES
+from samefold.studies.context import Findings
 from samefold.studies.grouping import by_panel
 from samefold.studies.panel_settings import PanelSettings
+from samefold.studies.task import Task
 
 MAIN = ("ranking", "roc", "surfaces")
 
@@ -31,6 +34,8 @@ class Plots:
     """With their inputs. They are drawn only on request."""
     table: Mapping[str, Any]
     """The `data` and the `folds`, for a study that the comparison did not run."""
+    added: list[tuple[Task, Findings]] = field(default_factory=list)
+    """Of those studies."""
 
     def page_contents(self) -> Contents:
         return replace(self.contents, panels=[job.call(inputs) for job, inputs in self.panels])
@@ -42,15 +47,17 @@ class Plots:
         return [offer for offer in self._offers() if offer.name in MAIN and offer.model is None]
 
     def plot(self, name: str, model: str | None) -> Figure:
-        offers, study = self._offers(), name.partition("_")[0]
-        if study in STUDIES and study not in self.contents.config.studies:
-            offers += self._of_study(study)
-        if not (named := [offer for offer in offers if offer.name == name]):
-            names = list(dict.fromkeys(offer.name for offer in offers))
+        if (study := name.partition("_")[0]) in STUDIES:
+            self._run(study)
+        if not (named := [offer for offer in self._offers() if offer.name == name]):
+            failures = (found.failure for task, found in self._findings if task.study == study)
+            names = self.names()
             raise UserError(
-                f"These results have no figure {quoted(name)}. They have "
-                f"{listing(map(quoted, names), len(names))}. A study adds its own, as in "
-                "`studies=['sweeps']`."
+                sentences(
+                    f"These results have no figure {quoted(name)}.",
+                    next(filter(None, failures), None),
+                    f"They have {listing(map(quoted, names), len(names))}.",
+                )
             )
         by_model = {offer.model: offer for offer in reversed(named)}
         if model is None:  # That of all models, or else the final model's.
@@ -62,31 +69,33 @@ class Plots:
             raise UserError(f"There is no figure {quoted(name)} of {quoted(model)} alone. {hint}")
         return by_model[model].figure()
 
-    def _offers(self) -> list[Offer]:
-        with collecting() as offers:
-            contents = self.page_contents()
-        return offers + list(_charts(contents))
+    @property
+    def _findings(self) -> list[tuple[Task, Findings]]:
+        return [*self.contents.findings, *self.added]
 
-    def _of_study(self, name: str) -> list[Offer]:
-        config, [result] = self.contents.config, self.contents.results
-        config = config.model_copy(update={"studies": (name,)})
-        study, settings = STUDIES[name], PanelSettings.of(config)
+    def _run(self, study: str) -> None:
+        """Unless it has run already."""
+        if any(task.study == study for task, _ in self._findings):
+            return
+        config = self.contents.config.model_copy(update={"studies": (study,)})
+        given = {**self.table, "result": self.contents.results[0]}
         with as_in_a_worker():
             found = [
-                (
-                    task,
-                    studies.run_task(task, Attempt(config.time_limit), result=result, **self.table),
-                )
-                for task in study.tasks(config, getattr(config, name, None))
+                (task, studies.run_task(task, Attempt(config.time_limit), **given))
+                for task in STUDIES[study].tasks(config, getattr(config, study, None))
             ]
         studies.MEMORY.clear()
+        self.added.extend(found)
+
+    def _offers(self) -> list[Offer]:
+        """Drawn anew each time, so that no figure shows what the caller did to an earlier one."""
+        results, settings = self.contents.results, PanelSettings.of(self.contents.config)
         with collecting() as offers:
-            for _, drawn in by_panel(found):
+            contents = self.page_contents()
+            for study, drawn in by_panel(self.added):
                 tasks, findings = zip(*drawn, strict=True)
-                draw.draw_study(findings, [result], settings, tasks, study.draw)
-        if not offers and (failure := next((each.failure for _, each in found), None)):
-            raise UserError(f"The study {quoted(name)} has no figure. {failure}")
-        return offers
+                draw.draw_study(findings, results, settings, tasks, STUDIES[study].draw)
+        return offers + list(_charts(contents))
 
 
 def _charts(contents: Contents) -> Iterator[Offer]:
@@ -99,4 +108,5 @@ def _charts(contents: Contents) -> Iterator[Offer]:
             if isinstance(leaf, Chart):
                 counts[model] += 1
                 name = part + f"_{counts[model]}" * (counts[model] > 1)
-                yield Offer(name, model, leaf.title, partial(figure_of, leaf))
+                title = with_model(leaf.title, model and view.styles[model].title)
+                yield Offer(name, model, title, partial(figure_of, leaf))

@@ -14,7 +14,7 @@ from samefold.report import charts
 from samefold.report.glossary import Glossary
 
 LABEL_OR_CODE = re.compile(r"((?<!\w)&#39;.*?&#39;(?!\w)|`[^`]+`)")
-KEPT_IN_A_URI = " " + "".join(sign for sign in punctuation if sign not in "'&%#")
+KEPT_IN_A_URI = " " + "".join(sign for sign in punctuation if sign not in '"<>&%#')
 
 
 def render(template: str, **values: object) -> str:
@@ -42,9 +42,9 @@ def render(template: str, **values: object) -> str:
 
 
 def _data_uri(svg: str) -> Markup:
-    """For an attribute in single quotes, where it is a quarter shorter than base64.
+    """As an image, a figure can run no script and its ids cannot clash with another's.
 
-    As an image, a figure can run no script and its ids cannot clash with another's.
+    Base64 would make the page a sixth larger.
     """
     lean = re.sub(r"\s*\n\s*", " ", svg[svg.index("<svg") :])
     return Markup(f"data:image/svg+xml,{quote(lean, KEPT_IN_A_URI)}")

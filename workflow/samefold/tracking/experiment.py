@@ -9,7 +9,6 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from time import time
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from samefold.config import Tracking
@@ -154,9 +153,11 @@ class Experiment:
 
     def update_metrics(self, stored: StoredRun, metrics: Mapping[str, float], step: int) -> None:
         """Those that another comparison can change. MLflow shows the value of the last step."""
-        now, last = int(time() * 1000), {name: at.value for name, at in stored.metrics.items()}
+        last = {name: at.value for name, at in stored.metrics.items()}
         changed = (name for name in metrics if _short(metrics[name]) != last.get(name))
-        self._write(stored, {}, (Point(name, metrics[name], now, step) for name in changed))
+        self._write(
+            stored, {}, (Point(name, metrics[name], stored.start + step, step) for name in changed)
+        )
 
     def _find(self, tag: str, value: str) -> list[StoredRun]:
         """Deleted runs too."""

@@ -16,10 +16,11 @@ from mlflow.server.handlers import initialize_backend_stores
 
 from samefold.tracking import views
 from samefold.tracking.address import ENTRANCE, SQLITE
-from samefold.tracking.comparisons import ALL_MODELS, LATEST_MODELS
+from samefold.tracking.comparisons import ALL_MODELS
 from samefold.tracking.experiment import experiment_to_show
 
-# The sidebar, the columns and whether a chat panel opens are kept in the browser alone.
+# The sidebar and whether a chat panel opens are kept in the browser alone. So is the view that
+# MLflow shows after Back or a click on "Runs", when it has forgotten the saved one.
 PAGE = """<!doctype html>
 <title>samefold</title>
 <script>
@@ -29,7 +30,7 @@ const view = {{ view | tojson }}, experiments = JSON.stringify([{{ experiment | 
 const key = `MLflowLocalStorage-1.1-ExperimentPage-${experiments}-ReactComponentState`;
 const own = JSON.parse(localStorage[key] ?? "{}");
 const selectedColumns = [...new Set([...view.selectedColumns, ...own.selectedColumns ?? []])];
-localStorage[key] = JSON.stringify({...view, ...own, selectedColumns});
+localStorage[key] = JSON.stringify({...own, ...view, selectedColumns});
 location.replace("./" + {{ address | tojson }});
 </script>
 """
@@ -39,7 +40,7 @@ def entrance(uri: str, name: str, metric: str) -> str:
     found = experiment_to_show(MlflowClient(uri), name)
     experiment, tags = (found.experiment_id, found.tags) if found else ("0", {})
     if views.VIEW + views.LATEST_VIEW in tags:
-        view = views.leaderboard(metric, LATEST_MODELS)
+        view = views.from_tag(tags[views.VIEW + views.LATEST_VIEW])
         address = views.address_of_view(experiment, views.LATEST_VIEW)
     else:  # Format 1 has no views, and does not say which runs were compared.
         view = views.leaderboard(metric, ALL_MODELS)

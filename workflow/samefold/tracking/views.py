@@ -61,6 +61,10 @@ def as_tag(name: str, view: View) -> str:
     )
 
 
+def from_tag(tag: str) -> View:
+    return dict(json.loads(json.loads(tag)["state"]))
+
+
 def address(experiment: str, below: str = "", query: Mapping[str, str | bool] | None = None) -> str:
     """Of an experiment's runs, or of a page below them. It is relative, so suits any server."""
     given = {**(query or {}), **SIDEBAR}

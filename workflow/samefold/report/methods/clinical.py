@@ -2,7 +2,7 @@
 
 from samefold.drawing.numbers import sentences
 from samefold.evaluation.catalogue import METRICS
-from samefold.evaluation.levels import MOST_CODES, OTHER
+from samefold.evaluation.levels import MISSING, MOST_CODES, OTHER, UP_TO
 from samefold.evaluation.recalibration import LEAST_PROBABILITY
 from samefold.evaluation.results import DatasetResult
 from samefold.evaluation.subgroups import LEAST_PER_CLASS
@@ -44,11 +44,14 @@ def _subgroups(result: DatasetResult) -> str:
     unit = "groups" if result.summary.groups else "rows"
     return sentences(
         bool(columns)
-        and f"The test predictions were also scored in the subgroups of {listing(columns)}; a "
-        f"numeric column with more than {MOST_CODES} values was cut at its rounded quartiles, and "
-        "missing values formed a subgroup. Codes were not cut.",
+        and f"The test predictions were also scored in the subgroups of {listing(columns)}.",
+        any(subgroup.level.startswith(UP_TO) for subgroup in subgroups)
+        and f"A column of numbers with more than {MOST_CODES} values was cut at its rounded "
+        "quartiles, unless they were codes.",
         any(subgroup.column in result.summary.names("date") for subgroup in subgroups)
-        and "A date was cut in the same way.",
+        and f"A column of dates with more than {MOST_CODES} values was cut at its quartiles.",
+        any(subgroup.level == MISSING for subgroup in subgroups)
+        and "Missing values formed a subgroup.",
         any(subgroup.level == OTHER for subgroup in subgroups)
         and f"The rarest categories shared the subgroup {OTHER}.",
         bool(tested)

@@ -13,6 +13,10 @@ from samefold.messages import counted, listing, quoted
 from samefold.report.methods.data import data_sentence, features_of
 
 MOST_NAMED = 20
+MISSING = {
+    "numeric": "missing numbers were replaced by the median",
+    "categorical": "missing categories formed a category of their own",
+}
 
 
 def methods_paragraph(
@@ -52,11 +56,16 @@ def _data(summary: Summary, spec: DatasetSpec) -> Iterator[str]:
         yield f"All fits and scores used the sampling weights in {quoted(weighing.column)}."
     if left_out := sum(summary.left_out.values()):
         yield f"We had excluded {left_out:,} of {counted(summary.rows_read, 'row')}."
-    if missing := [column.missing for column in features_of(summary) if column.missing]:
+    if incomplete := [column for column in features_of(summary) if column.missing]:
+        values = counted(sum(column.missing for column in incomplete), "missing value")
         yield (
-            f"Rows with missing feature values were kept ({counted(sum(missing), 'value')} in "
-            f"{counted(len(missing), 'feature')})."
+            f"We kept the rows with incomplete data ({values} in "
+            f"{counted(len(incomplete), 'feature')})."
         )
+        roles = {column.role for column in incomplete}
+        remedies = [text for role, text in MISSING.items() if role in roles]
+        if remedies:
+            yield f"Unless a model handled them itself, {listing(remedies)}."
 
 
 def _models(result: DatasetResult, config: Config, titles: Mapping[str, str]) -> Iterator[str]:
@@ -65,6 +74,8 @@ def _models(result: DatasetResult, config: Config, titles: Mapping[str, str]) ->
         f"We compared {counted(len(names), 'classifier')} ({listing(names, MOST_NAMED)}) with a "
         "baseline that predicts the most frequent class."
     )
+    if ensembles := [titles[model.name] for model in config.models if model.kind == "ensemble"]:
+        yield f"{listing(ensembles)} took a weighted mean of several models' probabilities."
     yield f"All were evaluated on the same splits, by {result.summary.resampling_in_words()}."
     fits = [fit for model in result.models for fit in model.fits]
     steps = {

@@ -71,7 +71,9 @@ def _own_alone(table: pd.DataFrame, facts: dict[str, Any], title: str, rows: int
     """Where the unpenalised fit has no ratio at all, its columns would hold only dashes."""
     columns = _columns(table.assign(log_odds=table["own"]), facts | {"is_ordinary": True}, title)
     lead = sentences(
-        f"The odds ratios of {title}. They have no intervals, as those need an unpenalised fit.",
+        f"The odds ratios of {title}.",
+        facts["C"] and f"Its penalty (C = {number(facts['C'])}) draws them towards 1.",
+        "They have no intervals, as those need an unpenalised fit.",
         *table["note"].dropna().unique(),
     )
     caption = sentences(

@@ -132,7 +132,7 @@ class Rated(Measured):
         if self.unit == "kB":
             return f"{size(self.value)}, ×{self.parts['growth']:.1f}"
         if self.unit == "ms":
-            return seconds(_rough(self.value) / 1000)
+            return seconds(self.parts["seconds"])
         return decimals(self.value, 1) + "%" * (self.unit == "%")
 
 

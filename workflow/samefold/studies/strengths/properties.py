@@ -21,17 +21,16 @@ class Property:
     """Whether `margin` is a share of the value."""
     repeats: int = 2
     """The fewest tables that the experiment draws."""
+    digits: str = ".1f"
+    """As the report shows the value."""
 
     @property
     def higher_is_better(self) -> bool:
         return self.good > self.bad
 
-    def as_shown(self, value: float) -> float:
-        return float(f"{value:.2g}" if self.is_ratio else f"{value:.1f}")
-
     def rating(self, value: float) -> str:
         """Of the digits that are shown, so that a reader can check it against the cut-offs."""
-        sign, value = 1 if self.higher_is_better else -1, self.as_shown(value)
+        sign, value = 1 if self.higher_is_better else -1, float(format(value, self.digits))
         if sign * value >= sign * self.good:
             return "+"
         return "-" if sign * value <= sign * self.bad else "0"
@@ -44,7 +43,7 @@ class Property:
 # The cut-offs lie in gaps between the built-in models' values, so that few ratings are a toss-up.
 PROPERTIES = {
     "explanatory_value": Property("%", 91, 80, 2),
-    "concise_representation": Property("kB", 40, 400, 0.2, is_ratio=True, repeats=1),
+    "concise_representation": Property("kB", 40, 400, 0.2, is_ratio=True, repeats=1, digits=".2g"),
     "scoring": Property("points", 5.5, 16, 0.75),
     "categorical_features": Property("points", 3, 7, 0.75),
     "missing_features": Property("points", 2.5, 7, 0.75),
@@ -52,6 +51,6 @@ PROPERTIES = {
     "irrelevant_features": Property("points", 3, 7, 0.75),
     "unscaled_features": Property("points", 3, 7, 0.75),
     "label_noise": Property("points", 3.5, 7, 0.75),
-    "fit_speed": Property("ms", 25, 75, 0.3, is_ratio=True),
-    "predict_speed": Property("ms", 3, 8, 0.3, is_ratio=True),
+    "fit_speed": Property("ms", 25, 75, 0.3, is_ratio=True, digits=".3g"),
+    "predict_speed": Property("ms", 3, 8, 0.3, is_ratio=True, digits=".3g"),
 }

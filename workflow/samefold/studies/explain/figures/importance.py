@@ -103,6 +103,10 @@ def _finding(view: StudyView, cells: pd.DataFrame, models: int) -> str:
     is_first = ordered["text"] == ordered.groupby("model")["text"].transform("first")
     leading = ordered[is_first & (ordered["importance"] > 0)]
     feature, count = Counter(leading["feature"]).most_common(1)[0]
-    which = f"all {models}" if count == models else f"{count} of the {models}"
+    which = (
+        ("both" if count == 2 else f"all {count}")
+        if count == models
+        else f"{count} of the {models}"
+    )
     first = f"{quoted(feature)} is the most important feature for {which} models."
     return f"{first} {largest}" if models > 1 else largest
