@@ -118,4 +118,4 @@ def test_the_others_scores_stay_and_who_left_stays_in_the_report(tmp_path):
     page = (tmp_path / "page.html").read_text()
     assert f"{left.value:.3f} on 1,200 rows, then stopped" in page
     assert "stump was stopped at 1,200 rows, and not ranked" in page
-    assert "raced on samples of 300 and 1,200 training rows" in page
+    assert "trained on samples of 300 and 1,200 rows" in page

@@ -26,7 +26,7 @@ P_VALUES = {
         ("best", {"Beats": ["near", "far", "baseline"], "Ties with": ["simple"]}),
         (
             "simple",
-            {"Beats": ["far", "baseline"], "Ties with": ["best"], "Behind the best": ["near"]},
+            {"Beats": ["far", "baseline"], "Ties with": ["best"], "Worse than the best": ["near"]},
         ),
         ("near", {"Beats": ["baseline"], "Ties with": ["simple", "far"], "Loses to": ["best"]}),
     ],

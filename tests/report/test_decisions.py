@@ -45,7 +45,7 @@ def as_text(markup):
         ((180, 20), {"operating_point": {"threshold": 0.2}}, "0.2, as the settings ask"),
         ((180, 20), {"operating_point": {"specificity": 0.8}}, "specificity of at least 0.8"),
         ((120, 60, 20), {}, "highest probability relative to its prevalence"),
-        ((60, 60, 60), {"costs": {}}, "costs has no effect with more than two classes"),
+        ((60, 60, 60), {"costs": {}}, "`costs` has no effect with more than two classes"),
     ],
 )
 def test_the_threshold_and_its_origin_are_stated(sizes, settings, words):

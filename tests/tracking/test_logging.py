@@ -72,7 +72,7 @@ def test_mlflow_reads_true_names_times_and_scores():
     assert runs["metrics.auc"]["a.b / knn"] == round(auc["knn"], 4)
     [model] = mlflow.search_logged_models(list(set(runs["experiment_id"])), output_format="list")
     assert (model.name, model.params["model"]) == ("a_b - gaussian_nb", "gaussian_nb")
-    assert {each.key: each.value for each in model.metrics}["auc"] == auc["gaussian_nb"]
+    assert {each.key: each.value for each in model.metrics}["auc"] == round(auc["gaussian_nb"], 4)
     rows = patients()[["marker", "age"]]
     for uri in (model.model_uri, f"runs:/{model.source_run_id}/model"):
         predicted = mlflow.pyfunc.load_model(uri).predict(rows)["predicted"]

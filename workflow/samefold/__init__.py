@@ -14,7 +14,7 @@ if TYPE_CHECKING:
         validate,
     )
 
-__version__ = "0.3.0.dev0"
+__version__ = "0.3.0"
 __all__ = [
     "DriftWarning",
     "Results",

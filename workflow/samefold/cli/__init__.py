@@ -125,7 +125,7 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
         "about the TABLE (CSV, xlsx, Parquet, SPSS, Stata, SAS, R or ARFF)"
     )
     _add_column_options(table)
-    table.add_argument("--positive", metavar="CLASS", help="the class that sensitivity describes")
+    table.add_argument("--positive", metavar="CLASS", help="the class to detect, such as a disease")
     table.add_argument("--centre", metavar="COLUMN", help="leave each centre out in turn")
     for flag, metavar, summary in (
         ("--external", "TABLE", "also test every model on this cohort"),
@@ -137,7 +137,9 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
     ):
         table.add_argument(flag, action="append", metavar=metavar, help=f"{summary}; repeatable")
     table.add_argument(
-        "--letter-case", choices=("merge", "keep"), help="for values such as p1 and P1"
+        "--letter-case",
+        choices=("merge", "keep"),
+        help="whether values such as p1 and P1 are the same",
     )
     _add_layout_options(table)
     parser.add_argument("--metric", help="ranks the models; default: auc")
@@ -181,7 +183,9 @@ def _add_column_options(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--target", metavar="COLUMN", help="the column that holds the classes")
     parser.add_argument("--group", metavar="COLUMN", help="keep each subject's rows together")
     parser.add_argument(
-        "--group-pattern", metavar="REGEX", help="the part of that column that names the subject"
+        "--group-pattern",
+        metavar="REGEX",
+        help="the part of the group's column that names the subject",
     )
     parser.add_argument(
         "--no-group",
@@ -195,7 +199,7 @@ def _add_column_options(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--follow-up",
         metavar="COLUMN",
-        help="the time to the event or the last contact; the target says which it was",
+        help="the time to the event, or to the last contact if there was no event",
     )
     parser.add_argument(
         "--horizon", type=float, metavar="N", help="predict the event by this time of --follow-up"
@@ -221,9 +225,11 @@ def _add_layout_options(parser: argparse._ActionsContainer) -> None:
         dest="header",
         action="store_false",
         default=None,
-        help="the columns are column_1, column_2, ...",
+        help="the first row is data, and the columns are column_1, column_2, ...",
     )
-    parser.add_argument("--header", action="store_true", default=None, help="the opposite")
+    parser.add_argument(
+        "--header", action="store_true", default=None, help="the first row names the columns"
+    )
     parser.add_argument(
         "--columns",
         nargs="+",
@@ -232,7 +238,11 @@ def _add_layout_options(parser: argparse._ActionsContainer) -> None:
         help="names for all columns, in the file's order",
     )
     parser.add_argument("--sheet", help="a workbook's sheet, by name or number")
-    parser.add_argument("--separator", metavar="CHARACTER", help="or `tab`, or `whitespace`")
+    parser.add_argument(
+        "--separator",
+        metavar="CHARACTER",
+        help="what divides the cells: a character, `tab` or `whitespace`",
+    )
     parser.add_argument("--decimal", metavar="MARK", help="`.` or `,`")
     parser.add_argument("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
     parser.add_argument("--encoding", help="other than UTF-8, UTF-16 and Windows-1252")

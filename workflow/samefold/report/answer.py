@@ -17,7 +17,7 @@ from samefold.report.centres import centres_sentence
 from samefold.report.external import cohort_sentences
 from samefold.report.weighing import weighing_lines
 
-BEATS, TIES, TRAILS, BEHIND = "Beats", "Ties with", "Loses to", "Behind the best"
+BEATS, TIES, TRAILS, BEHIND = "Beats", "Ties with", "Loses to", "Worse than the best"
 MOST_RIVALS = 5
 NEW_ROWS = "on new rows"
 PRECAUTIONS = {

@@ -98,10 +98,11 @@ def _table(importance: Importance, title: str, in_python: bool) -> Table:
     ]
     caption = sentences(
         f"How far the {metric} falls when a column's values are shuffled among the test rows "
-        "(permutation importance). Highlighted: the interval lies above 0. Related columns can "
-        "stand in for each other, so a small number does not show that a column is useless.",
-        f"From {counted(importance.rows, 'test row')} in {counted(importance.folds, 'fold')}, with "
-        f"{title} fitted on the other rows"
+        "(permutation importance). A column is highlighted if its interval lies above 0. Related "
+        "columns can stand in for each other, so a small number does not show that a column is "
+        "useless.",
+        f"Measured on {counted(importance.rows, 'test row')} in "
+        f"{counted(importance.folds, 'fold')}, with {title} fitted on the other rows"
         + (f", of which it got {importance.training_rows:,}." if importance.training_rows else "."),
         len(importance.losses) < importance.columns
         and f"Of its {importance.columns:,} columns, only those most related to the class in the "

@@ -65,7 +65,7 @@ def _facts(view: DatasetView, model: ModelResult) -> Iterator[Fact]:
     remarks = [
         "recommended" * (model.name == verdict.recommended),
         "" if standing.rank == 1 else "tied with the best" * standing.tied_with_best,
-        "behind the best" * (not standing.tied_with_best),
+        "worse than the best" * (not standing.tied_with_best),
     ]
     place = f"{standing.rank} of {len(verdict.standings)}"
     yield Fact("Rank", place, ", ".join(filter(None, remarks)))
