@@ -1,1 +1,1 @@
-"""Score the saved model on rows that it never saw, and time it. docs/speed.md has the method."""
+"""Score the saved model on rows that it never saw, and time it. docs/evidence.md has the method."""

@@ -1,1 +1,1 @@
-"""Time samefold beside scikit-learn and other tools. docs/speed.md has the method."""
+"""Time samefold beside scikit-learn and other tools. docs/evidence.md has the method."""

@@ -1,4 +1,4 @@
-# Run on a Slurm cluster. docs/cluster.md says what to change.
+# Run on a Slurm cluster. docs/how-to/cluster.md says what to change.
 executor: slurm
 jobs: 100
 # Each submission takes one core. Scoring, drawing and MLflow stay on the submitting machine.

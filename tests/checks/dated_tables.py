@@ -1,4 +1,4 @@
-"""Seeded tables with dates, notes and accounts. Run this file for their rates in docs/checks.md."""
+"""Seeded tables with dates, notes and accounts. Run it for the rates in docs/evidence.md."""
 
 import re
 from functools import partial

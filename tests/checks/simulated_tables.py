@@ -1,4 +1,4 @@
-"""Seeded tables with and without traps. Run this file to print the rates in docs/checks.md."""
+"""Seeded tables with and without traps. Run it for the rates in docs/evidence.md."""
 
 from functools import partial
 

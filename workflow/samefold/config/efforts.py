@@ -1,4 +1,4 @@
-"""The models of a config that lists none. docs/speed.md says what each effort costs and gains."""
+"""The models of a config that lists none. docs/evidence.md has their time and accuracy."""
 
 from importlib.util import find_spec
 from typing import Any, Literal
