@@ -1,1 +1,1 @@
-"""Time samefold beside scikit-learn and other tools. docs/evidence.md has the method."""
+"""Time whole commands in fresh folders, in turns with the last release or with other tools."""

@@ -128,11 +128,11 @@ def test_a_class_that_is_never_expected_has_no_ratio():
 @pytest.mark.parametrize(
     ("log_odds", "copies", "words"),
     [
-        (TRUTH, 1, "show no large flaw"),
+        (TRUTH, 1, "show no large miscalibration"),
         (TRUTH + 1, 1, "calibration intercept -"),
         (3 * TRUTH + 2, 1, "they are too extreme"),
         (0.3 * TRUTH - 0.5, 1, "they are too cautious"),
-        (TRUTH + 0.2, 50, "show no large flaw"),
+        (TRUTH + 0.2, 50, "show no large miscalibration"),
     ],
 )
 def test_a_warning_names_a_fault_that_is_beyond_chance_and_large(log_odds, copies, words):

@@ -307,7 +307,7 @@ def test_a_cohort_may_have_its_own_column_and_unit(tmp_path):
     found.model.save(tmp_path / "model.skops")
     again = samefold.validate(tmp_path / "model.skops", second)
     assert scores["days"] == scores["years"] == overall(again)["value"]["brier"]
-    assert f"{mortality(second):.0%} '2' with weights" in again.summary
+    assert f"{mortality(second):.0%} '2' after allowing for censoring" in again.summary
     assert "Kaplan-Meier curves" in text_of(again, tmp_path)
     with pytest.raises(UserError, match=r"has no column 'time'. .* `follow_up=False`"):
         samefold.validate(found.model, in_years)

@@ -63,7 +63,10 @@ def test_a_study_that_did_not_run_is_run_for_its_figure_and_changes_no_result():
     assert "refitted on 'marker' and 'age' alone" in " ".join(
         " ".join(texts(results.plot("surfaces"))).split()
     )
-    assert "surfaces" in results.figures and set(results.tables) == tables
+    assert "RBF SVM with C = 10" in texts(results.plot("complexity"))
+    assert {"surfaces", "complexity_depths"} <= set(results.figures) and set(
+        results.tables
+    ) == tables
 
 
 def test_a_figure_that_cannot_be_drawn_says_why():

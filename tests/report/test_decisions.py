@@ -40,7 +40,7 @@ def as_text(markup):
             "called 'yes' if its score reaches a threshold of 0.1, that class's prevalence",
         ),
         ((180, 20), {"metric": "accuracy"}, "threshold of 0.5"),
-        ((90, 90), {}, "highest score. For probabilities, that is a threshold of 0.5"),
+        ((90, 90), {}, "finds likeliest. For probabilities, that is a threshold of 0.5"),
         ((180, 20), {"costs": {"false_negative": 3}}, "0.25, which follows from the costs of 3"),
         ((180, 20), {"operating_point": {"threshold": 0.2}}, "0.2, as the settings ask"),
         ((180, 20), {"operating_point": {"specificity": 0.8}}, "specificity of at least 0.8"),

@@ -40,7 +40,7 @@ def test_every_switch_opens_on_it(page):
 
 
 def test_the_first_screen_gives_its_own_score(page):
-    own = re.search(r"name it\. Its AUC to expect on new rows is (0\.\d+)", page)[1]
+    own = re.search(r"in the settings\. Its AUC to expect on new rows is (0\.\d+)", page)[1]
     assert float(own) < 0.65  # Age is noise.
 
 

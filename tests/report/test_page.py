@@ -164,7 +164,8 @@ def test_the_overview_names_the_fastest_and_the_added_value(results, page):
     gap, low, high = pair.loc["clinical", ["difference", "ci_low", "ci_high"]]
     assert (
         f"Logistic regression is shown to be better than clinical: the difference in AUC is "
-        f"{gap:.3f} (95% interval {low:.3f} to {high:.3f})"
+        f"{gap:.3f} (95% interval {low:.3f} to {high:.3f}). So adding 'marker' changes the AUC by "
+        f"{gap:.3f}."
     ) in page.locator("#overview-data-1-added-value").inner_text()
 
 

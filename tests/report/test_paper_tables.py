@@ -59,10 +59,7 @@ def test_a_model_that_overstates_the_risk_is_warned_of_and_the_advice_mends_it(r
     tested = results.tables["predictions"].query("model == 'weighted'")
     expected, observed = tested["score_died"].mean(), (tested["actual"] == "died").mean()
     assert check.status == "warning" and check.message in results.summary
-    assert (
-        f"'died' is {expected:.0%}, and its share of the tested rows is {observed:.0%}"
-        in check.message
-    )
+    assert f"'died' is {expected:.0%}, and the observed share is {observed:.0%}" in check.message
     assert "class weights" in check.message and "`calibrate: true`" in check.message
     intercepts = results.tables["metrics"].query("metric == 'calibration_intercept'")
     holds_zero = intercepts.set_index("model").eval("ci_low < 0 < ci_high")

@@ -179,7 +179,7 @@ def test_the_caption_counts_what_the_heat_map_shows(seed):
     name, first = re.search(pattern, figure.caption).groups()
     is_first, row = numbers == numbers.max(axis=0), names.index(name)
     assert int(first) == is_first[row].sum() == is_first.sum(axis=1).max()
-    assert f"largest clear loss is {numbers[is_bold].max()}," in figure.caption
+    assert f"largest clear loss is {numbers[is_bold].max()} hundredths" in figure.caption
 
 
 def test_a_model_without_the_metric_gets_a_note_and_no_number():

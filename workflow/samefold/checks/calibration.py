@@ -35,7 +35,11 @@ def calibration_finding(model: ModelResult, title: str, classes: Sequence[str]) 
     far = [item for item in measured if _relative_shift(item) >= LEAST_SHIFT]
     off = [item for item in far if item.intercept.p_value < level or item.slope.p_value < level]
     if not off:
-        verdict = "may be off, but chance could explain it" if far else "show no large flaw"
+        verdict = (
+            "may be off, but that is not significant after allowing for several tests"
+            if far
+            else "show no large miscalibration"
+        )
         evidence = f": {_in_the_large(measured[0], classes)}" * (len(model.calibration) == 1)
         return "passed", None, f"The probabilities of {title} {verdict}{evidence}."
     worst = max(off, key=_relative_shift)
@@ -60,9 +64,7 @@ def _in_the_large(item: Calibration, classes: Sequence[str]) -> str:
     places = 0 if 0.1 <= item.observed <= 0.9 else 1 if 0.01 <= item.observed <= 0.99 else 2
     return (
         f"the mean probability of {quoted(classes[item.of_class])} is {item.expected:.{places}%}, "
-        f"and its share of the tested rows is {item.observed:.{places}%}"
-        + " (weighted)"
-        * item.is_weighted
+        f"and the observed share is {item.observed:.{places}%}" + " (weighted)" * item.is_weighted
     )
 
 

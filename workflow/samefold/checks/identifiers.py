@@ -33,7 +33,7 @@ def check_identifiers(setup: Setup) -> list[Finding]:
             continue
         said = message.format(quoted(column.name), evidence, setting("drop", [column.name]))
         found.append(("warning", column.name, said))
-    return found or [("passed", None, "No feature names or numbers the rows.")]
+    return found or [("passed", None, "No feature looks like a row identifier.")]
 
 
 def row_numbers(dataset: Dataset) -> dict[str, str]:

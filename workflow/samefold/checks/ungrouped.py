@@ -16,7 +16,13 @@ def check_ungrouped(setup: Setup) -> list[Finding]:
     met = met_in_training(subjects.codes, setup.folds).mean() if subjects else 0
     if subjects is None or not met or not (subjects.is_certain or subjects.are_alike):
         if not (named := dataset.names("group")):
-            return [("passed", None, "No column looks like a divided subject.")]
+            return [
+                (
+                    "passed",
+                    None,
+                    "No column suggests that one subject has rows on both sides of a split.",
+                )
+            ]
         if is_grouped(dataset):
             return [("passed", named[0], "No group is on both sides of a split.")]
         message = f"Each row has its own value of {quoted(named[0])}, so `group` has no effect."

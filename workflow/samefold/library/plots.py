@@ -1,7 +1,7 @@
 """The report's figures, as matplotlib's own objects."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -49,9 +49,13 @@ class Plots:
     def plot(self, name: str, model: str | None) -> Figure:
         if (study := name.partition("_")[0]) in STUDIES:
             self._run(study)
-        if not (named := [offer for offer in self._offers() if offer.name == name]):
+        offers = self._offers()
+        named = [offer for offer in offers if offer.name == name]
+        if not named and name in STUDIES:
+            named = self._study_offers(at for at in self._findings if at[0].study == name)[:1]
+        if not named:
             failures = (found.failure for task, found in self._findings if task.study == study)
-            names = self.names()
+            names = list(dict.fromkeys(offer.name for offer in offers))
             raise UserError(
                 sentences(
                     f"These results have no figure {quoted(name)}.",
@@ -89,13 +93,17 @@ class Plots:
 
     def _offers(self) -> list[Offer]:
         """Drawn anew each time, so that no figure shows what the caller did to an earlier one."""
-        results, settings = self.contents.results, PanelSettings.of(self.contents.config)
         with collecting() as offers:
             contents = self.page_contents()
-            for study, drawn in by_panel(self.added):
+        return [*offers, *self._study_offers(self.added), *_charts(contents)]
+
+    def _study_offers(self, found: Iterable[tuple[Task, Findings]]) -> list[Offer]:
+        results, settings = self.contents.results, PanelSettings.of(self.contents.config)
+        with collecting() as offers:
+            for study, drawn in by_panel(found):
                 tasks, findings = zip(*drawn, strict=True)
                 draw.draw_study(findings, results, settings, tasks, STUDIES[study].draw)
-        return offers + list(_charts(contents))
+        return offers
 
 
 def _charts(contents: Contents) -> Iterator[Offer]:

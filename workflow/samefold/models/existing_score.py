@@ -20,8 +20,8 @@ LEAST_SLOPE = 1e-3
 # Probabilities that were rounded to two digits do not sum to 1 exactly.
 ROUNDING = 0.005
 MAPPED = (
-    "The score is not a probability for each class, so a logistic curve fitted to the training "
-    "rows made it one. Its calibration is that curve's."
+    "The score is no probability, so a logistic regression on the training rows converted it. "
+    "Good calibration here therefore does not validate the original score."
 )
 REVERSED = (
     "In the training rows lower scores meant the positive class, so the score was reversed. To "

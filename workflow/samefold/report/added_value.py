@@ -1,6 +1,7 @@
 """Paired differences between models that see different columns."""
 
 from samefold.config import ModelSpec
+from samefold.datasets.labels import matches
 from samefold.drawing.blocks import Block, Overview, Paragraph, Rows, Table
 from samefold.drawing.numbers import p_value, score, sentences, span
 from samefold.drawing.palette import model_cell
@@ -9,6 +10,7 @@ from samefold.evaluation.inference.bounds import ALPHA
 from samefold.evaluation.inference.verdict import Pair
 from samefold.messages import counted, listing, quoted
 from samefold.report import advice
+from samefold.report.methods.data import features_of
 from samefold.report.section_view import SectionView
 
 MOST_IN_OVERVIEW = 4
@@ -76,10 +78,29 @@ def _sentence(view: SectionView, pair: Pair) -> str:
         f"Taken as one planned comparison, {first} {outcome} {second}: the difference in "
         f"{METRICS[verdict.metric].title} is {score(pair.difference)} "
         f"(95% interval {span(pair.ci_low, pair.ci_high)}).",
+        _addition(view, pair),
         is_tie
         and pair.p_value < ALPHA
         and "The ranking allows for comparing many models, and counts the two as tied.",
     )
+
+
+def _addition(view: SectionView, pair: Pair) -> str:
+    """For two models of one kind, of which one has the other's features and more."""
+    specs = {model.name: model for model in view.config.models}
+    first, second = specs[pair.model], specs[pair.other]
+    if first.model_copy(update={"name": second.name, "features": second.features}) != second:
+        return ""
+    every = [column.name for column in features_of(view.result.summary)]
+    one, other = (
+        {found for name in model.features for found in matches(name, every)} or set(every)
+        for model in (first, second)
+    )
+    if not (one < other or other < one):
+        return ""
+    added = listing(quoted(name) for name in every if name in one ^ other)
+    change = score(pair.difference if other < one else -pair.difference)
+    return f"So adding {added} changes the {METRICS[view.result.verdict.metric].title} by {change}."
 
 
 def _table(view: SectionView, pairs: list[Pair], caption: str) -> Table:
@@ -94,5 +115,12 @@ def _table(view: SectionView, pairs: list[Pair], caption: str) -> Table:
         ]
         for pair in pairs
     ]
-    header = ["Model", "Against", "Difference", "95% interval", "p-value", "Adjusted"]
+    header = [
+        "Model",
+        "Against",
+        "Difference",
+        "95% interval",
+        "p-value",
+        "Adjusted over all pairs",
+    ]
     return Table(header, rows, caption, text_columns=2)

@@ -35,7 +35,7 @@ class Item:
 ITEMS = (
     Item("1", "A title with the kind of study, the population and the outcome"),
     Item("2", "An abstract, which has a checklist of its own"),
-    Item("3a", "The clinical problem, and why existing models do not do"),
+    Item("3a", "The clinical problem, and why existing models are not enough"),
     Item("3b", "For whom the model is meant, who uses it, and at which point of care"),
     Item("3c", "What is known of unequal health between social groups"),
     Item("4", "The aims: to develop a model, to validate one, or both"),

@@ -66,9 +66,10 @@ def size_in_words(about: Description, size: Size) -> str:
     if about.positive is None:
         return words
     share = percent(size.share(about.positive))
-    return f"{words}, {share} {quoted(about.classes[about.positive])}" + " with weights" * bool(
-        size.weighing
+    basis = (
+        " after allowing for censoring" if size.censored else " with weights" * bool(size.weighing)
     )
+    return f"{words}, {share} {quoted(about.classes[about.positive])}{basis}"
 
 
 def size_blocks(about: Description) -> list[Leaf]:
@@ -90,7 +91,8 @@ def size_blocks(about: Description) -> list[Leaf]:
     caption = sentences(
         f"The cohort is {about.source}.",
         any(size and size.weighing for size in sizes.values())
-        and "Counts are of rows, and the shares are weighted.",
+        and "The shares allow for censoring or sampling weights, so they are not the count "
+        "divided by the rows.",
         (own := about.size.weighing)
         and own.column
         and f"The cohort's sampling weights are in {quoted(own.column)}.",
@@ -124,7 +126,7 @@ def shift_blocks(about: Description) -> list[Leaf]:
         len(about.shifts) > MOST_COLUMNS
         and f"These are the first {MOST_COLUMNS} of {len(about.shifts):,} columns.",
     )
-    header = ["Column", "Changed", "Share of rows", "Development", "Cohort"]
+    header = ["Column", "Changed", "Values compared", "Development", "Cohort"]
     return [Table(header, rows, caption, text_columns=3)]
 
 

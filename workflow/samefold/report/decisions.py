@@ -65,7 +65,7 @@ def _rule(result: DatasetResult, source: str | None, fits: Sequence[Fit | FinalM
         if source is not None:
             return "a row gets the class with the highest probability times its class weight"
         of_two = ". For probabilities, that is a threshold of 0.5" * (len(summary.classes) == 2)
-        return f"a row gets the class with the highest score{of_two}"
+        return f"a row gets the class that the model finds likeliest{of_two}"
     called = (
         f"a row is called {quoted(summary.classes[summary.positive])} if its score reaches a "
         "threshold"
@@ -156,7 +156,7 @@ def final_sentence(
         )
         return sentences(f"{text}, as recommended.", is_offered and other)
     if model == named:
-        text += ", as the settings name it."
+        text += ", as chosen in the settings."
     elif model == verdict.best:
         text += ", which ranks first, as the settings ask for the best."
     elif verdict.standings[0].is_baseline:

@@ -179,6 +179,7 @@ def _differences(view: SectionView, cohort: CohortResult) -> list[Table]:
         return []
     caption = (
         f"The {METRICS[view.result.verdict.metric].title} of {styles[final].title} minus that of "
-        "each other model, paired on the cohort's rows. Each holds for one planned comparison."
+        "each other model, paired on the cohort's rows. Intervals and p-values are not adjusted "
+        "for the number of comparisons."
     )
     return [Table(["Against", "Difference", "95% interval", "p-value"], rows, caption)]

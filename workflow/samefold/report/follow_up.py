@@ -64,9 +64,9 @@ def risk_blocks(model: ModelResult, title: str, weighing: Weighing | None) -> li
         for name, colour, group in zip(names, colours, found.groups, strict=True)
     ]
     header = ["Risk group", "Rows", "Predicted", "Observed"]
-    header += [f"At risk at {number(times[at])}" for at in COUNTED]
+    header += [f"At risk at time {number(times[at])}" for at in COUNTED]
     about = sentences(
-        f"The mean predicted risk and the observed one at {found.horizon:,.10g} in "
+        f"The mean predicted risk and the observed one at time {found.horizon:,.10g} of "
         f"{quoted(outcome.column)}, with its 95% interval. At risk are the rows that are still "
         "followed and have had no event.",
         any(isnan(group.observed) for group in found.groups)

@@ -1,6 +1,7 @@
 """The field's terms in plain words. A page links a term where each section first uses it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from samefold.drawing.numbers import capitalised
@@ -106,6 +107,7 @@ TERMS = (
         "The harmonic mean of sensitivity and PPV, from 0 to 1. It is high only if both are.",
     ),
     Term("Feature", "features?", "A column that the models predict from, also called a predictor."),
+    Term("Horizon", "horizon", "The time by which the event is predicted, such as five years."),
     Term(
         "Leak",
         "leaks?",
@@ -152,6 +154,12 @@ TERMS = (
         "Each category becomes a column of its own, with 1 in its rows and 0 in the others.",
     ),
     Term(
+        "Operating point",
+        "operating point",
+        "The threshold at which a model is used, with the sensitivity and specificity that it "
+        "gives.",
+    ),
+    Term(
         "Overfitting",
         "overfit(?:s|ting)?",
         "A model learns the noise in its training rows, and so does worse on new rows.",
@@ -159,8 +167,8 @@ TERMS = (
     Term(
         "p-value",
         "p-values?",
-        "How often chance alone would give so large a difference. Below 0.05, the report takes the "
-        "difference as shown.",
+        "The probability of so large a difference if there were truly none. Below 0.05, the "
+        "difference is called significant, and the report says that it is shown.",
     ),
     Term(
         "Penalty",
@@ -194,7 +202,7 @@ TERMS = (
     Term(
         "Score to expect",
         "to expect",
-        "How well the final model should do on new rows like these. The best of many scores is "
+        "How well a model should do on new rows like these. The best of many scores is "
         "partly chance, so it is corrected for that selection bias.",
     ),
     Term(
@@ -222,7 +230,7 @@ TERMS = (
     ),
     Term(
         "Tie",
-        "tie[ds]",
+        "tied|ties(?= with)",
         "The data cannot show which of two models is better. They may still differ.",
     ),
     Term(
@@ -254,7 +262,10 @@ def meaning_of(name: str) -> str:
 class Glossary:
     """The links of one page, and the terms that they lead to."""
 
-    def __init__(self) -> None:
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        """A word inside one of the user's `names` is no term. They are given escaped."""
+        own = sorted({name for name in names if _ANY.search(name)}, key=len, reverse=True)
+        self._names = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, own)) or '(?!)'})(?!\w)")
         self._used: set[Term] = set()
         self._linked = set(TERMS)  # A page without sections, as in a notebook, has no glossary.
 
@@ -267,7 +278,8 @@ class Glossary:
         return ""
 
     def link(self, escaped: str) -> str:
-        return _ANY.sub(self._link, escaped)
+        pieces = enumerate(self._names.split(escaped))
+        return "".join(text if at % 2 else _ANY.sub(self._link, text) for at, text in pieces)
 
     def _link(self, found: re.Match[str]) -> str:
         if (term := _term(found)) in self._linked:

@@ -1,6 +1,7 @@
 """Fill a template. Whatever it is given is escaped."""
 
 import re
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from string import punctuation
@@ -17,7 +18,7 @@ LABEL_OR_CODE = re.compile(r"((?<!\w)&#39;.*?&#39;(?!\w)|`[^`]+`)")
 KEPT_IN_A_URI = " " + "".join(sign for sign in punctuation if sign not in '"<>&%#')
 
 
-def render(template: str, **values: object) -> str:
+def render(template: str, own_names: Iterable[str] = (), **values: object) -> str:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -27,7 +28,7 @@ def render(template: str, **values: object) -> str:
         optimized=False,  # A filter that links terms must run in the page's order.
     )
     taken: set[str] = set()
-    glossary = Glossary()
+    glossary = Glossary(str(escape(name)) for name in own_names)
 
     def new_id(*words: str) -> str:
         plain = "-".join(re.findall(r"[a-z0-9]+", " ".join(words).lower()))

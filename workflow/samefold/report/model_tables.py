@@ -114,15 +114,23 @@ def differences(view: SectionView) -> list[Block]:
         f"Each model's {METRICS[verdict.metric].title} minus that of "
         f"{verdict.standings[0].title}, paired on the same test rows. Intervals and p-values "
         "allow for the number of comparisons. Better, Equivalent and Worse are the probabilities "
-        f"that the true difference favours the model, is at most {number(verdict.margin)}, or "
-        "favours the best."
+        f"that the model is truly more than {number(verdict.margin)} better than the best, within "
+        "that distance of it, or more than that worse."
     )
-    header = ["Model", "Difference", "95% interval", "p-value", "Better", "Equivalent", "Worse"]
+    header = [
+        "Model",
+        "Difference",
+        "95% interval",
+        "Adjusted p-value",
+        "Better",
+        "Equivalent",
+        "Worse",
+    ]
     if any(item.rows_needed for item in verdict.standings):
         header.append("Sample size needed")
         caption += (
-            f" The last column has about how many rows it would take to detect a tied model's "
-            f"difference, or {number(verdict.margin)} if that is larger, with a power of 80%."
+            " For a tied model, the last column estimates the rows that it would take to detect "
+            f"its difference (at least {number(verdict.margin)}) with a power of 80%."
         )
     table = Table(header, [row[: len(header)] for row in rows], caption)
     return [Paragraph(tie), table] if (tie := tie_sentence(verdict)) else [table]

@@ -50,10 +50,10 @@ def decision_blocks(model: ModelResult, style: ModelStyle) -> list[Leaf]:
 def decision_sentence(curve: DecisionCurve, title: str) -> str:
     defaults = "both treating all and treating none"
     if not (stretches := curve.useful_thresholds()):
-        return f"At no threshold is acting on {title} shown to beat {defaults}."
+        return f"At no threshold is using {title} shown to beat {defaults}."
     spans = [" to ".join(dict.fromkeys(map(_percent, ends))) for ends in stretches]
     where = listing(spans, MOST_STRETCHES)
-    return f"Acting on {title} is shown to beat {defaults} at thresholds of {where}."
+    return f"Using {title} is shown to beat {defaults} at these thresholds: {where}."
 
 
 def decision_chart(curve: DecisionCurve, style: ModelStyle) -> Chart:

@@ -34,10 +34,11 @@ TITLES = {
     "external_censoring": "Censoring depends on the risk",
     "failures": "Failed fits",
     "skipped": "Skipped model",
+    "training": "How a model was trained",
     "external_overlap": "Rows in both tables",
     "external_reading": "Values unlike those of training",
     "external_missing_class": "Rows without a class",
-    "external_shift": "Columns that changed",
+    "external_shift": "Columns that differ in a cohort",
 }
 
 

@@ -64,6 +64,10 @@ def render_page(contents: Contents) -> str:
     ]
     return render(
         "page.html",
+        own_names=[
+            *(model.name for model in contents.config.models if model.name != model.kind),
+            *(name for each in results for name in (each.summary.name, *each.summary.classes)),
+        ],
         title=page_title(contents),
         answers=[
             (answer_to(view.result, view.config, view.spec), dataset_section.how_to_use(view))

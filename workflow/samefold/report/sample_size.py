@@ -35,8 +35,9 @@ def blocks(view: SectionView) -> list[Block]:
         size.at_auc
         and "The last column assumes the final model's AUC instead. That was measured on this "
         "table, so it cannot justify the table's size beforehand.",
-        "The criteria are for a plain regression, with one parameter for each number and for each "
-        "category but the first. Splines, trees and networks need more rows.",
+        "The criteria are for a plain regression, with one parameter for each numeric feature, "
+        "and one for each category except the reference. Splines, trees and networks need more "
+        "rows.",
         bool(summary.names("date") or summary.names("text"))
         and "A date or a text counts as one parameter, which is too few.",
         summary.weighing and "Only rows with a known class are counted, and without their weights.",

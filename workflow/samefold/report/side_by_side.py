@@ -41,9 +41,9 @@ def side_by_side(
             rows.append([lead, part, *_spaced(cells, differences)])
             lead = ""
     caption = sentences(
-        "The development table beside its cohorts. Numbers have their median (quartiles), and "
-        "categories their count (share). SMD is the standardised mean difference, positive where "
-        "the cohort is higher.",
+        "The development table beside its cohorts. A number is given as median (quartiles), with "
+        "mean and SD, and a category as count (%). SMD is the standardised mean difference, "
+        "positive where the cohort is higher.",
         any(size.weighing for size in sizes)
         and "Counts are of rows. The outcome's shares are weighted.",
         any(size.weighing and size.weighing.column for size in sizes)

@@ -23,7 +23,8 @@ def blocks(view: SectionView) -> list[Block]:
     given = view.result.verdict.margin, view.result.summary.classes, view.result.summary.positive
     about = (
         "No model was fitted to a subgroup alone. The tests allow for the number of comparisons, "
-        "and where the intervals are wide, a real difference can go unseen."
+        "and where the intervals are wide, a real difference can go unseen. Only the ranking "
+        "metric and the observed to expected ratio are tested."
     )
     switch = view.switch(lambda model, style: subgroup_blocks(model, style.title, *given))
     return [*switch, Paragraph(about, "muted")] if switch else []

@@ -56,8 +56,9 @@ def by_class(
     is_cut = len(columns) > MOST_COLUMNS or len(classes) > MOST_CLASSES
     has_codes = any("values" in item.statistics for item in described)
     caption = sentences(
-        "Characteristics of the rows that were used, by class. Numbers have their median "
-        "(quartiles), and categories their count (share of the rows that have a value).",
+        "Characteristics of the rows that were used, by class. A number is given as median "
+        "(quartiles), with mean and SD. A category is given as count (% of the rows that have a "
+        "value).",
         "percent" in sizes.statistics
         and "Counts are of rows, and all other figures have the sampling weights.",
         size.censored and "Censored rows were followed for less than the horizon, with no event.",

@@ -35,6 +35,8 @@ def overview(views: Sequence[SectionView]) -> list[Block]:
             if times
         ]
     tables = _table(columns, styles, sentences(len(views) > 1 and "The time to fit.", HOW))
+    has_score = any(model.score for model in views[0].config.models)
+    texts.append(f"The baseline {'and existing scores are' if has_score else 'is'} left out.")
     return [Paragraph(sentences(*texts)), *tables] if tables else []
 
 

@@ -1,7 +1,7 @@
 """A short way through the demonstration. Its sentences come from the numbers beside them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import isnan
+from math import isclose, isnan
 
 from samefold.drawing.blocks import (
     Block,
@@ -128,7 +128,10 @@ def _folds(view: SectionView) -> Iterator[Block]:
             f"on rows that it was trained on, and {tested} on others.",
             f"So the rows are split into {summary.folds} folds. In each round one fold is kept "
             "back as the test set, and the model is trained on the others. That is "
-            "cross-validation. Every row is tested once, and all models get the same folds.",
+            "cross-validation. It tests every row once, and all models get the same folds.",
+            summary.resampling.repeats > 1
+            and f"This run did so {summary.resampling.repeats} times, and the table shows the "
+            "first.",
         )
     )
     best, folds = view.learners[0], range(summary.folds)
@@ -136,34 +139,39 @@ def _folds(view: SectionView) -> Iterator[Block]:
     if not values or any(map(isnan, values)) or summary.folds > MOST_FOLDS_DRAWN:
         return
     title = view.styles[best.name].title
-    winners = [
-        max(view.learners, key=lambda model: metric.direction * model.by_fold[name][fold])
-        for fold in folds
+    winners = [_winners(view, name, fold) for fold in folds]
+    header = [
+        "",
+        *(f"Fold {fold + 1}" for fold in folds),
+        f"{capitalised(metric.title)} of {title}",
     ]
     rows: Rows = [
         [
             f"Round {fold + 1}",
             *(Cell("test", tone="marked") if at == fold else Cell("train") for at in folds),
             score(values[fold]),
-            view.styles[winners[fold].name].title,
+            own[0] if len(own) == 1 else f"{len(own)} with the same score",
         ]
-        for fold in folds
+        for fold, own in enumerate(winners)
     ]
-    header = [f"Fold {fold + 1}" for fold in folds]
-    yield Table(["", *header, f"{capitalised(metric.title)} of {title}", "Winner"], rows)
-    different = len({model.name for model in winners})
+    yield Table([*header, "Winner"], rows)
     yield Paragraph(
         sentences(
             "Why not test just once? One split depends on which rows happen to be in it.",
             score(min(values)) != score(max(values))
             and f"Here the {metric.title} of {title} runs from {score(min(values))} to "
             f"{score(max(values))}.",
-            different > 1 and f"The rounds have {different} different winners.",
-            all(model is not best for model in winners)
-            and f"{title} wins none, and still does best over all.",
-            "All rounds together are a safer guide.",
+            not set(winners[0]).intersection(*winners) and "No model wins every round.",
+            "The ranking uses all rounds together, which is a safer guide.",
         )
     )
+
+
+def _winners(view: SectionView, metric: str, fold: int) -> list[str]:
+    sign = METRICS[metric].direction
+    scores = {model.name: sign * model.by_fold[metric][fold] for model in view.result.complete}
+    best = max(value for value in scores.values() if not isnan(value))
+    return [view.styles[name].title for name, value in scores.items() if isclose(value, best)]
 
 
 def _ranking(view: SectionView, figure: Figure) -> Iterator[Block]:
@@ -182,14 +190,21 @@ def _ranking(view: SectionView, figure: Figure) -> Iterator[Block]:
         )
     )
     yield figure
-    yield Paragraph(
-        sentences(
+    if best.is_baseline or not verdict.beats_baseline:
+        lesson = "Here no model is shown to beat the baseline, which ignores the features."
+    elif tied:
+        lesson = (
             f"The lead is too small to be sure of: {counted(len(tied), 'other model')} "
             f"{'is' if len(tied) == 1 else 'are'} tied with it ({listing(tied, 3)}). Among tied "
             "models, you may prefer a simple or a fast one."
-            if tied
-            else "It is shown to be better than every other model in the ranking.",
-            expected
+        )
+    else:
+        lesson = f"It is shown to be better than {listing((each.title for each in others), 3)}."
+    yield Paragraph(
+        sentences(
+            lesson,
+            verdict.beats_baseline
+            and expected
             and score(expected.value) != score(best.value)
             and "The best of many scores is also partly chance. So the score to expect on new rows "
             f"is a little worse, {score(expected.value)}.",

@@ -27,9 +27,10 @@ def _sets(view: SectionView, sets: PredictionSets, title: str) -> list[Block]:
     classes = view.result.summary.classes
     [usual] = [each for each in sets.answers if each.coverage == IN_WORDS]
     text = (
-        f"For a new row, {title} can list the classes that it cannot rule out. The coverage says "
-        "how often the true class stays on that list, among the rows of each class. At a coverage "
-        f"of {percent(IN_WORDS)}, {percent(usual.single)} of the rows get a single answer."
+        f"For a new row, {title} can list the classes that it cannot rule out. The coverage is "
+        "the least share of each class's rows whose list should include the true class. At a "
+        f"coverage of {percent(IN_WORDS)}, {percent(usual.single)} of the rows get a single "
+        "answer."
     )
 
     def cells(each: Answers) -> list[str]:

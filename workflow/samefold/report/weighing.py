@@ -29,9 +29,9 @@ def outcome_sentence(weighing: Weighing | None, target: str, rows: int) -> str:
     return sentences(
         f"The event is {outcome.in_words(target)}, and its overall risk is {risk}.",
         bool(weighing.censored)
-        and f"Of the {counted(rows, 'row')}, {weighing.censored:,} were censored earlier. The "
-        "others are weighted to stand for them, which assumes that censoring is unrelated to the "
-        "risk.",
+        and f"Of the {counted(rows, 'row')}, {weighing.censored:,} left follow-up before then "
+        "without the event (censored). The others are weighted to make up for them, which "
+        "assumes that censoring is unrelated to the risk.",
         bool(outcome.competing)
         and f"A competing event ({listing(map(quoted, outcome.competing))}) came first in "
         f"{counted(weighing.competing, 'row')}, which count as having no event.",

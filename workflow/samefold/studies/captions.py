@@ -56,7 +56,8 @@ def on_whole_fit(facts: Mapping[str, Any]) -> str:
     with_gaps = listing(map(quoted, facts["with_gaps"]), 3)
     return sentences(
         f"Fitted on {on_rows(facts)}{', with class weights' if facts['is_weighted'] else ''}.",
-        facts["has_row_weights"] and "The fit uses the rows' weights. Counts of rows do not.",
+        facts["has_row_weights"]
+        and "The fit allows for the sampling weights or the censoring, and counts of rows do not.",
         facts["selected"] and f"Feature selection kept {counted(facts['selected'], 'feature')}.",
         with_gaps and f"Missing values in {with_gaps} count as the column's median.",
     )

@@ -107,7 +107,9 @@ def _save_views(experiment: Experiment, number: int, datasets: Sequence[LoggedDa
         views.LATEST_VIEW: ("Latest comparison", LATEST_MODELS, STANDING),
     }
     for key, (name, condition, tag) in saved.items():
-        view = views.leaderboard(metric, condition, [tag], external)
+        # A run that several comparisons share shows the score to expect of the last.
+        expected = [f"{metric}_expected"] * (key == views.LATEST_VIEW)
+        view = views.leaderboard(metric, condition, [tag], [*expected, *external])
         view = views.by_dataset(view) if len(datasets) > 1 else view
         if views.VIEW + key not in experiment.tags or key != f"comparison-{number}":
             experiment.tag(views.VIEW + key, views.as_tag(name, view))

@@ -34,7 +34,7 @@ def ranked_by(metric: str, condition: str) -> dict[str, str | bool]:
 def leaderboard(
     metric: str, condition: str, tags: Sequence[str] = (), more_metrics: Sequence[str] = ()
 ) -> View:
-    own = (f"{metric}{ending}" for ending in ("", "_ci_low", "_ci_high", "_expected"))
+    own = (f"{metric}{ending}" for ending in ("", "_ci_low", "_ci_high"))
     metrics = [*own, *more_metrics, *MAIN_METRICS]
     # In pixels. MLflow's own width cuts a metric and its interval to the same stub.
     widths = {"attributes.`Run Name`": 280}

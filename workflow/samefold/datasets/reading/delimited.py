@@ -38,7 +38,7 @@ def read_delimited(data: bytes, layout: FileLayout, wanted: ExpectedNames) -> Gr
     limits.check_shape(lines.count, width)
     grid = grid_of(split_at(separator))
     note = f"Cells are separated by {SEPARATORS.get(separator, quoted(separator))}."
-    return replace(grid, separator=separator, notes=(*lines.notes, note))
+    return replace(grid, separator=separator, notes=(*lines.notes, *[note] * (separator != ",")))
 
 
 def _sample(records: Iterator[tuple[int, list[str]]]) -> list[list[str]]:

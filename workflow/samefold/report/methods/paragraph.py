@@ -13,6 +13,12 @@ from samefold.messages import counted, listing, quoted
 from samefold.report.methods.data import data_sentence, features_of
 
 MOST_NAMED = 20
+ORIGINS: dict[str | None, str] = {
+    "fixed": ", fixed beforehand",
+    "prevalence": ", the prevalence of the positive class",
+    "evidence": ", chosen to favour the rare class",
+    "weights": ", from its class weights",
+}
 MISSING = {
     "numeric": "missing numbers were replaced by the median",
     "categorical": "missing categories formed a category of their own",
@@ -33,7 +39,7 @@ def methods_paragraph(
         *_ranking(result),
         _assessment(result),
         final_model_in_words(result, config.final_model_of(spec), titles),
-        final and _threshold(result, final),
+        final and _refit(result, final, config),
         bool(result.external)
         and "For external validation, the models were fitted on all rows and applied unchanged to "
         f"{listing(quoted(cohort.about.name) for cohort in result.external)}.",
@@ -66,6 +72,12 @@ def _data(summary: Summary, spec: DatasetSpec) -> Iterator[str]:
         remedies = [text for role, text in MISSING.items() if role in roles]
         if remedies:
             yield f"Unless a model handled them itself, {listing(remedies)}."
+    for column in summary.columns:
+        if column.is_score and column.missing:
+            yield (
+                f"Where the existing score {quoted(column.name)} was missing "
+                f"({counted(column.missing, 'row')}), the classes' shares took its place."
+            )
 
 
 def _models(result: DatasetResult, config: Config, titles: Mapping[str, str]) -> Iterator[str]:
@@ -145,21 +157,31 @@ def final_model_in_words(
         why = "it was the strongest that stores no rows" if verdict.withheld else why
     elif verdict.recommended is None:
         why = "it came nearest to being recommended, though no model was"
+    elif verdict.rival in verdict.objections:
+        why = (
+            f"{titles[str(verdict.rival)]}, otherwise the first choice, "
+            f"{verdict.objections[str(verdict.rival)]}"
+        )
     else:
         why = (
             "our rule was to take the strongest model, unless an interpretable one was shown to "
             f"be as good to within {verdict.margin:g}"
         )
-    text = f"The final model, refitted on all rows, was {titles[str(name)]}, as {why}."
+    text = f"The final model was {titles[str(name)]}, as {why}."
     is_limited = verdict.withheld and named != name
     return text + " Models that store training rows were not eligible." * bool(is_limited)
 
 
-def _threshold(result: DatasetResult, final: FinalModel) -> str:
-    if final.threshold is None:
-        return ""
-    aim = ""
+def _refit(result: DatasetResult, final: FinalModel, config: Config) -> str:
+    """An existing score may have been used as it was."""
+    learns = any(model.name == final.model and not model.score for model in config.models)
+    aim = ORIGINS.get(final.threshold_source, "")
     if final.threshold_source == "rate" and result.operating_point:
         rate, least = result.operating_point.demand
         aim = f", chosen for a {RATE_NAMES[rate]} of at least {least:g}"
-    return f"Its threshold was {number(final.threshold)}{aim}."
+    elif final.threshold_source == "fixed" and result.costs:
+        aim = ", from the costs of the two kinds of mistake"
+    return sentences(
+        learns and not final.failure and "It was refitted on all rows.",
+        final.threshold is not None and f"Its threshold was {number(final.threshold)}{aim}.",
+    )

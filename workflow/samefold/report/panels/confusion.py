@@ -55,6 +55,10 @@ def figure(view: DatasetView, model: ModelResult) -> Figure:
             if count or len(classes) <= MOST_FOR_A_SMALL_ONE:
                 axes.text(column, row, f"{count:,}", ha="center", va="center", size=size, color="k")
     right = f"{np.trace(counts):,} of {counts.sum():,} predictions are right"
+    if model.weighted_confusion:
+        right = (
+            f"With the weights, {np.trace(scored) / scored.sum():.0%} of the predictions are right"
+        )
     caption = sentences(
         f"{right}.",
         _commonest_errors(counts, view.quoted_classes),

@@ -20,10 +20,11 @@ from samefold.report.panels.view import DatasetView
 def draw(view: DatasetView) -> list[Block]:
     summary = view.result.summary
     guide = sentences(
-        "The highest of many scores is partly chance, so a single model's score to expect is at "
-        "most the best model's corrected score.",
+        "The best score is slightly optimistic, so its score to expect is corrected for that. No "
+        "other model's is put above it.",
         view.result.verdict.uncorrected
-        and "The ensemble keeps its own, as it is not chosen for having the highest score.",
+        and "Only the ensemble keeps its own score, as it is not chosen for having the highest "
+        "score.",
         "Each class is scored against the rest, and each rate has its 95% interval below it.",
         tested_sentence(view.result),
         f"{roc.averaging(view)}: nearer the top left is better, and the diagonal is guessing.",

@@ -93,6 +93,9 @@ def _training_against_test(view: DatasetView) -> Figure:
     ]
     if drops:
         drop, name = max(drops)
-        caption += f" The largest drop is {score(drop)}, for {view.title(name)}."
+        caption += (
+            f" The largest drop in {METRICS[metric].title} is {score(drop)}, for "
+            f"{view.title(name)}."
+        )
     alt = f"Each model's score on training and on test rows of {view.dataset}"
     return view.finish(axes, "training", "Training against test score", caption, alt)

@@ -57,13 +57,15 @@ def slider(view: DatasetView, model: ModelResult, predictions: Predictions) -> l
     agrees = np.allclose(
         called, np.array(model.scored_confusion)[[positive, 1 - positive], positive]
     )
-    opens = f"It opens at {str(start).removesuffix('.0')}"
+    opens = f"The slider starts at {str(start).removesuffix('.0')}"
     opening = f"{opens}, the threshold of the model that was tested."
     if len(set(used)) > 1:
         opening = f"{opens}, the median of the folds' own thresholds"
         opening += "." if agrees else ", so its counts differ from the confusion matrix."
     elif not agrees:
-        opening += " The confusion matrix differs where the model decides a tie by itself."
+        opening += (
+            " The confusion matrix may count rows that lie exactly at the threshold differently."
+        )
     caption = sentences(
         "Rows at or above the threshold are called positive.",
         opening,

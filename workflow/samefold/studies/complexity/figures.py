@@ -122,7 +122,7 @@ def _sentences(symbol: str, table: pd.DataFrame, lowest: int, guessing: float) -
         )
         return
     if len(best) > 1:
-        yield f"The best region runs from {number(best.iloc[0])} to {number(best.iloc[-1])}."
+        yield f"Any {symbol} from {number(best.min())} to {number(best.max())} does about as well."
     if first["region"] == UNDERFITTING:
         yield f"It underfits at {at(first)} ({errors(first)})."
     if last["region"] == OVERFITTING:

@@ -67,7 +67,7 @@ def information(context: TaskContext) -> Findings:
             "entropy": bits,
             "classes": len(dataset.classes),
             "rows": len(rows),
-            "all_rows": len(dataset.target),
+            "all_rows": len(known),
             "has_row_weights": dataset.weights is not None,
             "bins": bins_for(len(rows)),
             "has_numbers": bool(dataset.names("numeric")),

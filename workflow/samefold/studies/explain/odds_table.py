@@ -169,7 +169,8 @@ def _which_fit(facts: dict[str, Any], title: str) -> str:
     return sentences(
         f"{title} has {has}, so its own ratios, in the last column, have no ordinary interval.",
         not facts["converged"] and "That fit did not converge, so they are unreliable.",
-        "The other columns belong to an unpenalised, unweighted fit of the same features, which",
+        "The other columns belong to a fit of the same features without any penalty or class "
+        "weights, which",
         f"was not the model that was ranked. {fitted}",
     )
 

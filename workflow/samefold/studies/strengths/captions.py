@@ -69,8 +69,8 @@ EXPERIMENTS = {
     "correlated_features": f"{problems.COPIES} near copies of the weakest column are added.",
     "irrelevant_features": f"{problems.NOISE_COLUMNS} columns of noise are added.",
     "unscaled_features": (
-        f"The columns get units that differ by a factor of up to "
-        f"{problems.UNITS.max() / problems.UNITS.min():,.0f}, the weakest column the largest "
+        "The columns are rescaled by factors of up to "
+        f"{problems.UNITS.max() / problems.UNITS.min():,.0f}, so that the weakest has the largest "
         "numbers, and standardising is switched off. The comparison itself does standardise."
     ),
     "label_noise": f"{problems.FLIPPED:.0%} of the training rows get the wrong class.",
@@ -144,8 +144,11 @@ def experiment_blocks() -> list[Paragraph]:
 def cut_offs(name: str) -> str:
     rated = PROPERTIES[name]
     unit = rated.unit if len(rated.unit) == 1 else f" {rated.unit}"
-    good, bad = ("from", "up to") if rated.higher_is_better else ("up to", "from")
-    return f"Rated + {good} {number(rated.good)}{unit}, and − {bad} {number(rated.bad)}{unit}."
+    good, bad = ("more", "less") if rated.higher_is_better else ("less", "more")
+    return (
+        f"Rated + at {number(rated.good)}{unit} or {good}, and − at {number(rated.bad)}{unit} or "
+        f"{bad}."
+    )
 
 
 def disagreement_blocks(results: Sequence[Rated]) -> list[Block]:

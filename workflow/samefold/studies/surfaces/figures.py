@@ -114,8 +114,8 @@ def _provenance(view: StudyView) -> str:
     return sentences(
         facts["columns"] > 2
         and not facts["is_named"]
-        and "Of the pairs that were tried, it has the least spread within the classes, relative to "
-        "its whole spread (Wilks' lambda).",
+        and "These two features were chosen as they vary least within the classes, relative to "
+        "their whole spread (Wilks' lambda).",
         f"Fitted on a sample of {surface.fitted_rows:,} of the {facts['rows']:,} rows."
         if surface.fitted_rows < facts["rows"]
         else f"Fitted on all {facts['rows']:,} rows.",

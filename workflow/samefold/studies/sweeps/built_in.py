@@ -174,11 +174,11 @@ _FOREST = (
     ),
     BuiltIn(
         "candidate_splits",
-        "Most nodes and candidate splits",
+        "Tree size and number of random splits",
         RANDOM_SPLITS,
         "Each of 100 trees may split only a few times (its nodes), and each node takes the best "
-        "of a few random splits (its candidates). These are extra trees, as a random forest "
-        "tries every possible split.",
+        "of a few random splits (its candidates). This kind of forest is called extremely "
+        "randomised trees. An ordinary one tries every cut of its candidate features.",
         _limited((5, 1), (5, 3), (5, 8)),
         {4: _limited((4, 3), (10, 3), (10, 8))},
         needs_plane=True,

@@ -97,7 +97,9 @@ def _finding(view: StudyView, cells: pd.DataFrame, models: int) -> str:
         return "No model clearly depends on any single feature shown."
     top = clear[clear["text"] == clear["text"].iloc[0]]
     where = (f"{view.title(row.model)} with {quoted(row.feature)}" for row in top.itertuples())
-    largest = f"The largest clear loss is {top['text'].iloc[0]}, for {listing(where, 2)}."
+    largest = (
+        f"The largest clear loss is {top['text'].iloc[0]} hundredths, for {listing(where, 2)}."
+    )
     # Two losses that print alike are both the largest.
     ordered = cells.sort_values("importance", ascending=False, kind="stable")
     is_first = ordered["text"] == ordered.groupby("model")["text"].transform("first")

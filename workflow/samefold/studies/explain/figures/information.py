@@ -50,13 +50,13 @@ def _caption(table: pd.DataFrame, found: Findings) -> str:
         f"row's class, its entropy, is {score(facts['entropy'])} bits here. A coin toss has 1 bit.",
         lead,
         "A feature with a short bar can still matter together with another.",
-        f"Counted on {on_rows(facts)}"
+        f"Computed on {on_rows(facts)}"
         + (f", with numbers in up to {facts['bins']} bins." if facts["has_numbers"] else "."),
-        facts["has_row_weights"] and "It counts the rows whose class is known, without weights.",
+        facts["has_row_weights"] and "Only rows whose class is known count, and without weights.",
         bool(facts["scored"])
         and f"For {listing(map(quoted, facts['scored']), 3)}, the bins are those of a score that "
         "was learnt from other rows.",
-        f"The part expected by chance is what remains with {shuffled} shuffled.",
+        f"The part expected by chance is the value after shuffling {shuffled}.",
         len(table) > MOST_FEATURES
         and f"These are the best {MOST_FEATURES} of {len(table):,} features, and picking the best "
         "makes them look a little too good.",

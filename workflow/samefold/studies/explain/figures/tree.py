@@ -97,7 +97,7 @@ def _caption(table: pd.DataFrame, found: Findings) -> str:
         # Rounded down, so that 100% means every row.
         share = percent(100 * facts["agreeing"] // facts["rows"] / 100)
         size += (
-            f". Its first {counted(facts['drawn_depth'], 'question')}, drawn here, "
+            f". Its top {counted(facts['drawn_depth'], 'level')}, drawn here, "
             f"give{'s' * (facts['drawn_depth'] == 1)} {share} of its rows the same class as the "
             "whole tree"
         )
@@ -108,5 +108,5 @@ def _caption(table: pd.DataFrame, found: Findings) -> str:
         *facts["meanings"],
         on_whole_fit(facts),
         facts["has_threshold"] and "The classes follow the operating point.",
-        "The counts are of those training rows, so they are no test score.",
+        "The counts are of those training rows, so they do not show how the tree does on new rows.",
     )
