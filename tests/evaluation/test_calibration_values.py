@@ -139,7 +139,7 @@ def test_a_warning_names_a_fault_that_is_beyond_chance_and_large(log_odds, copie
     found = calibrated(np.tile(ACTUAL, copies), np.tile(expit(log_odds), copies))
     model = ModelResult("model", (), (), calibration=found)
     status, _, message = calibration_finding(model, "The model", ["no", "yes"])
-    assert words in message and (status == "warning") == ("flaw" not in words)
+    assert words in message and (status == "warning") == ("no large" not in words)
     assert copies == 1 or found[0].intercept.p_value < 0.001
 
 

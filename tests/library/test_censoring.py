@@ -34,7 +34,9 @@ def mortality(table, by=365):
 
 
 def test_no_patient_is_lost_and_the_risk_is_kaplan_and_meiers(results):
-    assert "overall risk is 58.8%. Of the 227 rows, 42 were censored" in results.summary
+    assert (
+        "overall risk is 58.8%. Of the 227 rows, 42 left follow-up before then" in results.summary
+    )
     flow = results.tables["flow"].set_index("step")["rows"]
     assert flow.to_dict() == {"read": 227, "used": 227, "censored": 42, "tested": 227}
     rows = results.tables["predictions"].query("model == 'cox'")
@@ -312,7 +314,7 @@ def test_a_cohort_may_have_its_own_column_and_unit(tmp_path):
     with pytest.raises(UserError, match=r"has no column 'time'. .* `follow_up=False`"):
         samefold.validate(found.model, in_years)
     assert (
-        "with weights"
+        "after allowing for censoring"
         not in samefold.validate(found.model, in_years, follow_up=False).summary.partition(
             "The model"
         )[0]

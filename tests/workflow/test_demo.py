@@ -136,32 +136,36 @@ def opened(demo, tab, anchor=""):
     return tab
 
 
-@pytest.mark.parametrize(
-    ("sweep", "title"),
-    [
-        ("k", "k, with Euclidean distance"),
-        ("C", "C of the linear SVM"),
-        ("depth", "The tree's depth"),
-        ("trees", "The number of trees"),
-        ("layers", "Hidden layers"),
-    ],
-)
-def test_a_slider_shows_each_stored_surface_with_its_scores(demo, tab, sweep, title):
+SLIDERS = {
+    "k": "k, with Euclidean distance",
+    "C": "C of the linear SVM",
+    "depth": "The tree's depth",
+    "trees": "The number of trees",
+    "layers": "Hidden layers",
+}
+SHOWN = """stepper => [
+    ...["output", ".train", ".test"].map(part => stepper.querySelector(part).innerText),
+    ...stepper.querySelector(".pane").getAttribute("viewBox").split(" ", 2).map(Number),
+]"""
+
+
+def test_a_slider_shows_each_stored_surface_with_its_scores(demo, tab):
     tab.set_viewport_size({"width": 360, "height": 700})
-    figure = opened(demo, tab, "sweeps").locator("#sweeps figure", has_text=f"{title}: four clouds")
-    rows = demo.table("sweeps").query("sweep == @sweep and dataset == 'four clouds'")
-    svg = (demo / f"reports/figures/sweep_{sweep}_4_classes.svg").read_text()
-    corners = re.findall(r'<image [^>]* x="([\d.]+)" y="([\d.]+)"', svg)
-    assert len(corners) == len(rows) >= 4
-    for row, corner in zip(rows.itertuples(), corners, strict=True):
-        shown = [figure.locator(part).inner_text() for part in ("output", ".train", ".test")]
-        assert shown == [row.setting, f"{row.train:.3f}", f"{row.test:.3f}"]
-        box = figure.locator(".pane").get_attribute("viewBox").split()
-        assert list(map(float, box[:2])) == list(map(float, corner))
-        figure.get_by_role("slider").press("ArrowRight")
-    assert figure.locator(".stepper").bounding_box()["height"] < 700
+    figures = opened(demo, tab, "sweeps").locator("#sweeps figure")
+    for sweep, title in SLIDERS.items():
+        figure = figures.filter(has_text=f"{title}: four clouds")
+        stepper = figure.locator(".stepper").element_handle()
+        rows = demo.table("sweeps").query("sweep == @sweep and dataset == 'four clouds'")
+        svg = (demo / f"reports/figures/sweep_{sweep}_4_classes.svg").read_text()
+        corners = re.findall(r'<image [^>]* x="([\d.]+)" y="([\d.]+)"', svg)
+        assert len(corners) >= 4 and stepper.bounding_box()["height"] < 700
+        figure.locator("input").focus()
+        for row, corner in zip(rows.itertuples(), corners, strict=True):
+            scores = f"{row.train:.3f}", f"{row.test:.3f}"
+            assert stepper.evaluate(SHOWN) == [row.setting, *scores, *map(float, corner)]
+            tab.keyboard.press("ArrowRight")
     assert not figure.locator("img").is_visible()
-    figure.get_by_role("button", name="Show all").click()
+    figure.get_by_text("Show all").click()
     assert tab.locator("dialog img").is_visible() and tab.problems == []
 
 
