@@ -10,7 +10,9 @@ import pytest
 from sklearn.inspection import partial_dependence
 from sklearn.linear_model import LogisticRegression
 
+from example_tables import dataset_of
 from projects import unlinked
+from samefold.evaluation.effects import effects_of
 from saved_models import compared, loans
 
 
@@ -123,3 +125,18 @@ def test_every_way_to_split_has_them(settings):
     assert results.tables["final_importance"]["column"][0] == "interest"
     assert all(re.fullmatch(r"20\d\d(-\d\d| Q\d)?", at) for at in risks(results, "begun").index)
     assert len(risks(results, "begun")) > 1
+
+
+def test_a_wide_table_reaches_the_model_in_small_batches():
+    values = np.random.default_rng(0).normal(size=(300, 3000))
+    data, sizes = dataset_of(pd.DataFrame(values).rename(columns=str), (values[:, 7] > 0) * 1), []
+
+    def predict(rows):
+        sizes.append(rows.size)
+        risk = 1 / (1 + np.exp(-rows["7"].to_numpy()))
+        return np.column_stack([1 - risk, risk])
+
+    [effect] = [each for each in effects_of(predict, data) if each.column == "7"]
+    assert max(sizes) <= 2_000_000
+    truth = 1 / (1 + np.exp(-np.array(effect.places)))
+    np.testing.assert_allclose(np.array(effect.probabilities)[:, 1], truth)

@@ -19,6 +19,8 @@ from samefold.models.training import Training
 
 MOST_COLUMNS, MOST_CANDIDATES = 12, 40
 ROWS, RANKED_ROWS, POINTS = 250, 1000, 10
+# In one call of the model, whose encoders copy them. A wide table therefore gets fewer rows.
+MOST_CELLS, LEAST_ROWS = 2_000_000, 25
 Probabilities = Callable[[pd.DataFrame], Floats]
 Grid = tuple[Any, list[str], list[float]]
 """The values, their texts, and their places on an axis."""
@@ -71,12 +73,13 @@ def effects_of(predict: Probabilities, data: Dataset) -> list[Effect]:
 
 def _spread_over_the_risks(predict: Probabilities, features: Any, weights: Floats) -> Any:
     """So that a few rows have the whole table's mean probability, also of a rare class."""
-    if len(features) <= ROWS and not np.ptp(weights):
+    size = min(ROWS, max(LEAST_ROWS, MOST_CELLS // (POINTS * features.shape[1])))
+    if len(features) <= size and not np.ptp(weights):
         return features
     some = some_rows(features, RANKED_ROWS)
     scores = predict(features.iloc[some])
     order = some[np.lexsort((scores[:, scores.mean(axis=0).argmin()], scores.argmax(axis=1)))]
-    return features.iloc[order[at_shares(weights[order], middles(ROWS))]]
+    return features.iloc[order[at_shares(weights[order], middles(size))]]
 
 
 def _most_moving(predict: Probabilities, rows: pd.DataFrame, names: list[str]) -> list[str]:
@@ -84,7 +87,10 @@ def _most_moving(predict: Probabilities, rows: pd.DataFrame, names: list[str]) -
     copies = [rows.copy(deep=False) for _ in range(len(names) + 1)]
     for name, copy in zip(names, copies[1:], strict=True):
         copy[name] = rows[name].array.take(donors)
-    scores = predict(pd.concat(copies, ignore_index=True)).reshape(len(copies), -1)
+    at_once = max(POINTS, MOST_CELLS // rows.size)
+    batches = (copies[start : start + at_once] for start in range(0, len(copies), at_once))
+    predicted = [predict(pd.concat(batch, ignore_index=True)) for batch in batches]
+    scores = np.concatenate(predicted).reshape(len(copies), -1)
     moves = np.abs(scores[1:] - scores[0]).mean(axis=1)
     return [names[at] for at in np.sort(np.argsort(-moves, kind="stable")[:MOST_COLUMNS])]
 
